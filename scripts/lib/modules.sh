@@ -12,7 +12,7 @@ build_modules() (
 	lock "$out/.lock"
 	# What git ignores is a build product: neither copied nor deleted.
 	rsync -rlcR --delete-after --ignore-missing-args --exclude-from=.gitignore \
-		--filter=':- .gitignore' module selftests/modules "$out/"
+		--filter=':- .gitignore' VERSION module selftests/modules "$out/"
 
 	if [[ -f module/Makefile ]]; then
 		kernel_make -s -C "$out/module" KDIR="$KERNEL_DIR/headers" "$@"

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# An NFS server on side B of the fabric, and a client on side A.
+
+NFS_PORT=20049 NFS_EXPORT=$SCRATCH/export NFS_MOUNT=$SCRATCH/nfs
+
+nfs_server_up() {
+	local nfsd=/proc/fs/nfsd
+
+	require_command exportfs rpc.mountd mount.nfs
+	require_module nfsd nfsv4 rpcrdma
+	if [[ ! -e $nfsd/threads ]]; then
+		must mount -t nfsd nfsd "$nfsd"
+		defer umount "$nfsd"
+	fi
+	file_is "$nfsd/threads" 0 || skip_all "this machine already serves NFS"
+
+	must mkdir -p "$NFS_EXPORT" "$NFS_MOUNT"
+	must mount -t tmpfs tmpfs "$NFS_EXPORT"
+	defer umount -l "$NFS_EXPORT"
+	must exportfs -i -o rw,fsid=0,insecure,no_root_squash,no_subtree_check "$ADDR_A:$NFS_EXPORT"
+	defer exportfs -u "$ADDR_A:$NFS_EXPORT"
+	spawn rpc.mountd --foreground --no-nfs-version 3 --no-tcp --no-udp 2>"$SCRATCH/mountd.log"
+	# Version 3 would need rpcbind.
+	must put "$nfsd/versions" '-3 +4'
+	must put "$nfsd/portlist" "rdma $NFS_PORT"
+	must put "$nfsd/threads" 2
+	defer put "$nfsd/threads" 0
+	put "$nfsd/v4_end_grace" Y 2>/dev/null || true
+}
+
+# nfs_mount [OPTION,...]: on $NFS_MOUNT.
+nfs_mount() {
+	must mount -t nfs -o "vers=4.1,proto=rdma,port=$NFS_PORT${1:+,$1}" "$ADDR_B:/" "$NFS_MOUNT"
+	defer nfs_unmount
+}
+
+nfs_unmount() {
+	file_is /proc/mounts "* $NFS_MOUNT *" || return 0
+	umount "$NFS_MOUNT" || umount -f -l "$NFS_MOUNT"
+}
