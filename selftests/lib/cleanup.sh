@@ -4,7 +4,8 @@
 
 DEFERRED=()
 
-# defer COMMAND...: runs it at exit, last in first out.
+# defer COMMAND...: runs it at exit, last in first out. It runs in a trap, where a
+# bare "return" gives the script's status, not the last command's: write "return 1".
 defer() {
 	local IFS=' '
 
@@ -28,7 +29,7 @@ scoped() {
 	local scope_start=${#DEFERRED[@]} scope_status=0
 
 	"$@" || scope_status=$?
-	run_deferred "$scope_start" || fail "cleaning up after $1" || return
+	run_deferred "$scope_start" || fail "cleaning up after $1" || return 1
 	return "$scope_status"
 }
 

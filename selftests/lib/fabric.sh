@@ -4,8 +4,8 @@
 # side A and servers side B.
 # shellcheck disable=SC2034 # for the tests
 
-NETDEV_A=qperr_a ADDR_A=192.0.2.1 DEV_A=''
-NETDEV_B=qperr_b ADDR_B=192.0.2.2 DEV_B=''
+NETDEV_A=qperr_a ADDR_A=192.0.2.1 MAC_A=02:00:00:00:00:0a DEV_A=''
+NETDEV_B=qperr_b ADDR_B=192.0.2.2 MAC_B=02:00:00:00:00:0b DEV_B=''
 LINK_IS_FAULTY=''
 
 # Both addresses are local, so the local table would send traffic over lo, where
@@ -15,8 +15,7 @@ network_up() {
 
 	require_command ip
 	require_module veth
-	must ip link add "$NETDEV_A" address 02:00:00:00:00:0a type veth \
-		peer name "$NETDEV_B" address 02:00:00:00:00:0b
+	must ip link add "$NETDEV_A" address "$MAC_A" type veth peer name "$NETDEV_B" address "$MAC_B"
 	defer network_down
 	put_for_now /proc/sys/net/ipv4/conf/all/rp_filter 0
 	for netdev in "$NETDEV_A" "$NETDEV_B"; do
@@ -46,23 +45,29 @@ network_down() {
 	EOF
 }
 
-# Takes side A's interface down; side B then loses its carrier.
+# port_down [NETDEV]: takes side A's interface down, or the one named; the other side
+# only loses its carrier. Recent rxe moves every QP on the interface to ERR, its
+# management QP too, and that device cannot connect again until it is re-added.
 port_down() {
-	ip link set "$NETDEV_A" down
+	ip link set "${1:-$NETDEV_A}" down
 }
 
+# Over veth an ARP reply can arrive before rdma_cm waits for it, and a connect then
+# sits out its whole timeout. Known neighbours avoid that.
 port_up() {
 	ip -batch - <<-EOF
 		link set $NETDEV_A up
 		link set $NETDEV_B up
 		route replace $ADDR_B dev $NETDEV_A src $ADDR_A table 4791
 		route replace $ADDR_A dev $NETDEV_B src $ADDR_B table 4792
+		neighbour replace $ADDR_B dev $NETDEV_A lladdr $MAC_B nud reachable
+		neighbour replace $ADDR_A dev $NETDEV_B lladdr $MAC_A nud reachable
 	EOF
 }
 
 # device_add NAME rxe|siw NETDEV
 device_add() {
-	rdma link add "$1" type "$2" netdev "$3" || return
+	rdma link add "$1" type "$2" netdev "$3" || return 1
 	defer device_remove "$1"
 	wait_for 20 file_is "/sys/class/infiniband/$1/ports/1/state" '*ACTIVE'
 }

@@ -82,7 +82,7 @@ fail() {
 
 # must COMMAND...: a step without which the rest of the test means nothing.
 must() {
-	"$@" && return
+	"$@" && return 0
 	ktap_result "not ok" "set-up failed: $*"
 	KTAP_STOPPED=yes
 	exit 1

@@ -37,7 +37,7 @@ finish_test() {
 	local status=$?
 
 	# A child that is killed just after the fork still has this trap.
-	((BASHPID == $$)) || return
+	((BASHPID == $$)) || return 1
 	trap '' INT TERM
 	trap - EXIT
 	if ((status != 0)) && [[ -z $KTAP_STOPPED ]]; then

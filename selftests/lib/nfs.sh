@@ -15,7 +15,7 @@ nfs_server_up() {
 	fi
 	file_is "$nfsd/threads" 0 || skip_all "this machine already serves NFS"
 
-	must mkdir -p "$NFS_EXPORT" "$NFS_MOUNT"
+	must mkdir -p "$NFS_EXPORT"
 	must mount -t tmpfs tmpfs "$NFS_EXPORT"
 	defer umount -l "$NFS_EXPORT"
 	must exportfs -i -o rw,fsid=0,insecure,no_root_squash,no_subtree_check "$ADDR_A:$NFS_EXPORT"
@@ -29,13 +29,22 @@ nfs_server_up() {
 	put "$nfsd/v4_end_grace" Y 2>/dev/null || true
 }
 
-# nfs_mount [OPTION,...]: on $NFS_MOUNT.
-nfs_mount() {
-	must mount -t nfs -o "vers=4.1,proto=rdma,port=$NFS_PORT${1:+,$1}" "$ADDR_B:/" "$NFS_MOUNT"
-	defer nfs_unmount
+# nfs_mount_on FOLDER [OPTION,...]
+nfs_mount_on() {
+	must mkdir -p "$1"
+	must mount -t nfs -o "${2:-vers=4.1},proto=rdma,port=$NFS_PORT" "$ADDR_B:/" "$1"
+	defer nfs_unmount "$1"
 }
 
+# nfs_mount [OPTION,...]: NFS 4.1 on $NFS_MOUNT.
+nfs_mount() {
+	nfs_mount_on "$NFS_MOUNT" "vers=4.1${1:+,$1}"
+}
+
+# nfs_unmount [FOLDER]
 nfs_unmount() {
-	file_is /proc/mounts "* $NFS_MOUNT *" || return 0
-	umount "$NFS_MOUNT" || umount -f -l "$NFS_MOUNT"
+	local folder=${1:-$NFS_MOUNT}
+
+	file_is /proc/mounts "* $folder *" || return 0
+	umount "$folder" || umount -f -l "$folder"
 }

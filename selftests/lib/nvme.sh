@@ -45,7 +45,7 @@ nvme_try_connect() {
 	exec {fabrics}<>/dev/nvme-fabrics
 	printf %s "${request#,}" >&"$fabrics" && read -r -u "$fabrics" reply
 	exec {fabrics}>&-
-	[[ $reply =~ instance=([0-9]+) ]] || return
+	[[ $reply =~ instance=([0-9]+) ]] || return 1
 	NVME_CTRL=nvme${BASH_REMATCH[1]}
 	NVME_SYSFS=/sys/class/nvme/$NVME_CTRL
 	defer nvme_disconnect "$NVME_CTRL"
@@ -55,7 +55,7 @@ nvme_try_connect() {
 nvme_find_disk() {
 	local paths=("$NVME_SYSFS"/nvme*n1)
 
-	[[ ${paths[0]##*/} =~ ^(nvme[0-9]+)(c[0-9]+)?n1$ ]] || return
+	[[ ${paths[0]##*/} =~ ^(nvme[0-9]+)(c[0-9]+)?n1$ ]] || return 1
 	NVME_DISK=/dev/${BASH_REMATCH[1]}n1
 	[[ -b $NVME_DISK ]]
 }
@@ -71,7 +71,8 @@ nvme_disconnect() {
 	local sysfs=/sys/class/nvme/${1:-$NVME_CTRL}
 
 	file_is "$sysfs/subsysnqn" "$NVME_NQN" || return 0
-	put "$sysfs/delete_controller" 1
+	# It may be going already.
+	put "$sysfs/delete_controller" 1 2>/dev/null
 	wait_for 60 test ! -e "$sysfs"
 }
 
@@ -92,7 +93,7 @@ nvme_read_once() {
 
 nvme_read_until_stopped() {
 	until [[ -s $SCRATCH/stop-reads ]]; do
-		nvme_read_once 64 || return
+		nvme_read_once 64 || return 1
 	done
 }
 
@@ -147,4 +148,9 @@ nvme_cut_link() {
 nvme_restore_link() {
 	link_restore
 	wait_for 90 nvme_is_live
+}
+
+# nvme_connect_refused PORT: the cheapest real failure. Nothing listens on PORT.
+nvme_connect_refused() {
+	! nvme_try_connect "trsvcid=$1" 2>/dev/null || fail "connected to port $1"
 }

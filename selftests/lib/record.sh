@@ -62,7 +62,7 @@ expect_records() {
 each_record() {
 	local each_text each_status=0
 
-	((${#RECORDS[@]})) || fail "no records for $1" || return
+	((${#RECORDS[@]})) || fail "no records for $1" || return 1
 	for each_text in "${RECORDS[@]}"; do
 		record_parse "$each_text"
 		"$@" || each_status=1
@@ -110,7 +110,7 @@ qps_find() {
 	local qpn rest
 
 	QPNS=()
-	[[ -e $DEBUGFS/$1/qps ]] || return
+	[[ -e $DEBUGFS/$1/qps ]] || return 1
 	while read -r qpn _ _ rest; do
 		# shellcheck disable=SC2053 # they are patterns
 		[[ -z $qpn || $rest != ${2-*}\ ${3-*} ]] || QPNS+=("$qpn")

@@ -34,7 +34,7 @@ not() {
 file_is() {
 	local content=''
 
-	{ IFS= read -rd '' content || true; } 2>/dev/null <"$1" || return
+	{ IFS= read -rd '' content || true; } 2>/dev/null <"$1" || return 1
 	# shellcheck disable=SC2053 # it is a pattern
 	[[ ${content%$'\n'} == $2 ]]
 }
