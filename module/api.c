@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What other modules call: ULPs, and vendor companions with something to report. */
+#include <linux/module.h>
+
+#include "capture/errors.h"
+#include "capture/syndrome.h"
+#include "device/device.h"
+#include "main.h"
+#include "output/reason.h"
+#include "record/live.h"
+
+static int explain(struct qperr_record *rec, struct qperr_text *text)
+{
+	struct qperr_facts facts;
+
+	qperr_queue_errors_deliver(rec->dev);
+	qperr_syndrome_read(rec);
+	qperr_record_copy_facts(rec, &facts);
+
+	if (facts.cause.kind == QPERR_CAUSE_NONE)
+		return facts.state == IB_QPS_ERR || facts.flushes ? -EOPNOTSUPP : -ENODATA;
+	if (facts.cause.kind == QPERR_CAUSE_UNKNOWN)
+		return -EOPNOTSUPP;
+	qperr_text_reason(text, rec->ulp, &facts);
+	return 0;
+}
+
+int rdma_qperr_get_syndrome(struct ib_qp *qp, char *buf, size_t len)
+{
+	struct qperr_text text;
+	struct qperr_record *rec;
+	int err;
+
+	might_sleep();
+	if (!buf || !len)
+		return -EINVAL;
+	qperr_text_init(&text, buf, min_t(size_t, len, RDMA_QPERR_SYNDROME_MAX));
+	rec = qperr_live_get(qp->real_qp);
+	err = rec ? explain(rec, &text) : -EOPNOTSUPP;
+	qperr_record_put(rec);
+	return err;
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_get_syndrome);
+
+int rdma_qperr_set_label(struct ib_qp *qp, const char *label)
+{
+	struct qperr_record *rec;
+	unsigned long flags;
+	int err = -ENOENT;
+
+	if (strnlen(label, RDMA_QPERR_LABEL_MAX) == RDMA_QPERR_LABEL_MAX)
+		return -ENAMETOOLONG;
+	rcu_read_lock();
+	rec = qperr_live_by_qp(qp->real_qp);
+	if (rec && qperr_record_lock(rec, flags)) {
+		strscpy(rec->facts.label, label, sizeof(rec->facts.label));
+		qperr_record_unlock(rec, flags);
+		err = 0;
+	}
+	rcu_read_unlock();
+	return err;
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_set_label);
+
+void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
+				enum rdma_qperr_cq_fault fault, u8 syndrome)
+{
+	struct qperr_queue_error error = {
+		.type = IB_EVENT_CQ_ERR,
+		.fault = {
+			.number = cq_number,
+			.fault = fault,
+			.syndrome = syndrome,
+			.has_number = true,
+			.has_syndrome = true,
+		},
+	};
+
+	qperr_queue_errors_add(recorder, &error);
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_report_cq_error);
+
+void rdma_qperr_report_qp_event(struct qperr_device *recorder, u32 qpn, enum ib_event_type type)
+{
+	struct qperr_queue_error error = { .type = type, .fault.number = qpn };
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	rec = qperr_live_by_number(recorder, qpn);
+	if (rec)
+		qperr_capture_qp_event(rec, type, qperr_now());
+	else if (qperr_event_fails_qp(type))
+		qperr_queue_errors_add(recorder, &error);
+	rcu_read_unlock();
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_report_qp_event);

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/errors.h"
+#include "device/device.h"
+#include "main.h"
+#include "record/live.h"
+
+bool qperr_event_fails_qp(enum ib_event_type type)
+{
+	return type == IB_EVENT_QP_FATAL || type == IB_EVENT_QP_REQ_ERR ||
+	       type == IB_EVENT_QP_ACCESS_ERR;
+}
+
+/* A flush is a consequence and never a cause, whatever state the QP is in. */
+void qperr_capture_flushes(struct qperr_record *rec, unsigned int count)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	rec->facts.flushes += count;
+	if (!qperr_ring_extend_flush(&rec->ring, count))
+		qperr_record_event(rec, QPERR_EV_FLUSH, 0, count);
+	qperr_record_unlock(rec, flags);
+}
+
+static void fail_in_err(struct qperr_record *rec, const struct qperr_cause *cause)
+{
+	/* After an error in a send, the unreliable types are in SQE, and can go on. */
+	if (rec->facts.type == IB_QPT_RC || cause->kind != QPERR_CAUSE_COMPLETION)
+		rec->facts.state = IB_QPS_ERR;
+	qperr_record_fail(rec, cause);
+}
+
+void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err)
+{
+	struct qperr_cause cause = { .kind = QPERR_CAUSE_COMPLETION, .code = status };
+	unsigned long flags;
+
+	if (status == IB_WC_WR_FLUSH_ERR) {
+		qperr_capture_flushes(rec, 1);
+		return;
+	}
+	if (!qperr_record_lock(rec, flags))
+		return;
+	cause.time = qperr_record_event(rec, QPERR_EV_COMPLETION, status, vendor_err);
+	if (!rec->facts.wc_status) {
+		rec->facts.wc_status = status;
+		rec->facts.vendor_err = vendor_err;
+	}
+	fail_in_err(rec, &cause);
+	qperr_record_unlock(rec, flags);
+}
+
+void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time)
+{
+	struct qperr_cause cause = { .time = time, .kind = QPERR_CAUSE_EVENT, .code = type };
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	/* One event can reach us from both a companion and a handler. */
+	if (!qperr_ring_newest_is(&rec->ring, QPERR_EV_ASYNC, type))
+		qperr_record_event_at(rec, time, QPERR_EV_ASYNC, type, 0);
+	if (qperr_event_fails_qp(type))
+		fail_in_err(rec, &cause);
+	qperr_record_unlock(rec, flags);
+}
+
+/* The driver moves the QP to ERR. The event that explains it may follow. */
+void qperr_capture_entered_err(struct qperr_record *rec)
+{
+	struct qperr_cause cause = { .kind = QPERR_CAUSE_UNKNOWN };
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	if (!rec->facts.ending.time && rec->facts.state != IB_QPS_ERR) {
+		cause.time = qperr_record_event(rec, QPERR_EV_ENTERED_ERR, 0, 0);
+		fail_in_err(rec, &cause);
+	}
+	qperr_record_unlock(rec, flags);
+}
+
+void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_terminate *terminate)
+{
+	struct qperr_cause cause = { .kind = QPERR_CAUSE_TERMINATE };
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	cause.time = qperr_record_event(rec, QPERR_EV_TERMINATE, terminate->sent,
+					terminate->layer << 16 | terminate->type << 8 |
+						terminate->code);
+	if (!rec->facts.terminate.seen) {
+		rec->facts.terminate = *terminate;
+		rec->facts.terminate.seen = true;
+	}
+	fail_in_err(rec, &cause);
+	qperr_record_unlock(rec, flags);
+}
+
+static void add_device_event(struct qperr_record *rec, void *context)
+{
+	const struct qperr_log_entry *entry = context;
+	struct qperr_cause cause = {
+		.time = entry->time,
+		.kind = QPERR_CAUSE_EVENT,
+		.code = entry->code,
+	};
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	if (!entry->port || !rec->facts.port || rec->facts.port == entry->port)
+		qperr_record_event_at(rec, entry->time, QPERR_EV_PORT, entry->code, entry->port);
+	if (entry->code == IB_EVENT_DEVICE_FATAL && rec->connected && !rec->facts.ending.time &&
+	    rec->facts.type != IB_QPT_SMI && rec->facts.type != IB_QPT_GSI)
+		fail_in_err(rec, &cause);
+	qperr_record_unlock(rec, flags);
+}
+
+static bool is_port_event(enum ib_event_type type)
+{
+	switch (type) {
+	case IB_EVENT_PORT_ACTIVE:
+	case IB_EVENT_PORT_ERR:
+	case IB_EVENT_LID_CHANGE:
+	case IB_EVENT_PKEY_CHANGE:
+	case IB_EVENT_SM_CHANGE:
+	case IB_EVENT_CLIENT_REREGISTER:
+	case IB_EVENT_GID_CHANGE:
+		return true;
+	default:
+		return false;
+	}
+}
+
+void qperr_capture_device_event(struct qperr_device *dev, const struct ib_event *event)
+{
+	struct qperr_log_entry entry = { .kind = QPERR_LOG_ASYNC, .code = event->event };
+
+	/* cxgb4 sends this one to every client. It is routine, and not about the device. */
+	if (event->event == IB_EVENT_SRQ_LIMIT_REACHED)
+		return;
+	if (is_port_event(event->event))
+		entry.port = event->element.port_num;
+	if (event->event == IB_EVENT_DEVICE_FATAL)
+		qperr_query_gate_fatal(&dev->gate);
+	else if (event->event == IB_EVENT_PORT_ACTIVE)
+		qperr_query_gate_reopen(&dev->gate);
+	qperr_log_add(dev, &entry);
+	qperr_live_for_each(dev, add_device_event, &entry);
+}

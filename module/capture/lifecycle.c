@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/lifecycle.h"
+#include "capture/owner.h"
+#include "device/device.h"
+#include "hooks/async.h"
+#include "hooks/binding.h"
+#include "hooks/learnt.h"
+#include "hooks/named.h"
+#include "main.h"
+#include "record/backlog.h"
+#include "record/live.h"
+
+static bool needs_user_probes(const struct qperr_record *rec)
+{
+	return rec->dev->soft && rec->facts.owner.user;
+}
+
+static void count_live(struct qperr_record *rec)
+{
+	if (needs_user_probes(rec))
+		qperr_named_user_qp_added(rec->dev->driver_id);
+	qperr_count(rec->dev, QPERR_COUNT_LIVE);
+	qperr_record_get(rec);
+}
+
+static void uncount_live(struct qperr_record *rec)
+{
+	atomic_long_dec(&rec->dev->counters[QPERR_COUNT_LIVE]);
+	if (needs_user_probes(rec))
+		qperr_named_user_qp_removed(rec->dev->driver_id);
+	qperr_record_put(rec);
+}
+
+/*
+ * Makes @rec visible to hooks. On success the record holds a reference to
+ * itself until qperr_capture_end(); the caller's stays the caller's.
+ */
+int qperr_capture_publish(struct qperr_record *rec, enum qperr_event_kind first_event)
+{
+	struct qperr_device *dev = rec->dev;
+	unsigned long flags;
+	int err;
+
+	qperr_record_event_at(rec, rec->facts.created, first_event, 0, 0);
+	count_live(rec);
+	err = qperr_live_add(rec);
+	if (err) {
+		uncount_live(rec);
+		if (err != -EEXIST)
+			qperr_count(dev, QPERR_COUNT_UNRECORDED);
+		return err;
+	}
+	if (qperr_record_lock(rec, flags)) {
+		qperr_backlog_add(rec, QPERR_TODO_CREATED);
+		qperr_record_unlock(rec, flags);
+	}
+	/* Pairs with qperr_device_release(). */
+	smp_mb();
+	if (!READ_ONCE(dev->ibdev))
+		qperr_capture_end(rec);
+	return 0;
+}
+
+/* The caller has a reference. Only the first call does anything. */
+void qperr_capture_end(struct qperr_record *rec)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	rec->ended = true;
+	if (!rec->facts.ending.time)
+		rec->facts.ending.time = qperr_now();
+	qperr_backlog_add(rec, QPERR_TODO_ENDED);
+	qperr_record_unlock(rec, flags);
+
+	qperr_binding_drop(rec);
+	qperr_live_remove(rec);
+	uncount_live(rec);
+}
+
+static void describe_queues(struct qperr_record *rec, const struct ib_qp_init_attr *init)
+{
+	struct qperr_depths *depths = &rec->facts.depths;
+
+	rec->keys.send_cq = init->send_cq;
+	rec->keys.recv_cq = init->recv_cq;
+	rec->keys.srq = init->srq;
+	depths->send = init->cap.max_send_wr;
+	depths->recv = init->srq ? 0 : init->cap.max_recv_wr;
+	depths->send_cq = init->send_cq ? init->send_cq->cqe : 0;
+	depths->recv_cq = init->recv_cq ? init->recv_cq->cqe : 0;
+}
+
+static void learn_handlers(const struct ib_qp *qp, const struct ib_qp_init_attr *init)
+{
+	/* An XRC target's events skip the handler that the core gives every other QP. */
+	if (qp->event_handler && init->qp_type != IB_QPT_XRC_TGT)
+		qperr_learn_async_handler(qp->event_handler);
+	else
+		qperr_learn_async_handler(init->event_handler);
+	if (init->send_cq)
+		qperr_learn_async_handler(init->send_cq->event_handler);
+	if (init->recv_cq)
+		qperr_learn_async_handler(init->recv_cq->event_handler);
+	if (init->srq)
+		qperr_learn_async_handler(init->srq->event_handler);
+}
+
+/* The address is in use again, so the QP that had it is gone, whatever we saw. */
+static void end_predecessor(const struct ib_qp *qp)
+{
+	struct qperr_record *old = qperr_live_get(qp);
+
+	if (old)
+		qperr_capture_destroyed(old, 0);
+	qperr_record_put(old);
+}
+
+static struct qperr_record *alloc_for(struct qperr_device *dev, bool user)
+{
+	struct qperr_record *rec = NULL;
+
+	if (!user || !qperr_backlog_is_swamped())
+		rec = qperr_record_alloc(dev);
+	if (!rec)
+		qperr_count(dev, QPERR_COUNT_UNRECORDED);
+	return rec;
+}
+
+/* Older kernels fill in little of @qp before the driver returns, so most comes from @init. */
+void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_pd *pd,
+			   const struct ib_qp_init_attr *init, bool user)
+{
+	struct qperr_device *dev = qperr_device_find(ibdev);
+	struct qperr_record *rec;
+
+	if (!dev)
+		return;
+	end_predecessor(qp);
+	rec = alloc_for(dev, user);
+	qperr_device_put(dev);
+	if (!rec)
+		return;
+
+	rec->keys.qp = qp;
+	rec->facts.qpn = qp->qp_num;
+	rec->facts.type = init->qp_type;
+	rec->facts.state = IB_QPS_RESET;
+	rec->facts.port = init->port_num;
+	describe_queues(rec, init);
+	if (user)
+		qperr_record_own_by_task(rec, current);
+	else if (pd && !pd->res.user)
+		qperr_record_own_by_module(rec, pd->res.kern_name);
+	learn_handlers(qp, init);
+	/* A process can fail its first QP sooner than the worker runs. */
+	if (user)
+		qperr_learnt_attach_now();
+	qperr_capture_publish(rec, QPERR_EV_CREATE);
+	qperr_record_put(rec);
+}
+
+void qperr_capture_destroyed(struct qperr_record *rec, int err)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	qperr_record_event(rec, QPERR_EV_DESTROY, 0, err);
+	rec->facts.destroyed = !err;
+	qperr_record_unlock(rec, flags);
+	if (!err)
+		qperr_capture_end(rec);
+}
+
+/* The same QP starts a new life, in a new record. */
+void qperr_capture_reset(struct qperr_record *rec)
+{
+	struct qperr_record *next = alloc_for(rec->dev, rec->facts.owner.user);
+
+	if (next) {
+		next->keys = rec->keys;
+		qperr_record_inherit_owner(next, rec);
+		raw_spin_lock_irq(&rec->lock);
+		next->facts.qpn = rec->facts.qpn;
+		next->facts.type = rec->facts.type;
+		next->facts.port = rec->facts.port;
+		next->facts.depths = rec->facts.depths;
+		memcpy(next->facts.label, rec->facts.label, sizeof(next->facts.label));
+		raw_spin_unlock_irq(&rec->lock);
+		next->facts.state = IB_QPS_RESET;
+	}
+	qperr_record_note(rec, QPERR_NOTE_RESET);
+	qperr_capture_end(rec);
+	if (next)
+		qperr_capture_publish(next, QPERR_EV_MODIFY);
+	qperr_record_put(next);
+}
+
+static void end_with_device(struct qperr_record *rec, void *unused)
+{
+	qperr_record_note(rec, QPERR_NOTE_DEVICE_REMOVED);
+	qperr_capture_end(rec);
+}
+
+void qperr_capture_device_removed(struct qperr_device *dev)
+{
+	qperr_live_for_each(dev, end_with_device, NULL);
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/cred.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "capture/owner.h"
+#include "compat/compat.h"
+#include "device/device.h"
+#include "main.h"
+#include "record/ulp.h"
+
+#define MAX_CGROUP_PATH 512
+
+/* Ids are those of the initial namespaces, where the reader is. */
+void qperr_owner_from_task(struct qperr_owner *owner, struct task_struct *task)
+{
+	struct task_struct *leader;
+
+	rcu_read_lock();
+	/* A reaped thread's leader may be gone. */
+	leader = pid_alive(task) ? task->group_leader : task;
+	memset(owner->name, 0, sizeof(owner->name));
+	memcpy(owner->name, leader->comm, TASK_COMM_LEN - 1);
+	owner->start_time = leader->start_boottime;
+	owner->pid = task_tgid_nr(task);
+	owner->uid = from_kuid_munged(&init_user_ns, task_uid(task));
+	owner->user = true;
+	rcu_read_unlock();
+}
+
+/* Names the module that holds @function, which printk gives as "function [module]". */
+void qperr_owner_from_function(struct qperr_owner *owner, const void *function)
+{
+	char symbol[128];
+	char *module;
+
+	snprintf(symbol, sizeof(symbol), "%ps", function);
+	module = strchr(symbol, '[');
+	if (!module)
+		return;
+	module[strcspn(module, "]")] = '\0';
+	strscpy(owner->name, module + 1, sizeof(owner->name));
+}
+
+static void set_cgroup(struct qperr_record *rec, const char *path)
+{
+	if (!path || !*path)
+		return;
+	rec->cgroup = kstrdup(path, QPERR_GFP);
+	if (!rec->cgroup)
+		qperr_count(rec->dev, QPERR_COUNT_DETAILS_LOST);
+}
+
+/* Not inlined, so that the path is off the stack again before the driver runs. */
+noinline void qperr_record_own_by_task(struct qperr_record *rec, struct task_struct *task)
+{
+	char path[MAX_CGROUP_PATH];
+
+	qperr_owner_from_task(&rec->facts.owner, task);
+	if (!pid_alive(task))
+		return;
+	qperr_task_cgroup_path(task, path, sizeof(path));
+	set_cgroup(rec, path);
+}
+
+void qperr_record_own_by_module(struct qperr_record *rec, const char *module)
+{
+	if (!module)
+		return;
+	strscpy(rec->facts.owner.name, module, sizeof(rec->facts.owner.name));
+	rec->ulp = qperr_ulp_find(module);
+	if (rec->ulp)
+		rec->facts.connection.role = rec->ulp->role;
+}
+
+void qperr_record_inherit_owner(struct qperr_record *rec, const struct qperr_record *from)
+{
+	rec->facts.owner = from->facts.owner;
+	rec->ulp = from->ulp;
+	if (rec->ulp)
+		rec->facts.connection.role = rec->ulp->role;
+	set_cgroup(rec, from->cgroup);
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/sched.h>
+
+#include "capture/attributes.h"
+#include "capture/syndrome.h"
+#include "capture/teardown.h"
+#include "device/device.h"
+#include "main.h"
+#include "record/stack.h"
+#include "record/ulp.h"
+
+/* An older QP that is in ERR this soon may be midway through a clean close. */
+#define CLOSING_AT_LOAD_NS (2 * NSEC_PER_SEC)
+
+struct evidence {
+	struct qperr_stack_meaning meaning;
+	struct qperr_stack *stack;
+	u8 state;
+};
+
+enum qperr_step qperr_teardown_step(struct qperr_record *rec, const struct ib_qp_attr *attr,
+				    int mask)
+{
+	if (!(mask & IB_QP_STATE))
+		return QPERR_STEP_NONE;
+	switch (attr->qp_state) {
+	case IB_QPS_ERR:
+		return QPERR_STEP_STOP;
+	case IB_QPS_SQD:
+		return qperr_device_is_iwarp(rec->dev) ? QPERR_STEP_STOP : QPERR_STEP_NONE;
+	case IB_QPS_RESET:
+		return READ_ONCE(rec->facts.state) == IB_QPS_RESET ? QPERR_STEP_NONE :
+								     QPERR_STEP_RESET;
+	default:
+		return QPERR_STEP_NONE;
+	}
+}
+
+static bool claim_first_step(struct qperr_record *rec)
+{
+	struct qperr_ending *ending = &rec->facts.ending;
+	unsigned long flags;
+	bool first;
+
+	if (!qperr_record_lock(rec, flags))
+		return false;
+	first = !ending->time;
+	rec->teardown_raced = !first;
+	if (first) {
+		ending->time = qperr_now();
+		memcpy(ending->task, current->comm, sizeof(ending->task) - 1);
+	}
+	qperr_record_unlock(rec, flags);
+	return first;
+}
+
+static bool is_recovery(const struct qperr_record *rec, const struct qperr_stack_meaning *meaning)
+{
+	return rec->ulp && meaning->recovering == rec->ulp &&
+	       (!rec->ulp->recovers_in_worker || current->flags & PF_WQ_WORKER);
+}
+
+static bool entered_err_unasked(struct qperr_record *rec, u8 state)
+{
+	struct qperr_facts *facts = &rec->facts;
+
+	/* A second step that overtook our query has put the QP there itself. */
+	if (state != IB_QPS_ERR || rec->teardown_raced)
+		return false;
+	if (qperr_has_note(facts, QPERR_NOTE_ADOPTED) && !facts->id &&
+	    facts->ending.time - facts->created < CLOSING_AT_LOAD_NS) {
+		facts->notes |= BIT(QPERR_NOTE_CLOSING_AT_LOAD);
+		return false;
+	}
+	return true;
+}
+
+/* With the lock held. */
+static void judge(struct qperr_record *rec, const struct evidence *evidence)
+{
+	struct qperr_facts *facts = &rec->facts;
+	struct qperr_cause cause = { .time = facts->ending.time, .found = true };
+	struct qperr_teardown teardown = {
+		.in_error = entered_err_unasked(rec, evidence->state),
+		.iwarp = qperr_device_is_iwarp(rec->dev),
+		.connected = rec->connected,
+		.recovery_stack = is_recovery(rec, &evidence->meaning),
+	};
+
+	if (!evidence->stack)
+		facts->notes |= BIT(QPERR_NOTE_NO_STACK);
+	if (evidence->meaning.device_leaving)
+		facts->notes |= BIT(QPERR_NOTE_DEVICE_REMOVED);
+	if (teardown.recovery_stack)
+		facts->recovery = evidence->meaning.recovery_function;
+	teardown.device_leaving = qperr_has_note(facts, QPERR_NOTE_DEVICE_REMOVED);
+
+	cause.kind = qperr_judge_teardown(&teardown);
+	if (cause.kind != QPERR_CAUSE_NONE)
+		qperr_record_fail(rec, &cause);
+}
+
+static void first_step(struct qperr_record *rec, struct ib_qp *qp)
+{
+	struct evidence evidence = { .state = QPERR_STATE_UNKNOWN };
+	unsigned long flags;
+
+	qperr_queue_errors_deliver(rec->dev);
+	/* One that never got past INIT has nothing to tell, and is not worth a command. */
+	if (READ_ONCE(rec->connected))
+		evidence.state = qperr_capture_query(rec, qp);
+	evidence.stack = qperr_stack_take(&evidence.meaning);
+
+	if (qperr_record_lock(rec, flags)) {
+		judge(rec, &evidence);
+		swap(rec->stack, evidence.stack);
+		qperr_record_unlock(rec, flags);
+	}
+	qperr_stack_put(evidence.stack);
+}
+
+static void expire(struct qperr_record *rec)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	WRITE_ONCE(rec->expiring, true);
+	/* The files of a process that exits are closed by that process. */
+	if (rec->facts.owner.user && current->flags & PF_EXITING) {
+		rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
+		rec->facts.ending.exit_signal = current->exit_code & 0x7f;
+	}
+	qperr_record_unlock(rec, flags);
+}
+
+bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr_step step)
+{
+	bool first = claim_first_step(rec);
+
+	if (first)
+		first_step(rec, qp);
+	if (qperr_record_has_failed(rec))
+		qperr_syndrome_read(rec);
+	if (step != QPERR_STEP_STOP)
+		expire(rec);
+	return first;
+}
+
+/* A failure stands, since the owner did give up. A clean close is judged again next time. */
+void qperr_teardown_refused(struct qperr_record *rec, bool was_first)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	WRITE_ONCE(rec->expiring, false);
+	if (was_first && !rec->facts.id && !rec->teardown_raced)
+		rec->facts.ending = (struct qperr_ending){ .queried_state = QPERR_STATE_UNKNOWN };
+	qperr_record_unlock(rec, flags);
+}

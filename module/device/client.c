@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "capture/adopt.h"
+#include "capture/errors.h"
+#include "capture/lifecycle.h"
+#include "device/client.h"
+#include "device/provider.h"
+#include "hooks/verbs.h"
+#include "main.h"
+#include "output/debugfs.h"
+#include "output/sysfs.h"
+#include "record/backlog.h"
+
+struct client_data {
+	struct ib_event_handler handler;
+	struct qperr_device *dev;
+};
+
+static struct ib_client client;
+static bool unloading; /* under qperr_devices_mutex */
+
+static void log_change(struct qperr_device *dev, enum qperr_log_kind kind, const char *old_name)
+{
+	struct qperr_log_entry entry = { .kind = kind };
+
+	strscpy(entry.who.name, old_name, sizeof(entry.who.name));
+	qperr_log_add(dev, &entry);
+}
+
+static void handle_event(struct ib_event_handler *handler, struct ib_event *event)
+{
+	qperr_capture_device_event(container_of(handler, struct client_data, handler)->dev, event);
+}
+
+static struct qperr_device *start_recording(struct ib_device *ibdev)
+{
+	struct qperr_device *dev = qperr_device_claim(ibdev);
+
+	if (!dev)
+		return NULL;
+	log_change(dev, QPERR_LOG_ADDED, "");
+	qperr_queue_errors_start(dev);
+	/* Wrap first: a QP that the walk lists must not be destroyed unseen afterwards. */
+	if (qperr_verbs_wrap(dev))
+		qperr_adopt_start(dev);
+	qperr_provider_attach(dev);
+
+	mutex_lock(&qperr_worker_mutex);
+	qperr_debugfs_add(dev);
+	qperr_sysfs_add(dev);
+	mutex_unlock(&qperr_worker_mutex);
+	return dev;
+}
+
+static int add_device(struct ib_device *ibdev)
+{
+	struct client_data *data = kzalloc(sizeof(*data), GFP_KERNEL | __GFP_NOWARN);
+
+	mutex_lock(&qperr_devices_mutex);
+	if (data && !unloading)
+		data->dev = start_recording(ibdev);
+	mutex_unlock(&qperr_devices_mutex);
+	if (!data || !data->dev) {
+		atomic_long_inc(&qperr_lost.devices);
+		kfree(data);
+		return -ENOMEM;
+	}
+
+	ib_set_client_data(ibdev, &client, data);
+	INIT_IB_EVENT_HANDLER(&data->handler, ibdev, handle_event);
+	ib_register_event_handler(&data->handler);
+	return 0;
+}
+
+static void remove_device(struct ib_device *ibdev, void *client_data)
+{
+	struct client_data *data = client_data;
+	struct qperr_device *dev = data->dev;
+
+	ib_unregister_event_handler(&data->handler);
+	kfree(data);
+
+	mutex_lock(&qperr_devices_mutex);
+	if (!qperr_verbs_unwrap(dev) && try_module_get(THIS_MODULE))
+		pr_notice("another module has wrapped our hooks on %s: staying loaded\n",
+			  dev_name(&ibdev->dev));
+	qperr_verbs_forget(dev);
+	qperr_adopt_stop(dev);
+	qperr_queue_errors_stop(dev);
+	qperr_provider_detach(dev);
+	qperr_device_release(dev);
+
+	mutex_lock(&qperr_worker_mutex);
+	qperr_sysfs_remove(dev);
+	qperr_debugfs_remove(dev);
+	mutex_unlock(&qperr_worker_mutex);
+
+	qperr_capture_device_removed(dev);
+	log_change(dev, QPERR_LOG_REMOVED, "");
+	mutex_unlock(&qperr_devices_mutex);
+}
+
+static void rename_device(struct ib_device *ibdev, void *client_data)
+{
+	struct qperr_device *dev = ((struct client_data *)client_data)->dev;
+
+	mutex_lock(&qperr_devices_mutex);
+	log_change(dev, QPERR_LOG_RENAMED, dev->name);
+	qperr_device_take_name(dev, ibdev);
+	mutex_lock(&qperr_worker_mutex);
+	qperr_debugfs_rename(dev);
+	qperr_sysfs_rename(dev);
+	mutex_unlock(&qperr_worker_mutex);
+	mutex_unlock(&qperr_devices_mutex);
+}
+
+static struct ib_client client = {
+	.name = KBUILD_MODNAME,
+	.add = add_device,
+	.remove = remove_device,
+	.rename = rename_device,
+	.no_kverbs_req = true,
+};
+
+int qperr_client_register(void)
+{
+	return ib_register_client(&client);
+}
+
+static bool try_unwrap_all(void)
+{
+	struct qperr_device *dev;
+	bool done = true;
+
+	mutex_lock(&qperr_devices_mutex);
+	unloading = true;
+	list_for_each_entry(dev, &qperr_devices, link)
+		done &= qperr_verbs_unwrap(dev);
+	mutex_unlock(&qperr_devices_mutex);
+	return done;
+}
+
+/* Whoever wrapped our wrappers still calls them, and an unload cannot be refused by now. */
+void qperr_client_unwrap_all(void)
+{
+	while (!try_unwrap_all()) {
+		pr_notice_once("another module has wrapped our hooks: waiting for it to unload\n");
+		msleep(MSEC_PER_SEC);
+	}
+}
+
+void qperr_client_unregister(void)
+{
+	ib_unregister_client(&client);
+}

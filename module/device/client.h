@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Our ib_client: follows devices as they come, change their names and go. */
+#ifndef RDMA_QPERR_DEVICE_CLIENT_H
+#define RDMA_QPERR_DEVICE_CLIENT_H
+
+int qperr_client_register(void);
+
+/* Unloading takes both, with a wait for the wrappers' last callers between them. */
+void qperr_client_unwrap_all(void);
+void qperr_client_unregister(void);
+
+#endif

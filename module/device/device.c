@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "capture/adopt.h"
+#include "device/device.h"
+#include "main.h"
+
+#define MAX_REMOVED_DEVICES 64
+
+DEFINE_MUTEX(qperr_devices_mutex);
+LIST_HEAD(qperr_devices);
+
+static const char *driver_name(struct ib_device *ibdev)
+{
+	static const char *const names[] = {
+		[RDMA_DRIVER_MLX5] = "mlx5",	   [RDMA_DRIVER_MLX4] = "mlx4",
+		[RDMA_DRIVER_CXGB4] = "cxgb4",	   [RDMA_DRIVER_MTHCA] = "mthca",
+		[RDMA_DRIVER_BNXT_RE] = "bnxt_re", [RDMA_DRIVER_OCRDMA] = "ocrdma",
+		[RDMA_DRIVER_HNS] = "hns",	   [RDMA_DRIVER_QEDR] = "qedr",
+		[RDMA_DRIVER_RXE] = "rxe",	   [RDMA_DRIVER_HFI1] = "hfi1",
+		[RDMA_DRIVER_EFA] = "efa",	   [RDMA_DRIVER_SIW] = "siw",
+	};
+	unsigned int id = ibdev->ops.driver_id;
+
+	if (id < ARRAY_SIZE(names) && names[id])
+		return names[id];
+	return ibdev->ops.owner ? ibdev->ops.owner->name : "";
+}
+
+static u8 first_port_protocol(struct ib_device *ibdev)
+{
+	unsigned int port = rdma_start_port(ibdev);
+
+	if (rdma_protocol_iwarp(ibdev, port))
+		return RDMA_PROTOCOL_IWARP;
+	if (rdma_protocol_roce(ibdev, port))
+		return RDMA_PROTOCOL_IBOE;
+	return rdma_protocol_ib(ibdev, port) ? RDMA_PROTOCOL_IB : U8_MAX;
+}
+
+static struct qperr_device *create(struct ib_device *ibdev)
+{
+	struct qperr_device *dev = kvzalloc(sizeof(*dev), GFP_KERNEL | __GFP_NOWARN);
+
+	if (!dev)
+		return NULL;
+	kref_init(&dev->refs);
+	strscpy(dev->driver, driver_name(ibdev), sizeof(dev->driver));
+	strscpy(dev->first_name, dev_name(&ibdev->dev), sizeof(dev->first_name));
+	dev->guid = ibdev->node_guid;
+	dev->driver_id = ibdev->ops.driver_id;
+	dev->protocol = first_port_protocol(ibdev);
+	dev->soft = dev->driver_id == RDMA_DRIVER_RXE || dev->driver_id == RDMA_DRIVER_SIW;
+	raw_spin_lock_init(&dev->name_lock);
+	xa_init(&dev->files);
+	xa_init(&dev->live);
+	INIT_LIST_HEAD(&dev->awaiting_file);
+	INIT_DELAYED_WORK(&dev->recheck_work, qperr_adopt_recheck);
+	qperr_query_gate_init(&dev->gate);
+	qperr_queue_errors_init(&dev->queue_errors);
+	qperr_log_init(&dev->log);
+	list_add_tail_rcu(&dev->link, &qperr_devices);
+	return dev;
+}
+
+/* udev renames a device after it appears, so one that returns has its first name again. */
+static bool is_same_device(const struct qperr_device *dev, struct ib_device *ibdev)
+{
+	const char *name = dev_name(&ibdev->dev);
+
+	if (dev->ibdev || dev->driver_id != ibdev->ops.driver_id ||
+	    dev->protocol != first_port_protocol(ibdev))
+		return false;
+	return !strcmp(dev->name, name) ||
+	       (dev->guid == ibdev->node_guid && !strcmp(dev->first_name, name));
+}
+
+static struct qperr_device *find_removed(struct ib_device *ibdev)
+{
+	struct qperr_device *dev;
+
+	list_for_each_entry(dev, &qperr_devices, link) {
+		if (is_same_device(dev, ibdev))
+			return dev;
+	}
+	return NULL;
+}
+
+/* From here on, hooks find the device. */
+struct qperr_device *qperr_device_claim(struct ib_device *ibdev)
+{
+	struct qperr_device *dev = find_removed(ibdev) ?: create(ibdev);
+
+	if (!dev)
+		return NULL;
+	qperr_device_take_name(dev, ibdev);
+	qperr_query_gate_reopen(&dev->gate);
+	dev->blind_spot = NULL;
+	dev->added = qperr_now();
+	/* Pairs with qperr_device_find(). */
+	smp_store_release(&dev->ibdev, ibdev);
+	return dev;
+}
+
+static void forget(struct qperr_device *dev)
+{
+	list_del_rcu(&dev->link);
+	qperr_device_put(dev);
+}
+
+static void forget_oldest_removed(void)
+{
+	struct qperr_device *dev, *oldest = NULL;
+	unsigned int removed = 0;
+
+	list_for_each_entry(dev, &qperr_devices, link) {
+		if (dev->ibdev)
+			continue;
+		removed++;
+		if (!oldest || dev->added < oldest->added)
+			oldest = dev;
+	}
+	if (removed >= MAX_REMOVED_DEVICES)
+		forget(oldest);
+}
+
+void qperr_device_release(struct qperr_device *dev)
+{
+	forget_oldest_removed();
+	WRITE_ONCE(dev->ibdev, NULL);
+	/* Either a hook that is adding a record sees this, or our caller's sweep sees its record. */
+	smp_mb();
+}
+
+void qperr_device_forget_all(void)
+{
+	struct qperr_device *dev, *next;
+
+	mutex_lock(&qperr_devices_mutex);
+	list_for_each_entry_safe(dev, next, &qperr_devices, link)
+		forget(dev);
+	mutex_unlock(&qperr_devices_mutex);
+	/* Records hold devices, and both are freed after a grace period. */
+	rcu_barrier();
+}
+
+static void free_device(struct rcu_head *rcu)
+{
+	kvfree(container_of(rcu, struct qperr_device, rcu));
+}
+
+static void last_reference(struct kref *refs)
+{
+	call_rcu(&container_of(refs, struct qperr_device, refs)->rcu, free_device);
+}
+
+void qperr_device_put(struct qperr_device *dev)
+{
+	if (dev)
+		kref_put(&dev->refs, last_reference);
+}
+
+struct qperr_device *qperr_device_find(const struct ib_device *ibdev)
+{
+	struct qperr_device *dev, *found = NULL;
+
+	if (!ibdev)
+		return NULL;
+	rcu_read_lock();
+	list_for_each_entry_rcu(dev, &qperr_devices, link) {
+		/* Pairs with qperr_device_claim(). */
+		if (smp_load_acquire(&dev->ibdev) == ibdev && kref_get_unless_zero(&dev->refs)) {
+			found = dev;
+			break;
+		}
+	}
+	rcu_read_unlock();
+	return found;
+}
+
+/* Devices in two network namespaces can share a name, and one can have a file's. */
+static bool entry_name_is_taken(const struct qperr_device *dev, const char *name)
+{
+	const struct qperr_device *other;
+
+	list_for_each_entry(other, &qperr_devices, link) {
+		if (other != dev && other->ibdev && !strcmp(other->entry_name, name))
+			return true;
+	}
+	return !strcmp(name, "failures") || !strcmp(name, "events") || !strcmp(name, ".") ||
+	       !strcmp(name, "..");
+}
+
+void qperr_device_take_name(struct qperr_device *dev, struct ib_device *ibdev)
+{
+	const char *name = dev_name(&ibdev->dev);
+
+	if (entry_name_is_taken(dev, name))
+		snprintf(dev->entry_name, sizeof(dev->entry_name), "%s@%u", name, ibdev->index);
+	else
+		strscpy(dev->entry_name, name, sizeof(dev->entry_name));
+	raw_spin_lock_irq(&dev->name_lock);
+	strscpy(dev->name, name, sizeof(dev->name));
+	raw_spin_unlock_irq(&dev->name_lock);
+}
+
+void qperr_device_copy_name(struct qperr_device *dev, char name[IB_DEVICE_NAME_MAX])
+{
+	raw_spin_lock_irq(&dev->name_lock);
+	memcpy(name, dev->name, sizeof(dev->name));
+	raw_spin_unlock_irq(&dev->name_lock);
+}

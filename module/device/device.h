@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Our state for an RDMA device. It outlives the device, and serves it again after a re-add. */
+#ifndef RDMA_QPERR_DEVICE_DEVICE_H
+#define RDMA_QPERR_DEVICE_DEVICE_H
+
+#include <linux/kref.h>
+#include <linux/xarray.h>
+#include <rdma/ib_verbs.h>
+
+#include "capture/shared_queue.h"
+#include "device/log.h"
+#include "device/query_gate.h"
+
+struct rdma_qperr_provider;
+
+enum qperr_counter {
+	QPERR_COUNT_LIVE,
+	QPERR_COUNT_FAILED,
+	QPERR_COUNT_FAILED_DROPPED,
+	QPERR_COUNT_FAILED_FOLDED,
+	QPERR_COUNT_CLOSED,
+	QPERR_COUNT_CLOSED_DROPPED,
+	QPERR_COUNT_UNRECORDED,
+	QPERR_COUNT_DETAILS_LOST,
+	QPERR_COUNT_EVENTS_LOST,
+	QPERR_COUNT_FILES_LOST,
+	QPERR_COUNT_LOGS_SUPPRESSED,
+	QPERR_COUNT_QUERIES,
+	QPERR_COUNT_QUERIES_SKIPPED,
+	QPERR_COUNT_QUERIES_FAILED,
+	QPERR_COUNTERS
+};
+
+struct qperr_log_budget {
+	u64 last_failure;
+	u64 window_start;
+	unsigned int lines;
+};
+
+struct qperr_device {
+	struct kref refs;
+	struct rcu_head rcu;
+	struct list_head link; /* RCU; changed under qperr_devices_mutex */
+
+	/* Fixed. */
+	char driver[24];
+	char first_name[IB_DEVICE_NAME_MAX];
+	__be64 guid;
+	enum rdma_driver_id driver_id;
+	u8 protocol; /* of the first port; enum rdma_protocol_type, or U8_MAX for others */
+	bool soft;
+
+	raw_spinlock_t name_lock;
+	char name[IB_DEVICE_NAME_MAX];
+
+	/* Changed under qperr_devices_mutex. */
+	struct ib_device
+		*ibdev; /* NULL once removed; followed only under that mutex or in a hook */
+	char entry_name[IB_DEVICE_NAME_MAX + 12]; /* in debugfs and sysfs */
+	bool wrapped;
+	const char *blind_spot; /* why QPs go unseen, or NULL */
+	int provider_error;
+	void *provider_context;
+	struct rdma_qperr_provider __rcu *provider;
+
+	/* Under qperr_worker_mutex. */
+	struct dentry *directory;
+	struct device *sysfs;
+	struct xarray files;
+	struct list_head awaiting_file;
+	unsigned int live_files;
+	struct qperr_log_budget log_budgets[2]; /* by qperr_owner.user */
+
+	u64 added;
+	struct xarray live;
+	struct delayed_work recheck_work;
+	struct qperr_query_gate gate;
+	struct qperr_queue_errors queue_errors;
+	struct qperr_log log;
+	atomic_long_t counters[QPERR_COUNTERS];
+};
+
+/* Taken before qperr_worker_mutex. */
+extern struct mutex qperr_devices_mutex;
+extern struct list_head qperr_devices;
+
+/* With qperr_devices_mutex held. */
+struct qperr_device *qperr_device_claim(struct ib_device *ibdev);
+void qperr_device_release(struct qperr_device *dev);
+void qperr_device_take_name(struct qperr_device *dev, struct ib_device *ibdev);
+
+void qperr_device_forget_all(void);
+void qperr_device_put(struct qperr_device *dev);
+void qperr_device_copy_name(struct qperr_device *dev, char name[IB_DEVICE_NAME_MAX]);
+
+/* In any context. Returns a reference, or NULL. */
+struct qperr_device *qperr_device_find(const struct ib_device *ibdev);
+
+static inline struct qperr_device *qperr_device_get(struct qperr_device *dev)
+{
+	kref_get(&dev->refs);
+	return dev;
+}
+
+static inline void qperr_count(struct qperr_device *dev, enum qperr_counter counter)
+{
+	atomic_long_inc(&dev->counters[counter]);
+}
+
+static inline bool qperr_device_is_iwarp(const struct qperr_device *dev)
+{
+	return dev->protocol == RDMA_PROTOCOL_IWARP;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Pairs vendor companions with devices, and keeps each alive while it is called. */
+#ifndef RDMA_QPERR_DEVICE_PROVIDER_H
+#define RDMA_QPERR_DEVICE_PROVIDER_H
+
+#include "device/device.h"
+#include "rdma_qperr_provider.h"
+
+/* With qperr_devices_mutex held. */
+void qperr_provider_attach(struct qperr_device *dev);
+void qperr_provider_detach(struct qperr_device *dev);
+
+/* Returns NULL if the device has no provider; qperr_provider_exit() is needed either way. */
+struct rdma_qperr_provider *qperr_provider_enter(struct qperr_device *dev, int *cookie);
+void qperr_provider_exit(int cookie);
+
+#endif

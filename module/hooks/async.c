@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/errors.h"
+#include "compat/compat.h"
+#include "device/device.h"
+#include "hooks/async.h"
+#include "hooks/learnt.h"
+#include "main.h"
+#include "record/live.h"
+
+static void queue_error(struct ib_device *ibdev, const void *queue, enum ib_event_type type,
+			u32 depth)
+{
+	struct qperr_queue_error error = { .key = queue, .type = type, .fault.depth = depth };
+	struct qperr_device *dev = qperr_device_find(ibdev);
+
+	if (!dev)
+		return;
+	/* The soft drivers raise this for nothing else. */
+	if (type == IB_EVENT_CQ_ERR && dev->soft)
+		error.fault.fault = RDMA_QPERR_CQ_OVERRUN;
+	qperr_queue_errors_add(dev, &error);
+	qperr_device_put(dev);
+}
+
+void qperr_async_cq_error(struct ib_cq *cq)
+{
+	queue_error(cq->device, cq, IB_EVENT_CQ_ERR, cq->cqe);
+}
+
+static void qp_event(const struct ib_qp *qp, enum ib_event_type type)
+{
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	rec = qperr_live_by_qp(qp->real_qp);
+	if (rec)
+		qperr_capture_qp_event(rec, type, qperr_now());
+	rcu_read_unlock();
+}
+
+/* event->device can be NULL, so the device comes from the element. */
+static int on_async_handler(struct kprobe *probe, struct pt_regs *regs)
+{
+	const struct ib_event *event = (void *)qperr_argument(regs, 0);
+
+	switch (event->event) {
+	case IB_EVENT_CQ_ERR:
+		qperr_async_cq_error(event->element.cq);
+		break;
+	case IB_EVENT_SRQ_ERR:
+		queue_error(event->element.srq->device, event->element.srq, IB_EVENT_SRQ_ERR, 0);
+		break;
+	case IB_EVENT_QP_FATAL:
+	case IB_EVENT_QP_REQ_ERR:
+	case IB_EVENT_QP_ACCESS_ERR:
+	case IB_EVENT_COMM_EST:
+	case IB_EVENT_SQ_DRAINED:
+	case IB_EVENT_PATH_MIG:
+	case IB_EVENT_PATH_MIG_ERR:
+	case IB_EVENT_QP_LAST_WQE_REACHED:
+		qp_event(event->element.qp, event->event);
+		break;
+	default:
+		break;
+	}
+	return 0;
+}
+
+void qperr_learn_async_handler(const void *function)
+{
+	qperr_learn(function, on_async_handler);
+}

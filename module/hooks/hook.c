@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hooks/hook.h"
+
+DEFINE_MUTEX(qperr_hooks_mutex);
+
+static struct qperr_hook *const tables[] = {
+	qperr_rdma_cm_hooks,
+};
+
+void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context), void *context)
+{
+	struct qperr_hook *hook;
+	unsigned int i;
+
+	mutex_lock(&qperr_hooks_mutex);
+	for (i = 0; i < ARRAY_SIZE(tables); i++) {
+		for (hook = tables[i]; hook->name; hook++)
+			visit(hook, context);
+	}
+	mutex_unlock(&qperr_hooks_mutex);
+}
+
+void qperr_hook_set_result(struct qperr_hook *hook, int err)
+{
+	hook->error = err;
+	hook->attached = !err;
+	hook->armed = !err && !hook->for_users_of;
+}

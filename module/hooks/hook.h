@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A place in another module where we listen. Each has a status file in sysfs. */
+#ifndef RDMA_QPERR_HOOKS_HOOK_H
+#define RDMA_QPERR_HOOKS_HOOK_H
+
+#include <linux/kobject.h>
+#include <linux/kprobes.h>
+#include <rdma/ib_verbs.h>
+
+struct qperr_hook {
+	const char *name; /* of the function or tracepoint */
+	const char *module; /* NULL for a function that is there for as long as we are */
+	bool built_in;
+	bool optional; /* it need not exist on every kernel */
+
+	/* One of these three. */
+	kprobe_pre_handler_t on_entry;
+	kretprobe_handler_t on_return; /* its data holds the function's first argument */
+	void *on_trace;
+
+	/* If set, armed only while a process has a QP on this driver. */
+	enum rdma_driver_id for_users_of;
+
+	/* The rest is under qperr_hooks_mutex. */
+	struct kretprobe probe;
+	struct tracepoint *tracepoint;
+	struct kobj_attribute status;
+	char status_name[48];
+	int error;
+	bool attached;
+	bool armed;
+};
+
+/* Each ends with an entry that has no name. */
+extern struct qperr_hook qperr_rdma_cm_hooks[];
+
+extern struct mutex qperr_hooks_mutex;
+
+/* Takes qperr_hooks_mutex. */
+void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context), void *context);
+
+/* With it held. */
+void qperr_hook_set_result(struct qperr_hook *hook, int err);
+
+#endif

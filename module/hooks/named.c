@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+
+#include "compat/compat.h"
+#include "hooks/hook.h"
+#include "hooks/named.h"
+#include "main.h"
+
+/* Arming patches kernel text, which is too dear to repeat for each short-lived QP. */
+#define DISARM_DELAY HZ
+#define MAX_CONCURRENT_RETURNS 256
+
+static atomic_t user_qps[RDMA_DRIVER_SIW + 1];
+static bool stopped; /* under qperr_hooks_mutex */
+
+static int save_first_argument(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	unsigned long argument = qperr_argument(regs, 0);
+
+	memcpy(instance->data, &argument, sizeof(argument));
+	return 0;
+}
+
+static void update_arming(struct qperr_hook *hook, void *unused)
+{
+	bool wanted;
+
+	if (!hook->attached || !hook->for_users_of)
+		return;
+	wanted = atomic_read(&user_qps[hook->for_users_of]);
+	if (wanted == hook->armed)
+		return;
+	hook->error = wanted ? enable_kprobe(&hook->probe.kp) : disable_kprobe(&hook->probe.kp);
+	if (!hook->error)
+		hook->armed = wanted;
+}
+
+static int register_probe(struct qperr_hook *hook)
+{
+	struct kretprobe *probe = &hook->probe;
+
+	if (!QPERR_HAVE_KPROBES)
+		return -EOPNOTSUPP;
+	memset(probe, 0, sizeof(*probe));
+	probe->kp.symbol_name = hook->name;
+	if (hook->for_users_of)
+		probe->kp.flags = KPROBE_FLAG_DISABLED;
+	if (hook->on_entry) {
+		probe->kp.pre_handler = hook->on_entry;
+		return register_kprobe(&probe->kp);
+	}
+	probe->entry_handler = save_first_argument;
+	probe->handler = hook->on_return;
+	probe->data_size = sizeof(unsigned long);
+	probe->maxactive = MAX_CONCURRENT_RETURNS;
+	return register_kretprobe(probe);
+}
+
+static void attach(struct qperr_hook *hook)
+{
+	if (hook->on_trace || hook->attached || stopped)
+		return;
+	qperr_hook_set_result(hook, register_probe(hook));
+	update_arming(hook, NULL);
+}
+
+static unsigned long missed_by(const struct qperr_hook *hook)
+{
+	return hook->attached ? hook->probe.kp.nmissed + hook->probe.nmissed : 0;
+}
+
+static void detach(struct qperr_hook *hook)
+{
+	if (hook->on_trace)
+		return;
+	atomic_long_add(missed_by(hook), &qperr_lost.probes);
+	if (hook->attached && hook->on_entry)
+		unregister_kprobe(&hook->probe.kp);
+	else if (hook->attached)
+		unregister_kretprobe(&hook->probe);
+	hook->attached = false;
+	hook->error = 0;
+}
+
+/* Looking for a symbol that is not there reads every module's table. */
+static void attach_if_loaded(struct qperr_hook *hook, void *unused)
+{
+	struct kobject *module = NULL;
+
+	if (hook->module && !hook->built_in) {
+		module = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, hook->module);
+		if (!module)
+			return;
+		kobject_put(module);
+	}
+	attach(hook);
+}
+
+static bool is_in(const struct qperr_hook *hook, const struct module *mod)
+{
+	return hook->module && !strcmp(hook->module, mod->name);
+}
+
+static void attach_if_in(struct qperr_hook *hook, void *mod)
+{
+	if (is_in(hook, mod))
+		attach(hook);
+}
+
+static void detach_if_in(struct qperr_hook *hook, void *mod)
+{
+	if (is_in(hook, mod))
+		detach(hook);
+}
+
+static void detach_for_good(struct qperr_hook *hook, void *unused)
+{
+	stopped = true;
+	detach(hook);
+}
+
+static void disarm_unused(struct work_struct *work)
+{
+	qperr_hooks_for_each(update_arming, NULL);
+}
+
+static DECLARE_DELAYED_WORK(disarm_work, disarm_unused);
+
+void qperr_named_attach(void)
+{
+	qperr_hooks_for_each(attach_if_loaded, NULL);
+}
+
+void qperr_named_detach(void)
+{
+	qperr_hooks_for_each(detach_for_good, NULL);
+}
+
+/* After the last record has ended. */
+void qperr_named_exit(void)
+{
+	cancel_delayed_work_sync(&disarm_work);
+}
+
+void qperr_named_module_live(struct module *mod)
+{
+	qperr_hooks_for_each(attach_if_in, mod);
+}
+
+void qperr_named_module_going(struct module *mod)
+{
+	qperr_hooks_for_each(detach_if_in, mod);
+}
+
+void qperr_named_user_qp_added(enum rdma_driver_id driver)
+{
+	atomic_inc(&user_qps[driver]);
+	qperr_hooks_for_each(update_arming, NULL);
+}
+
+void qperr_named_user_qp_removed(enum rdma_driver_id driver)
+{
+	if (atomic_dec_and_test(&user_qps[driver]))
+		mod_delayed_work(qperr_wq, &disarm_work, DISARM_DELAY);
+}
+
+static void add_missed(struct qperr_hook *hook, void *total)
+{
+	*(unsigned long *)total += missed_by(hook);
+}
+
+unsigned long qperr_named_missed(void)
+{
+	unsigned long total = 0;
+
+	qperr_hooks_for_each(add_missed, &total);
+	return total;
+}

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0
+/* No wrapper holds a lock across the driver's call: some drivers come back in for inner QPs. */
+#include <linux/srcu.h>
+
+#include "capture/attributes.h"
+#include "capture/errors.h"
+#include "capture/lifecycle.h"
+#include "capture/teardown.h"
+#include "compat/create_qp.h"
+#include "device/device.h"
+#include "hooks/verbs.h"
+#include "main.h"
+#include "record/live.h"
+
+#define MAX_DRIVERS 64
+
+#define op_type(op) typeof(((struct ib_device_ops *)NULL)->op)
+
+struct originals {
+	op_type(poll_cq) poll_cq;
+	op_type(create_qp) create_qp;
+	op_type(modify_qp) modify_qp;
+	op_type(destroy_qp) destroy_qp;
+};
+
+/*
+ * By driver, so that a poll finds its way without a search. An entry stays
+ * after its last device goes, for callers that are still on their way in.
+ */
+static struct originals drivers[MAX_DRIVERS] __read_mostly;
+static unsigned int driver_devices[MAX_DRIVERS];
+
+DEFINE_STATIC_SRCU(sleeping_callers);
+
+static const struct originals *originals_of(const struct ib_device *ibdev)
+{
+	return &drivers[ibdev->ops.driver_id];
+}
+
+/* A completion can outlive its QP, and the address can be a new QP's by now. */
+static struct qperr_record *record_of(const struct ib_cq *cq, const struct ib_wc *wc)
+{
+	struct qperr_record *rec = qperr_live_by_qp(wc->qp);
+
+	return rec && (rec->keys.send_cq == cq || rec->keys.recv_cq == cq) ? rec : NULL;
+}
+
+static noinline void capture_errors(const struct ib_cq *cq, const struct ib_wc *wc,
+				    const struct ib_wc *end)
+{
+	const struct ib_wc *first;
+	struct qperr_record *rec;
+
+	/* What older soft drivers return for a user's CQ is no struct ib_wc. */
+	if (cq->uobject)
+		return;
+	rcu_read_lock();
+	while (wc < end) {
+		first = wc++;
+		if (first->status == IB_WC_SUCCESS)
+			continue;
+		rec = record_of(cq, first);
+		if (!rec)
+			continue;
+		if (first->status != IB_WC_WR_FLUSH_ERR) {
+			qperr_capture_completion(rec, first->status, first->vendor_err);
+			continue;
+		}
+		while (wc < end && wc->status == IB_WC_WR_FLUSH_ERR && wc->qp == first->qp)
+			wc++;
+		qperr_capture_flushes(rec, wc - first);
+	}
+	rcu_read_unlock();
+}
+
+/*
+ * The hot path. A poll never sleeps, so a Tasks RCU grace period covers it and
+ * it needs no count, except where the driver's spinlocks do sleep.
+ */
+static int wrap_poll_cq(struct ib_cq *cq, int budget, struct ib_wc *wc)
+{
+	int polled, left;
+
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		rcu_read_lock();
+	polled = originals_of(cq->device)->poll_cq(cq, budget, wc);
+	for (left = polled; left > 0; left--, wc++) {
+		if (unlikely(wc->status != IB_WC_SUCCESS)) {
+			capture_errors(cq, wc, wc + left);
+			break;
+		}
+	}
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		rcu_read_unlock();
+	return polled;
+}
+
+static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib_qp_init_attr *init,
+					  struct ib_udata *udata)
+{
+	struct ib_device *ibdev = qperr_create_device(target, init);
+	int cookie = srcu_read_lock(&sleeping_callers);
+	qperr_create_result result;
+	struct ib_qp *qp;
+
+	result = originals_of(ibdev)->create_qp(target, init, udata);
+	qp = qperr_created_qp(target, result);
+	if (qp)
+		qperr_capture_created(ibdev, qp, qperr_create_pd(target), init, udata);
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return result;
+}
+
+static int watch_modify(struct qperr_record *rec, struct ib_qp *qp, struct ib_qp_attr *attr,
+			int mask, struct ib_udata *udata)
+{
+	enum qperr_step step = qperr_teardown_step(rec, attr, mask);
+	bool first = step && qperr_teardown_begin(rec, qp, step);
+	u64 time = first ? READ_ONCE(rec->facts.ending.time) : qperr_now();
+	int err = originals_of(qp->device)->modify_qp(qp, attr, mask, udata);
+
+	qperr_capture_modified(rec, qp, attr, mask, time, err);
+	if (step && err)
+		qperr_teardown_refused(rec, first);
+	else if (step == QPERR_STEP_RESET)
+		qperr_capture_reset(rec);
+	return err;
+}
+
+static int wrap_modify_qp(struct ib_qp *qp, struct ib_qp_attr *attr, int mask,
+			  struct ib_udata *udata)
+{
+	int cookie = srcu_read_lock(&sleeping_callers);
+	struct qperr_record *rec = qperr_live_get(qp);
+	int err;
+
+	if (rec)
+		err = watch_modify(rec, qp, attr, mask, udata);
+	else
+		err = originals_of(qp->device)->modify_qp(qp, attr, mask, udata);
+	qperr_record_put(rec);
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return err;
+}
+
+static int wrap_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)
+{
+	int cookie = srcu_read_lock(&sleeping_callers);
+	struct qperr_record *rec = qperr_live_get(qp);
+	bool first = rec && qperr_teardown_begin(rec, qp, QPERR_STEP_DESTROY);
+	int err = originals_of(qp->device)->destroy_qp(qp, udata);
+
+	if (rec) {
+		if (err)
+			qperr_teardown_refused(rec, first);
+		qperr_capture_destroyed(rec, err);
+		qperr_record_put(rec);
+	}
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return err;
+}
+
+static const struct originals wrappers = {
+	.poll_cq = wrap_poll_cq,
+	.create_qp = wrap_create_qp,
+	.modify_qp = wrap_modify_qp,
+	.destroy_qp = wrap_destroy_qp,
+};
+
+static struct originals read_ops(const struct ib_device_ops *ops)
+{
+	return (struct originals){
+		.poll_cq = READ_ONCE(ops->poll_cq),
+		.create_qp = READ_ONCE(ops->create_qp),
+		.modify_qp = READ_ONCE(ops->modify_qp),
+		.destroy_qp = READ_ONCE(ops->destroy_qp),
+	};
+}
+
+/*
+ * Returns true if the slots now equal @to. An empty one stays empty. Destroy is
+ * first, so that no QP is recorded whose end we would miss.
+ */
+static bool replace_ops(struct ib_device_ops *ops, const struct originals *from,
+			const struct originals *to)
+{
+	struct originals now = read_ops(ops);
+
+	if (now.destroy_qp)
+		cmpxchg(&ops->destroy_qp, from->destroy_qp, to->destroy_qp);
+	if (now.modify_qp)
+		cmpxchg(&ops->modify_qp, from->modify_qp, to->modify_qp);
+	if (now.poll_cq)
+		cmpxchg(&ops->poll_cq, from->poll_cq, to->poll_cq);
+	if (now.create_qp)
+		cmpxchg(&ops->create_qp, from->create_qp, to->create_qp);
+	now = read_ops(ops);
+	return !memcmp(&now, to, sizeof(now));
+}
+
+bool qperr_verbs_wrap(struct qperr_device *dev)
+{
+	struct originals own = read_ops(&dev->ibdev->ops);
+	unsigned int id = dev->driver_id;
+
+	if (id >= MAX_DRIVERS) {
+		dev->blind_spot = "its driver's id is past our table: no QP is recorded";
+		return false;
+	}
+	if (driver_devices[id] && memcmp(&drivers[id], &own, sizeof(own))) {
+		dev->blind_spot = "its operations differ from its siblings': no QP is recorded";
+		return false;
+	}
+	if (!driver_devices[id]++)
+		drivers[id] = own;
+	replace_ops(&dev->ibdev->ops, &own, &wrappers);
+	dev->wrapped = true;
+	return true;
+}
+
+/* Fails while another module's wrapper is on top of ours. */
+bool qperr_verbs_unwrap(struct qperr_device *dev)
+{
+	if (!dev->wrapped)
+		return true;
+	if (!replace_ops(&dev->ibdev->ops, &wrappers, &drivers[dev->driver_id]))
+		return false;
+	qperr_verbs_forget(dev);
+	return true;
+}
+
+void qperr_verbs_forget(struct qperr_device *dev)
+{
+	if (dev->wrapped)
+		driver_devices[dev->driver_id]--;
+	dev->wrapped = false;
+}
+
+void qperr_verbs_wait_for_callers(void)
+{
+	/* Those that have read a wrapper's address, but are not counted yet; and every poll. */
+	synchronize_rcu_tasks();
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		synchronize_rcu();
+	synchronize_srcu(&sleeping_callers);
+	/* Those that are no longer counted, but have not returned yet. */
+	synchronize_rcu_tasks();
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "device/device.h"
+#include "main.h"
+#include "output/announce.h"
+#include "output/module_sysfs.h"
+#include "output/reason.h"
+#include "output/sysfs.h"
+#include "params.h"
+#include "record/backlog.h"
+
+/* ERR can come before the event that explains it. */
+#define VAGUE_CAUSE_WAIT (HZ / 5)
+#define UEVENT_INTERVAL HZ
+#define LOG_WINDOW_NS (60ULL * NSEC_PER_SEC)
+#define LINES_PER_WINDOW 32
+#define BATCH 64
+
+/* All under qperr_worker_mutex. */
+static LIST_HEAD(waiting);
+static u64 last_admitted;
+static u64 last_logged; /* every first announcement up to this id is in the log */
+static struct qperr_device *uevent_device; /* set while a uevent is owed */
+static u64 uevent_id;
+static unsigned long next_uevent;
+static bool sent_uevent;
+
+static atomic64_t announced_id;
+
+static void run_announcements(struct work_struct *work);
+static DECLARE_DELAYED_WORK(announce_work, run_announcements);
+
+/* The first failure of a storm starts a new window, and so always has its line. */
+static bool may_log(struct qperr_log_budget *budget, u64 now)
+{
+	if (!budget->last_failure || now - budget->last_failure > qperr_storm_gap_ns() ||
+	    now - budget->window_start > LOG_WINDOW_NS) {
+		budget->window_start = now;
+		budget->lines = 0;
+	}
+	budget->last_failure = now;
+	return budget->lines++ < LINES_PER_WINDOW;
+}
+
+static void add_peer(struct qperr_text *line, const struct qperr_facts *facts)
+{
+	if (facts->connection.peer.family) {
+		qperr_text_add(line, ", peer ");
+		qperr_text_endpoint(line, &facts->connection.peer);
+	} else if (facts->path.has_peer_gid) {
+		qperr_text_add(line, ", peer %pI6c", facts->path.peer_gid.raw);
+	} else if (facts->path.peer_lid) {
+		qperr_text_add(line, ", peer lid %u", facts->path.peer_lid);
+	}
+}
+
+static void log_failure(struct qperr_record *rec)
+{
+	static char buffer[768], name[IB_DEVICE_NAME_MAX];
+	static struct qperr_facts facts;
+	struct qperr_device *dev = rec->dev;
+	struct qperr_log_budget *budget = &dev->log_budgets[rec->facts.owner.user];
+	struct qperr_text line;
+
+	qperr_record_copy_facts(rec, &facts);
+	/* The last line may have been written after the change that queued this one. */
+	if (facts.revision == rec->logged_revision)
+		return;
+	rec->logged_revision = facts.revision;
+	qperr_device_copy_name(dev, name);
+	qperr_text_init(&line, buffer, sizeof(buffer));
+
+	if (may_log(budget, qperr_now())) {
+		qperr_text_headline(&line, name, rec->ulp, &facts);
+		add_peer(&line, &facts);
+		pr_warn("%s\n", buffer);
+		return;
+	}
+	qperr_count(dev, QPERR_COUNT_LOGS_SUPPRESSED);
+	if (budget->lines == LINES_PER_WINDOW + 1) {
+		qperr_text_word(&line, name);
+		pr_warn("%s: more QPs are failing; read them in debugfs\n", buffer);
+	}
+}
+
+static void announce_first(void)
+{
+	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce_link);
+
+	list_del_init(&rec->announce_link);
+	log_failure(rec);
+	last_logged = max(last_logged, rec->facts.id);
+	qperr_device_put(uevent_device);
+	uevent_device = qperr_device_get(rec->dev);
+	uevent_id = rec->facts.id;
+	qperr_record_put(rec);
+}
+
+/* In jiffies, until the first in line is due. Those behind it keep their order. */
+static long time_to_first(void)
+{
+	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce_link);
+	struct qperr_cause cause = { .kind = READ_ONCE(rec->facts.cause.kind) };
+	bool may_improve = qperr_cause_is_vague(&cause) ||
+			   (rcu_access_pointer(rec->dev->provider) &&
+			    READ_ONCE(rec->syndrome_state) != QPERR_SYNDROME_DONE);
+
+	return may_improve && !READ_ONCE(rec->ended) ? max((long)(rec->announce_at - jiffies), 0L) :
+						       0;
+}
+
+static long time_to_uevent(void)
+{
+	long left = next_uevent - jiffies;
+
+	return sent_uevent && left > 0 && left <= UEVENT_INTERVAL ? left : 0;
+}
+
+static void send_uevent(void)
+{
+	qperr_sysfs_uevent(uevent_device, uevent_id);
+	qperr_device_put(uevent_device);
+	uevent_device = NULL;
+	next_uevent = jiffies + UEVENT_INTERVAL;
+	sent_uevent = true;
+}
+
+static void schedule_next(void)
+{
+	long delay = LONG_MAX;
+
+	if (!list_empty(&waiting))
+		delay = time_to_first();
+	if (uevent_device)
+		delay = min(delay, time_to_uevent());
+	else
+		atomic64_set(&announced_id, list_empty(&waiting) ? last_admitted : last_logged);
+	if (delay != LONG_MAX)
+		mod_delayed_work(qperr_wq, &announce_work, delay);
+}
+
+static void run_announcements(struct work_struct *work)
+{
+	int done;
+
+	mutex_lock(&qperr_worker_mutex);
+	for (done = 0; done < BATCH && !list_empty(&waiting) && !time_to_first(); done++)
+		announce_first();
+	if (done)
+		qperr_module_sysfs_notify();
+	/* One that is held back is sent later, so the end of a storm is never missed. */
+	if (uevent_device && !time_to_uevent())
+		send_uevent();
+	schedule_next();
+	mutex_unlock(&qperr_worker_mutex);
+}
+
+void qperr_announce(struct qperr_record *rec)
+{
+	last_admitted = max(last_admitted, rec->facts.id);
+	if (list_empty(&rec->announce_link)) {
+		rec->announce_at = jiffies + VAGUE_CAUSE_WAIT;
+		list_add_tail(&qperr_record_get(rec)->announce_link, &waiting);
+	}
+	schedule_next();
+}
+
+void qperr_announce_skip(struct qperr_record *rec)
+{
+	last_admitted = rec->facts.id;
+	schedule_next();
+}
+
+/* The log lines outlive us, so those that are owed are written. */
+void qperr_announce_exit(void)
+{
+	cancel_delayed_work_sync(&announce_work);
+	while (!list_empty(&waiting))
+		announce_first();
+	qperr_device_put(uevent_device);
+}
+
+u64 qperr_announced_id(void)
+{
+	return atomic64_read(&announced_id);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A failure's log line and its uevent. */
+#ifndef RDMA_QPERR_OUTPUT_ANNOUNCE_H
+#define RDMA_QPERR_OUTPUT_ANNOUNCE_H
+
+#include "record/record.h"
+
+/* With qperr_worker_mutex held, and in the order of ids. */
+void qperr_announce(struct qperr_record *rec);
+void qperr_announce_skip(struct qperr_record *rec);
+
+void qperr_announce_exit(void);
+
+/* Every failure up to this id has had its log line and uevent, or needs none. */
+u64 qperr_announced_id(void);
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* <dev>/events, and the top-level file that has every device's, removed ones too. */
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "device/device.h"
+#include "output/files.h"
+#include "output/names.h"
+#include "output/reason.h"
+#include "record/ulp.h"
+
+struct scratch {
+	struct qperr_log_entry entries[QPERR_LOG_MAX_ENTRIES];
+	char device[IB_DEVICE_NAME_MAX];
+	char buffer[1024];
+};
+
+static void add_connection(struct qperr_text *line, const struct qperr_log_entry *entry)
+{
+	qperr_text_add(line, " owner ");
+	qperr_text_owner(line, &entry->who);
+	if (entry->who.pid)
+		qperr_text_add(line, " pid %d", entry->who.pid);
+	if (entry->local.family) {
+		qperr_text_add(line, " local ");
+		qperr_text_endpoint(line, &entry->local);
+	}
+	if (entry->peer.family) {
+		qperr_text_add(line, " peer ");
+		qperr_text_endpoint(line, &entry->peer);
+	}
+	if (entry->repeats) {
+		qperr_text_add(line, " repeats %u last ", entry->repeats);
+		qperr_text_seconds(line, entry->last_repeat);
+	}
+	qperr_text_add(line, " reason ");
+	if (entry->reject.seen)
+		qperr_text_reject(line, entry->who.user ? NULL : qperr_ulp_find(entry->who.name),
+				  &entry->reject);
+	else
+		qperr_text_cm_failure(line, entry->code, entry->status);
+}
+
+static void add_entry(struct qperr_text *line, const struct qperr_log_entry *entry)
+{
+	switch ((enum qperr_log_kind)entry->kind) {
+	case QPERR_LOG_ADDED:
+		qperr_text_add(line, "device_added");
+		break;
+	case QPERR_LOG_REMOVED:
+		qperr_text_add(line, "device_removed");
+		break;
+	case QPERR_LOG_RENAMED:
+		qperr_text_add(line, "renamed from ");
+		qperr_text_owner(line, &entry->who);
+		break;
+	case QPERR_LOG_ASYNC:
+		qperr_text_event_name(line, entry->code);
+		if (entry->port)
+			qperr_text_add(line, " port %u", entry->port);
+		break;
+	case QPERR_LOG_QUEUE_ERROR:
+		qperr_text_add(line, "cq_err cq 0x%x", entry->status);
+		break;
+	case QPERR_LOG_CM_EVENT:
+		qperr_text_cm_event_name(line, entry->code);
+		add_connection(line, entry);
+		break;
+	case QPERR_LOG_REJECT_SENT:
+		qperr_text_add(line, "reject_sent");
+		add_connection(line, entry);
+		break;
+	}
+}
+
+static int by_time(const void *a, const void *b)
+{
+	const struct qperr_log_entry *x = a, *y = b;
+
+	return (x->time > y->time) - (x->time < y->time);
+}
+
+/* Each line names scratch->device, unless that is empty. */
+static void show_log(struct seq_file *file, struct qperr_log *log, struct scratch *scratch)
+{
+	unsigned int count = qperr_log_copy(log, scratch->entries);
+	const struct qperr_log_entry *entry;
+	struct qperr_text line;
+
+	sort(scratch->entries, count, sizeof(*entry), by_time, NULL);
+	for (entry = scratch->entries; entry < scratch->entries + count; entry++) {
+		qperr_text_init(&line, scratch->buffer, sizeof(scratch->buffer));
+		qperr_text_wall_time(&line, entry->time, entry->wall_offset);
+		qperr_text_add(&line, " ");
+		qperr_text_seconds(&line, entry->time);
+		qperr_text_add(&line, " ");
+		if (scratch->device[0]) {
+			qperr_text_word(&line, scratch->device);
+			qperr_text_add(&line, " ");
+		}
+		add_entry(&line, entry);
+		seq_printf(file, "%s\n", scratch->buffer);
+	}
+}
+
+/* Under RCU, since a device's removal holds its mutex for as long as the firmware takes. */
+static void show_all_logs(struct seq_file *file, struct scratch *scratch)
+{
+	struct qperr_device *dev;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(dev, &qperr_devices, link) {
+		qperr_device_copy_name(dev, scratch->device);
+		show_log(file, &dev->log, scratch);
+	}
+	rcu_read_unlock();
+	strscpy(scratch->device, "-", sizeof(scratch->device));
+	show_log(file, &qperr_deviceless_log, scratch);
+}
+
+static int show_events(struct seq_file *file, void *unused)
+{
+	struct scratch *scratch = kvzalloc(sizeof(*scratch), GFP_KERNEL);
+	struct qperr_device *dev = file->private;
+
+	if (!scratch)
+		return -ENOMEM;
+	if (dev)
+		show_log(file, &dev->log, scratch);
+	else
+		show_all_logs(file, scratch);
+	kvfree(scratch);
+	return 0;
+}
+
+static int open_events(struct inode *inode, struct file *file)
+{
+	int err = single_open(file, show_events, inode->i_private);
+
+	if (!err && inode->i_private)
+		qperr_device_get(inode->i_private);
+	return err;
+}
+
+static int release_events(struct inode *inode, struct file *file)
+{
+	qperr_device_put(((struct seq_file *)file->private_data)->private);
+	return single_release(inode, file);
+}
+
+const struct file_operations qperr_events_fops = QPERR_FOPS(open_events, release_events);

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+#include <linux/uuid.h>
+
+#include "device/provider.h"
+#include "output/module_sysfs.h"
+#include "output/sysfs.h"
+
+struct counter_attribute {
+	struct device_attribute base;
+	enum qperr_counter counter;
+};
+
+static ssize_t counter_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	enum qperr_counter counter = container_of(attr, struct counter_attribute, base)->counter;
+	struct qperr_device *dev = dev_get_drvdata(device);
+
+	return sysfs_emit(page, "%ld\n", atomic_long_read(&dev->counters[counter]));
+}
+
+#define COUNTER(name, index) \
+	(&(struct counter_attribute){ __ATTR(name, 0444, counter_show, NULL), index }.base.attr)
+
+static ssize_t driver_name_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+
+	return sysfs_emit(page, "%s\n", dev->driver);
+}
+
+static ssize_t verbs_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+
+	if (dev->blind_spot)
+		return sysfs_emit(page, "failed: %s\n", dev->blind_spot);
+	return sysfs_emit(page, "attached\n");
+}
+
+static ssize_t provider_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+	int cookie, err = READ_ONCE(dev->provider_error);
+	struct rdma_qperr_provider *provider = qperr_provider_enter(dev, &cookie);
+	ssize_t length;
+
+	if (provider)
+		length = sysfs_emit(page, "attached: %s\n", provider->name);
+	else if (err)
+		length = sysfs_emit(page, "failed: %pe\n", ERR_PTR(err));
+	else
+		length = sysfs_emit(page, "none\n");
+	qperr_provider_exit(cookie);
+	return length;
+}
+
+static DEVICE_ATTR_RO(driver_name);
+static DEVICE_ATTR_RO(verbs);
+static DEVICE_ATTR_RO(provider);
+
+static struct attribute *device_attrs[] = {
+	COUNTER(live, QPERR_COUNT_LIVE),
+	COUNTER(failed, QPERR_COUNT_FAILED),
+	COUNTER(failed_dropped, QPERR_COUNT_FAILED_DROPPED),
+	COUNTER(failed_folded, QPERR_COUNT_FAILED_FOLDED),
+	COUNTER(closed, QPERR_COUNT_CLOSED),
+	COUNTER(closed_dropped, QPERR_COUNT_CLOSED_DROPPED),
+	COUNTER(unrecorded, QPERR_COUNT_UNRECORDED),
+	COUNTER(details_lost, QPERR_COUNT_DETAILS_LOST),
+	COUNTER(events_lost, QPERR_COUNT_EVENTS_LOST),
+	COUNTER(files_lost, QPERR_COUNT_FILES_LOST),
+	COUNTER(logs_suppressed, QPERR_COUNT_LOGS_SUPPRESSED),
+	COUNTER(queries, QPERR_COUNT_QUERIES),
+	COUNTER(queries_skipped, QPERR_COUNT_QUERIES_SKIPPED),
+	COUNTER(queries_failed, QPERR_COUNT_QUERIES_FAILED),
+	&dev_attr_driver_name.attr,
+	&dev_attr_verbs.attr,
+	&dev_attr_provider.attr,
+	NULL,
+};
+ATTRIBUTE_GROUPS(device);
+
+static struct class qperr_class = { .name = KBUILD_MODNAME, .dev_groups = device_groups };
+
+int qperr_sysfs_init(void)
+{
+	int err = class_register(&qperr_class);
+
+	if (err)
+		return err;
+	err = qperr_module_sysfs_init();
+	if (err)
+		class_unregister(&qperr_class);
+	return err;
+}
+
+void qperr_sysfs_exit(void)
+{
+	qperr_module_sysfs_exit();
+	class_unregister(&qperr_class);
+}
+
+/* device_create() brings the kernel's own release function, which may run after we unload. */
+void qperr_sysfs_add(struct qperr_device *dev)
+{
+	struct device *device = device_create(&qperr_class, NULL, 0, dev, "%s", dev->entry_name);
+
+	if (IS_ERR(device))
+		qperr_count(dev, QPERR_COUNT_FILES_LOST);
+	else
+		dev->sysfs = device;
+}
+
+void qperr_sysfs_remove(struct qperr_device *dev)
+{
+	if (dev->sysfs)
+		device_unregister(dev->sysfs);
+	dev->sysfs = NULL;
+}
+
+void qperr_sysfs_rename(struct qperr_device *dev)
+{
+	if (dev->sysfs && device_rename(dev->sysfs, dev->entry_name))
+		qperr_count(dev, QPERR_COUNT_FILES_LOST);
+}
+
+/* A hint only: the records are in debugfs. If the device is gone, the module speaks for it. */
+void qperr_sysfs_uevent(struct qperr_device *dev, u64 id)
+{
+	char id_variable[48], load_variable[32 + UUID_STRING_LEN];
+	char *variables[] = { id_variable, load_variable, NULL };
+
+	snprintf(id_variable, sizeof(id_variable), "RDMA_QPERR_ID=%llu", id);
+	snprintf(load_variable, sizeof(load_variable), "RDMA_QPERR_LOAD_ID=%pUb", &qperr_load_id);
+	kobject_uevent_env(dev->sysfs ? &dev->sysfs->kobj : &THIS_MODULE->mkobj.kobj, KOBJ_CHANGE,
+			   variables);
+}

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All that a record says about a QP. These are copies: nothing here points at the QP. */
+#ifndef RDMA_QPERR_RECORD_FACTS_H
+#define RDMA_QPERR_RECORD_FACTS_H
+
+#include <linux/if.h>
+#include <linux/sched.h>
+#include <rdma/ib_verbs.h>
+
+#include "rdma_qperr.h"
+#include "rdma_qperr_provider.h"
+#include "rules/cause.h"
+
+#define QPERR_OWNER_MAX 32
+#define QPERR_REJECT_DATA_MAX 32
+#define QPERR_STATE_UNKNOWN U8_MAX
+#define QPERR_PSN_MASK 0xffffff
+
+enum qperr_role {
+	QPERR_ROLE_UNKNOWN,
+	QPERR_ROLE_CLIENT,
+	QPERR_ROLE_SERVER
+};
+
+enum qperr_cm_call {
+	QPERR_CM_CONNECT,
+	QPERR_CM_ACCEPT,
+	QPERR_CM_REJECT,
+	QPERR_CM_DISCONNECT,
+};
+
+/* Things that a reader should know, above all what could not be seen. */
+enum qperr_note {
+	QPERR_NOTE_ADOPTED,
+	QPERR_NOTE_CLOSING_AT_LOAD,
+	QPERR_NOTE_NO_IB_QP,
+	QPERR_NOTE_PROCESS_DIED,
+	QPERR_NOTE_DEVICE_REMOVED,
+	QPERR_NOTE_RESET,
+	QPERR_NOTE_NO_STACK,
+	QPERR_NOTE_QUERY_OFF,
+	QPERR_NOTE_QUERY_UNSAFE,
+	QPERR_NOTE_QUERY_SKIPPED,
+	QPERR_NOTE_QUERY_FAILED,
+	QPERR_NOTE_SYNDROME_UNSUPPORTED,
+	QPERR_NOTE_SYNDROME_SKIPPED,
+	QPERR_NOTE_SYNDROME_FATAL,
+	QPERR_NOTE_SYNDROME_FAILED,
+	QPERR_NOTE_SYNDROME_TOO_LATE,
+	QPERR_NOTES
+};
+
+struct qperr_owner {
+	char name[QPERR_OWNER_MAX]; /* empty if unknown */
+	u64 start_time; /* tells a process from a later one with its pid */
+	pid_t pid;
+	uid_t uid;
+	bool user;
+};
+
+struct qperr_address {
+	u8 bytes[16];
+	u16 port;
+	u8 family; /* AF_INET, AF_INET6, or 0 if unknown */
+};
+
+/* What a ULP's connect data says about the queue. */
+struct qperr_queue_name {
+	u16 queue;
+	u16 controller;
+	bool has_queue;
+	bool has_controller;
+};
+
+struct qperr_connection {
+	u64 established;
+	struct qperr_address local;
+	struct qperr_address peer;
+	struct qperr_queue_name name;
+	u8 role;
+};
+
+struct qperr_reject {
+	s32 status; /* negative: an errno (iWARP); otherwise an IB CM reject reason */
+	u8 data[QPERR_REJECT_DATA_MAX];
+	u8 length; /* as given, even if more than we keep */
+	bool seen;
+	bool sent;
+};
+
+struct qperr_terminate {
+	u8 layer;
+	u8 type;
+	u8 code;
+	bool seen;
+	bool sent;
+};
+
+struct qperr_path {
+	u32 known; /* enum ib_qp_attr_mask */
+	u32 peer_qpn;
+	u32 sq_psn;
+	u32 rq_psn;
+	union ib_gid local_gid;
+	union ib_gid peer_gid;
+	char netdev[IFNAMSIZ];
+	u16 peer_lid;
+	u16 pkey_index;
+	u16 pkey;
+	u8 gid_index;
+	u8 gid_type;
+	u8 traffic_class;
+	u8 service_level;
+	u8 mtu;
+	u8 timeout;
+	u8 retry_cnt;
+	u8 rnr_retry;
+	u8 min_rnr_timer;
+	bool has_peer_gid;
+	bool has_local_gid;
+};
+
+/* 0 means unknown. */
+struct qperr_depths {
+	u32 send;
+	u32 recv;
+	u32 send_cq;
+	u32 recv_cq;
+	u32 srq;
+};
+
+/* The error of a CQ or SRQ that this QP uses. */
+struct qperr_queue_fault {
+	u32 number;
+	u32 depth;
+	u32 demand; /* the sum of the depths of the work queues that complete on the CQ */
+	u32 qps;
+	u8 fault; /* enum rdma_qperr_cq_fault */
+	u8 syndrome;
+	bool has_number;
+	bool has_syndrome;
+	bool send_cq;
+	bool recv_cq;
+	bool srq;
+};
+
+struct qperr_ending {
+	u64 time; /* of the first step of teardown; 0 before it */
+	char task[TASK_COMM_LEN];
+	u32 sq_psn;
+	u32 rq_psn;
+	u8 queried_state;
+	u8 exit_signal;
+	bool has_psns;
+};
+
+struct qperr_facts {
+	u64 id; /* 0 until it fails */
+	u64 folded_into;
+	const char *recovery; /* the function in which the owner gave up; in our own table */
+	u64 created;
+	u64 last_repeat;
+	s64 wall_offset;
+	struct qperr_cause cause;
+	struct qperr_owner owner;
+	struct qperr_connection connection;
+	struct qperr_ending ending;
+	struct qperr_path path;
+	struct qperr_depths depths;
+	struct qperr_reject reject;
+	struct qperr_queue_fault queue_fault;
+	struct rdma_qperr_syndrome syndrome;
+	struct qperr_terminate terminate;
+	char label[RDMA_QPERR_LABEL_MAX];
+	u32 qpn;
+	u32 type;
+	u32 notes;
+	u32 repeats;
+	u32 flushes;
+	u32 vendor_err;
+	u16 revision;
+	u8 wc_status; /* of the first error completion; 0 if there was none */
+	u8 port;
+	u8 state;
+	bool has_syndrome;
+	bool destroyed;
+};
+
+static inline bool qperr_has_note(const struct qperr_facts *facts, enum qperr_note note)
+{
+	return facts->notes & BIT(note);
+}
+
+#endif

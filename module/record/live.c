@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/rhashtable.h>
+
+#include "device/device.h"
+#include "main.h"
+#include "record/live.h"
+
+#define QPN_BITS 24
+
+static const struct rhashtable_params by_qp_params = {
+	.head_offset = offsetof(struct qperr_record, by_qp),
+	.key_offset = offsetof(struct qperr_record, keys.qp),
+	.key_len = sizeof(void *),
+	.min_size = 256,
+	.automatic_shrinking = true,
+};
+
+static struct rhashtable by_qp;
+
+int qperr_live_init(void)
+{
+	return rhashtable_init(&by_qp, &by_qp_params);
+}
+
+void qperr_live_exit(void)
+{
+	rhashtable_destroy(&by_qp);
+}
+
+static u32 index_of(u32 qpn, unsigned int twin)
+{
+	return twin << QPN_BITS | (qpn & GENMASK(QPN_BITS - 1, 0));
+}
+
+static int reserve_number(struct qperr_record *rec)
+{
+	unsigned int twin;
+	int err = -EBUSY;
+
+	for (twin = 0; twin < QPERR_MAX_TWINS && err == -EBUSY; twin++) {
+		rec->live_index = index_of(rec->facts.qpn, twin);
+		err = xa_insert(&rec->dev->live, rec->live_index, NULL, QPERR_GFP);
+	}
+	return err;
+}
+
+/*
+ * The tables hold no reference. On an error, such as -EEXIST if the QP has a
+ * record, nobody has seen @rec.
+ */
+int qperr_live_add(struct qperr_record *rec)
+{
+	struct xarray *numbers = &rec->dev->live;
+	int err = reserve_number(rec);
+
+	if (err)
+		return err;
+	xa_lock(numbers);
+	err = rhashtable_lookup_insert_fast(&by_qp, &rec->by_qp, by_qp_params);
+	if (err)
+		__xa_erase(numbers, rec->live_index);
+	else
+		__xa_store(numbers, rec->live_index, rec, GFP_NOWAIT);
+	xa_unlock(numbers);
+	return err;
+}
+
+void qperr_live_remove(struct qperr_record *rec)
+{
+	rhashtable_remove_fast(&by_qp, &rec->by_qp, by_qp_params);
+	xa_erase(&rec->dev->live, rec->live_index);
+}
+
+struct qperr_record *qperr_live_by_qp(const void *qp)
+{
+	return rhashtable_lookup(&by_qp, &qp, by_qp_params);
+}
+
+/* A driver can hand a number out again before its last QP's destroy call returns to us. */
+struct qperr_record *qperr_live_by_number(struct qperr_device *dev, u32 qpn)
+{
+	struct qperr_record *first = xa_load(&dev->live, index_of(qpn, 0));
+	struct qperr_record *second = xa_load(&dev->live, index_of(qpn, 1));
+
+	if (first && second)
+		return first->facts.created > second->facts.created ? first : second;
+	return first ?: second;
+}
+
+static struct qperr_record *try_get(struct qperr_record *rec)
+{
+	return rec && refcount_inc_not_zero(&rec->refs) ? rec : NULL;
+}
+
+struct qperr_record *qperr_live_get(const void *qp)
+{
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	rec = try_get(qperr_live_by_qp(qp));
+	rcu_read_unlock();
+	return rec;
+}
+
+struct qperr_record *qperr_live_get_twin(struct qperr_device *dev, u32 qpn, unsigned int twin)
+{
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	rec = try_get(xa_load(&dev->live, index_of(qpn, twin)));
+	rcu_read_unlock();
+	return rec;
+}
+
+/* The first record at or after *@index, which is then that record's. */
+struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *index)
+{
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	while ((rec = xa_find(&dev->live, index, U32_MAX, XA_PRESENT)) && !try_get(rec))
+		++*index;
+	rcu_read_unlock();
+	return rec;
+}
+
+/* Holds no lock, so @visit may sleep, and QPs come and go meanwhile. */
+void qperr_live_for_each(struct qperr_device *dev,
+			 void (*visit)(struct qperr_record *rec, void *context), void *context)
+{
+	struct qperr_record *rec;
+	unsigned long index;
+
+	for (index = 0; (rec = qperr_live_next(dev, &index)); index++) {
+		visit(rec, context);
+		qperr_record_put(rec);
+		cond_resched();
+	}
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+
+#include "device/device.h"
+#include "main.h"
+#include "params.h"
+#include "record/backlog.h"
+#include "record/record.h"
+#include "record/stack.h"
+
+/* With the default ring a record fills one 1 KiB slab object. Lock debugging adds to it. */
+static_assert(sizeof(struct qperr_record) - sizeof(raw_spinlock_t) +
+		      16 * sizeof(struct qperr_event) <=
+	      1024 - sizeof(arch_spinlock_t));
+
+struct qperr_record *qperr_record_alloc(struct qperr_device *dev)
+{
+	unsigned int ring_size = qperr_param(ring_size);
+	struct qperr_record *rec;
+
+	rec = kzalloc(struct_size(rec, events, ring_size), QPERR_GFP);
+	if (!rec)
+		return NULL;
+	rec->dev = qperr_device_get(dev);
+	refcount_set(&rec->refs, 1);
+	raw_spin_lock_init(&rec->lock);
+	INIT_LIST_HEAD(&rec->backlog_link);
+	INIT_LIST_HEAD(&rec->announce_link);
+	INIT_LIST_HEAD(&rec->file_link);
+	qperr_ring_init(&rec->ring, rec->events, ring_size);
+	rec->facts.created = qperr_now();
+	rec->facts.wall_offset = qperr_wall_offset();
+	rec->facts.ending.queried_state = QPERR_STATE_UNKNOWN;
+	return rec;
+}
+
+static void free_record(struct rcu_head *rcu)
+{
+	struct qperr_record *rec = container_of(rcu, struct qperr_record, rcu);
+
+	qperr_stack_put(rec->stack);
+	qperr_device_put(rec->dev);
+	kfree(rec->cgroup);
+	kfree(rec);
+}
+
+void qperr_record_put(struct qperr_record *rec)
+{
+	if (rec && refcount_dec_and_test(&rec->refs))
+		call_rcu(&rec->rcu, free_record);
+}
+
+void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_kind kind, u8 code,
+			   s32 value)
+{
+	struct qperr_event event = { .time = time, .value = value, .kind = kind, .code = code };
+
+	qperr_ring_add(&rec->ring, &event);
+}
+
+/* Returns the event's time. */
+u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 code, s32 value)
+{
+	u64 now = qperr_now();
+
+	qperr_record_event_at(rec, now, kind, code, value);
+	return now;
+}
+
+/* A failed record has learnt something that is worth announcing again. */
+void qperr_record_revise(struct qperr_record *rec)
+{
+	rec->facts.revision++;
+	qperr_backlog_add(rec, QPERR_TODO_REVISED);
+}
+
+void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause)
+{
+	if (!qperr_cause_offer(&rec->facts.cause, cause))
+		return;
+	if (rec->facts.id) {
+		qperr_record_revise(rec);
+		return;
+	}
+	rec->facts.revision = 1;
+	rec->facts.wall_offset = qperr_wall_offset();
+	qperr_count(rec->dev, QPERR_COUNT_FAILED);
+	qperr_backlog_add(rec, QPERR_TODO_FAILED);
+}
+
+void qperr_record_note(struct qperr_record *rec, enum qperr_note note)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&rec->lock, flags);
+	rec->facts.notes |= BIT(note);
+	raw_spin_unlock_irqrestore(&rec->lock, flags);
+}
+
+bool qperr_record_has_failed(struct qperr_record *rec)
+{
+	return READ_ONCE(rec->facts.cause.kind) != QPERR_CAUSE_NONE;
+}
+
+void qperr_record_copy_facts(struct qperr_record *rec, struct qperr_facts *facts)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&rec->lock, flags);
+	*facts = rec->facts;
+	raw_spin_unlock_irqrestore(&rec->lock, flags);
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/nvme.h>
+#include <linux/nvme-rdma.h>
+#include <scsi/srp.h>
+
+#include "record/ulp.h"
+
+/* drivers/infiniband/ulp/rtrs/rtrs-pri.h */
+#define RTRS_MAGIC 0x1bbd
+/* net/rds/rds.h */
+#define RDS_RDMA_REJ_INCOMPAT 1
+
+#define MEANING(table, index) ((u32)(index) < ARRAY_SIZE(table) ? (table)[index] : NULL)
+
+static u16 le16_at(const u8 *data, size_t offset)
+{
+	return data[offset] | data[offset + 1] << 8;
+}
+
+static void read_nvme_connect(const u8 *data, size_t length, struct qperr_queue_name *name)
+{
+	if (length < offsetof(struct nvme_rdma_cm_req, hrqsize) ||
+	    le16_at(data, 0) != NVME_RDMA_CM_FMT_1_0)
+		return;
+	name->queue = le16_at(data, offsetof(struct nvme_rdma_cm_req, qid));
+	name->has_queue = true;
+	/* Older hosts leave the controller's id zero, and their headers lack the field. */
+	if (name->queue && length >= 10) {
+		name->controller = le16_at(data, 8);
+		name->has_controller = name->controller;
+	}
+}
+
+static bool read_nvme_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
+{
+	static const char *const meanings[] = {
+		[1] = "invalid length",	       [2] = "invalid record format",
+		[3] = "invalid queue ID",      [4] = "invalid host SQ size",
+		[5] = "invalid host RQ size",  [6] = "no resources",
+		[7] = "invalid IRD",	       [8] = "invalid ORD",
+		[9] = "invalid controller ID",
+	};
+
+	if (length < sizeof(struct nvme_rdma_cm_rej) || le16_at(data, 0) != NVME_RDMA_CM_FMT_1_0)
+		return false;
+	refusal->field = "NVMe status";
+	refusal->code = le16_at(data, offsetof(struct nvme_rdma_cm_rej, sts));
+	refusal->meaning = MEANING(meanings, refusal->code);
+	return refusal->code;
+}
+
+static bool read_srp_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
+{
+	static const char *const meanings[] = {
+		"unable to establish the channel", "insufficient resources",
+		"requested IU length too large",   "unable to associate the channel",
+		"unsupported descriptor format",   "multi-channel unsupported",
+		"channel limit reached",
+	};
+	__be32 reason;
+
+	if (length < offsetofend(struct srp_login_rej, reason) || data[0] != SRP_LOGIN_REJ)
+		return false;
+	memcpy(&reason, data + offsetof(struct srp_login_rej, reason), sizeof(reason));
+	refusal->field = "SRP login reason";
+	refusal->code = be32_to_cpu(reason);
+	refusal->hex = true;
+	refusal->meaning = MEANING(meanings,
+				   be32_to_cpu(reason) - SRP_LOGIN_REJ_UNABLE_ESTABLISH_CHANNEL);
+	return true;
+}
+
+static bool read_rds_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
+{
+	if (length < sizeof(refusal->code))
+		return false;
+	memcpy(&refusal->code, data, sizeof(refusal->code));
+	refusal->field = "RDS reason";
+	/* It comes in the sender's byte order. */
+	if (refusal->code == RDS_RDMA_REJ_INCOMPAT ||
+	    swab32(refusal->code) == RDS_RDMA_REJ_INCOMPAT) {
+		refusal->code = RDS_RDMA_REJ_INCOMPAT;
+		refusal->meaning = "incompatible version, or both ends connected at once";
+	}
+	return refusal->code;
+}
+
+static void read_rtrs_connect(const u8 *data, size_t length, struct qperr_queue_name *name)
+{
+	if (length < 8 || le16_at(data, 2) != RTRS_MAGIC)
+		return;
+	name->queue = le16_at(data, 6);
+	name->has_queue = true;
+}
+
+static bool read_rtrs_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
+{
+	if (length < 6 || le16_at(data, 0) != RTRS_MAGIC)
+		return false;
+	refusal->field = "RTRS errno";
+	refusal->code = (s16)le16_at(data, 4);
+	return true;
+}
+
+static const struct qperr_ulp ulps[] = {
+	{
+		.module = "nvme_rdma",
+		.role = QPERR_ROLE_CLIENT,
+		.recovery = { "nvme_rdma_error_recovery_work", "nvme_rdma_timeout" },
+		.needs_peer = true,
+		.read_connect = read_nvme_connect,
+		.read_reject = read_nvme_reject,
+	},
+	{
+		.module = "nvmet_rdma",
+		.role = QPERR_ROLE_SERVER,
+		.recovery = { "nvmet_rdma_delete_ctrl" },
+		.recovers_in_worker = true,
+		.read_connect = read_nvme_connect,
+		.read_reject = read_nvme_reject,
+	},
+	{
+		.module = "ib_srp",
+		.role = QPERR_ROLE_CLIENT,
+		.recovery = { "srp_rport_reconnect" },
+		.needs_peer = true,
+		.read_reject = read_srp_reject,
+	},
+	{ .module = "ib_srpt", .role = QPERR_ROLE_SERVER, .read_reject = read_srp_reject },
+	{
+		.module = "ib_iser",
+		.role = QPERR_ROLE_CLIENT,
+		.recovery = { "iscsi_cleanup_conn_work_fn" },
+		.needs_peer = true,
+	},
+	{ .module = "ib_isert", .role = QPERR_ROLE_SERVER },
+	/* In the rest one stack serves both a clean close and recovery. */
+	{ .module = "rpcrdma" },
+	{ .module = "rds_rdma", .read_reject = read_rds_reject },
+	{
+		.module = "rtrs_core",
+		.read_connect = read_rtrs_connect,
+		.read_reject = read_rtrs_reject,
+	},
+	{ .module = "ib_ipoib" },
+	{ .module = "smc" },
+	{ .module = "9pnet_rdma", .role = QPERR_ROLE_CLIENT },
+	{ .module = "cifs", .role = QPERR_ROLE_CLIENT },
+	{ .module = "ksmbd", .role = QPERR_ROLE_SERVER },
+	{ .module = "smbdirect" },
+	{ .module = "ib_core" },
+};
+
+const struct qperr_ulp *qperr_ulp_find(const char *module)
+{
+	const struct qperr_ulp *ulp;
+
+	for (ulp = ulps; ulp < ulps + ARRAY_SIZE(ulps); ulp++) {
+		if (!strcmp(ulp->module, module))
+			return ulp;
+	}
+	return NULL;
+}
+
+/* If @function is a recovery function, returns the table's copy of its name and sets *@ulp. */
+const char *qperr_ulp_match_recovery(const char *function, const struct qperr_ulp **ulp)
+{
+	const struct qperr_ulp *row;
+	int i;
+
+	for (row = ulps; row < ulps + ARRAY_SIZE(ulps); row++) {
+		for (i = 0; i < QPERR_MAX_RECOVERY_FUNCTIONS && row->recovery[i]; i++) {
+			if (!strcmp(row->recovery[i], function)) {
+				*ulp = row;
+				return row->recovery[i];
+			}
+		}
+	}
+	return NULL;
+}
