@@ -16,7 +16,7 @@ repeated_refusals_fold() {
 	expect_key owner nvme_rdma
 	expect_key cause cm_rejected
 	expect_key peer_port 4421
-	expect_log_count 1 'rdma_qperr: *failed*'
+	expect_log_count 1 'rdma_qperr: * qp * failed*'
 }
 
 failed_record_has_its_file() {

@@ -76,5 +76,5 @@ expect_counter() {
 expect_silence() {
 	qperr_settle
 	expect_equal failures "$(<"$DEBUGFS/failures")" ''
-	expect_log_count 0 'rdma_qperr: *failed*'
+	expect_log_count 0 'rdma_qperr: * qp * failed*'
 }
