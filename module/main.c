@@ -97,8 +97,7 @@ static int __init qperr_init(void)
 		goto stop_hooks;
 
 	if (!QPERR_CAN_UNLOAD) {
-		pr_notice(
-			"this kernel is preemptible and lacks CONFIG_TASKS_RCU: staying loaded\n");
+		pr_notice("a preemptible kernel without CONFIG_TASKS_RCU: staying loaded\n");
 		__module_get(THIS_MODULE);
 	}
 	return 0;

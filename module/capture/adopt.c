@@ -132,16 +132,14 @@ void qperr_adopt_recheck(struct work_struct *work)
 	qperr_live_for_each(dev, end_if_gone, dev->ibdev);
 }
 
-void qperr_adopt_start(struct qperr_device *dev)
+/* On the workqueue: an ib_client's add() runs with the core's locks held. */
+void qperr_adopt_walk(struct work_struct *work)
 {
+	struct qperr_device *dev = container_of(work, struct qperr_device, adopt_work);
 	struct xarray *table = qperr_restrack_table(dev->ibdev, RDMA_RESTRACK_QP);
 	unsigned long id = 0;
 	bool more;
 
-	if (!table) {
-		dev->blind_spot = "this kernel's QPs cannot be listed: older ones have no record";
-		return;
-	}
 	do {
 		struct qperr_record *rec = qperr_record_alloc(dev);
 		struct found_qp found = {};
@@ -159,7 +157,16 @@ void qperr_adopt_start(struct qperr_device *dev)
 	queue_delayed_work(qperr_wq, &dev->recheck_work, RECHECK_DELAY);
 }
 
+void qperr_adopt_start(struct qperr_device *dev)
+{
+	if (qperr_restrack_table(dev->ibdev, RDMA_RESTRACK_QP))
+		queue_work(qperr_wq, &dev->adopt_work);
+	else
+		dev->blind_spot = "this kernel's QPs cannot be listed: older ones have no record";
+}
+
 void qperr_adopt_stop(struct qperr_device *dev)
 {
+	cancel_work_sync(&dev->adopt_work);
 	cancel_delayed_work_sync(&dev->recheck_work);
 }

@@ -8,6 +8,9 @@ struct work_struct;
 
 void qperr_adopt_start(struct qperr_device *dev);
 void qperr_adopt_stop(struct qperr_device *dev);
+
+/* Their work items. */
+void qperr_adopt_walk(struct work_struct *work);
 void qperr_adopt_recheck(struct work_struct *work);
 
 #endif

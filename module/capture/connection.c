@@ -60,6 +60,22 @@ void qperr_capture_addresses(struct qperr_record *rec, const struct rdma_addr *a
 	qperr_record_unlock(rec, flags);
 }
 
+/* A QP that is refused never gets its path from a modify call. */
+void qperr_capture_gids(struct qperr_record *rec, const union ib_gid *local,
+			const union ib_gid *peer)
+{
+	struct qperr_path *path = &rec->facts.path;
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	path->local_gid = *local;
+	path->peer_gid = *peer;
+	path->has_local_gid = true;
+	path->has_peer_gid = true;
+	qperr_record_unlock(rec, flags);
+}
+
 void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, const void *data,
 			     size_t length)
 {

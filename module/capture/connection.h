@@ -21,6 +21,8 @@ enum qperr_cause_kind qperr_cm_failure(enum rdma_cm_event_type type);
 
 void qperr_capture_addresses(struct qperr_record *rec, const struct rdma_addr *addresses);
 
+void qperr_capture_gids(struct qperr_record *rec, const union ib_gid *local,
+			const union ib_gid *peer);
 /* @data is the client's connect data, at either end. */
 void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, const void *data,
 			     size_t length);

@@ -95,7 +95,9 @@ void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_termin
 		rec->facts.terminate = *terminate;
 		rec->facts.terminate.seen = true;
 	}
-	fail_in_err(rec, &cause);
+	/* A close cuts off whatever is in transit, and the two ends then complain. */
+	if (!rec->facts.ending.time)
+		fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
 }
 

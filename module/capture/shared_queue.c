@@ -174,13 +174,14 @@ static void deliver_later(struct work_struct *work)
 	qperr_queue_errors_deliver(container_of(work, struct qperr_device, queue_errors.work));
 }
 
-static bool is_pending(const struct qperr_queue_errors *errors, const struct qperr_queue_error *new)
+static bool is_pending(const struct qperr_queue_errors *errors,
+		       const struct qperr_queue_error *error)
 {
 	const struct qperr_queue_error *old;
 
 	for (old = errors->pending; old < errors->pending + errors->count; old++) {
-		if (old->type == new->type && old->key == new->key &&
-		    old->fault.number == new->fault.number)
+		if (old->type == error->type && old->key == error->key &&
+		    old->fault.number == error->fault.number)
 			return true;
 	}
 	return false;

@@ -23,7 +23,7 @@ struct qperr_queue_error {
 };
 
 struct qperr_queue_errors {
-	struct mutex deliver_mutex;
+	struct mutex deliver_mutex; /* one delivery at a time */
 	struct work_struct work;
 	raw_spinlock_t lock;
 	struct qperr_queue_error pending[QPERR_MAX_QUEUE_ERRORS];

@@ -127,7 +127,11 @@ static struct ib_client client = {
 
 int qperr_client_register(void)
 {
-	return ib_register_client(&client);
+	int err = ib_register_client(&client);
+
+	/* Once insmod returns, every QP has its record. */
+	flush_workqueue(qperr_wq);
+	return err;
 }
 
 static bool try_unwrap_all(void)

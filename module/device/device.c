@@ -8,7 +8,7 @@
 
 #define MAX_REMOVED_DEVICES 64
 
-DEFINE_MUTEX(qperr_devices_mutex);
+DEFINE_MUTEX(qperr_devices_mutex); /* see device.h */
 LIST_HEAD(qperr_devices);
 
 static const char *driver_name(struct ib_device *ibdev)
@@ -56,6 +56,7 @@ static struct qperr_device *create(struct ib_device *ibdev)
 	xa_init(&dev->files);
 	xa_init(&dev->live);
 	INIT_LIST_HEAD(&dev->awaiting_file);
+	INIT_WORK(&dev->adopt_work, qperr_adopt_walk);
 	INIT_DELAYED_WORK(&dev->recheck_work, qperr_adopt_recheck);
 	qperr_query_gate_init(&dev->gate);
 	qperr_queue_errors_init(&dev->queue_errors);
@@ -129,7 +130,7 @@ void qperr_device_release(struct qperr_device *dev)
 {
 	forget_oldest_removed();
 	WRITE_ONCE(dev->ibdev, NULL);
-	/* Either a hook that is adding a record sees this, or our caller's sweep sees its record. */
+	/* A hook that is adding a record sees this, or our caller's sweep sees its record. */
 	smp_mb();
 }
 

@@ -54,8 +54,7 @@ struct qperr_device {
 	char name[IB_DEVICE_NAME_MAX];
 
 	/* Changed under qperr_devices_mutex. */
-	struct ib_device
-		*ibdev; /* NULL once removed; followed only under that mutex or in a hook */
+	struct ib_device *ibdev; /* NULL once removed */
 	char entry_name[IB_DEVICE_NAME_MAX + 12]; /* in debugfs and sysfs */
 	bool wrapped;
 	const char *blind_spot; /* why QPs go unseen, or NULL */
@@ -73,6 +72,7 @@ struct qperr_device {
 
 	u64 added;
 	struct xarray live;
+	struct work_struct adopt_work;
 	struct delayed_work recheck_work;
 	struct qperr_query_gate gate;
 	struct qperr_queue_errors queue_errors;

@@ -22,29 +22,29 @@ static int ring_for(const struct qperr_log_entry *entry)
 	return entry->who.user ? QPERR_LOG_USER : QPERR_LOG_KERNEL;
 }
 
-static bool repeats(const struct qperr_log_entry *old, const struct qperr_log_entry *new)
+static bool repeats(const struct qperr_log_entry *old, const struct qperr_log_entry *entry)
 {
 	/* The service is named by our port when we refuse, and by the peer's when we call. */
-	bool same_service = new->kind == QPERR_LOG_REJECT_SENT ?
-				    old->local.port == new->local.port :
-				    old->peer.port == new->peer.port;
+	bool same_service = entry->kind == QPERR_LOG_REJECT_SENT ?
+				    old->local.port == entry->local.port :
+				    old->peer.port == entry->peer.port;
 
-	return old->kind == new->kind && old->code == new->code &&
-	       old->status == new->status &&same_service &&new->time <
-				      old->last_repeat + QPERR_FOLD_WINDOW_NS &&
-	       old->who.uid == new->who.uid && !strcmp(old->who.name, new->who.name) &&
-	       !memcmp(old->peer.bytes, new->peer.bytes, sizeof(old->peer.bytes)) &&
-	       !memcmp(old->reject.data, new->reject.data, sizeof(old->reject.data));
+	return old->kind == entry->kind && old->code == entry->code &&
+	       old->status == entry->status && same_service &&
+	       entry->time < old->last_repeat + QPERR_FOLD_WINDOW_NS &&
+	       old->who.uid == entry->who.uid && !strcmp(old->who.name, entry->who.name) &&
+	       !memcmp(old->peer.bytes, entry->peer.bytes, sizeof(old->peer.bytes)) &&
+	       !memcmp(old->reject.data, entry->reject.data, sizeof(old->reject.data));
 }
 
-static bool fold(struct qperr_log_entry *entries, const struct qperr_log_entry *new)
+static bool fold(struct qperr_log_entry *entries, const struct qperr_log_entry *entry)
 {
 	struct qperr_log_entry *old;
 
 	for (old = entries; old < entries + QPERR_LOG_RING_SIZE; old++) {
-		if (repeats(old, new)) {
+		if (repeats(old, entry)) {
 			old->repeats++;
-			old->last_repeat = new->time;
+			old->last_repeat = entry->time;
 			return true;
 		}
 	}

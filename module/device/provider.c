@@ -57,8 +57,8 @@ void qperr_provider_exit(int cookie)
 	srcu_read_unlock(&provider_srcu, cookie);
 }
 
-static void for_each_device_of(const struct rdma_qperr_provider *provider,
-			       void (*action)(struct qperr_device *dev))
+static void on_devices_of(const struct rdma_qperr_provider *provider,
+			  void (*action)(struct qperr_device *dev))
 {
 	struct qperr_device *dev;
 
@@ -75,7 +75,7 @@ int rdma_qperr_register_provider(struct rdma_qperr_provider *provider)
 	mutex_lock(&qperr_devices_mutex);
 	if (!find_provider(provider->driver_id)) {
 		list_add(&provider->link, &providers);
-		for_each_device_of(provider, qperr_provider_attach);
+		on_devices_of(provider, qperr_provider_attach);
 		err = 0;
 	}
 	mutex_unlock(&qperr_devices_mutex);
@@ -86,7 +86,7 @@ EXPORT_SYMBOL_GPL(rdma_qperr_register_provider);
 void rdma_qperr_unregister_provider(struct rdma_qperr_provider *provider)
 {
 	mutex_lock(&qperr_devices_mutex);
-	for_each_device_of(provider, qperr_provider_detach);
+	on_devices_of(provider, qperr_provider_detach);
 	list_del(&provider->link);
 	mutex_unlock(&qperr_devices_mutex);
 }

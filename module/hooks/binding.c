@@ -56,6 +56,11 @@ void qperr_binding_drop_id(const void *cm_id)
 	qperr_binding_set(cm_id, NULL);
 }
 
+bool qperr_binding_exists(const struct qperr_record *rec)
+{
+	return !hlist_unhashed_lockless(&rec->binding_link);
+}
+
 struct qperr_record *qperr_binding_find(const void *cm_id)
 {
 	struct qperr_record *rec;
@@ -79,9 +84,7 @@ static bool may_claim(const struct qperr_owner *owner, bool user)
 /* The QP that a connect or accept call names, if the caller may speak for it. */
 struct qperr_record *qperr_binding_by_number(const struct ib_device *ibdev, u32 qpn, bool user)
 {
-	struct qperr_device *dev = qperr_device_find(ibdev);
-	struct qperr_record *rec = dev ? qperr_live_by_number(dev, qpn) : NULL;
+	struct qperr_record *rec = qperr_live_on_device(ibdev, qpn);
 
-	qperr_device_put(dev);
 	return rec && may_claim(&rec->facts.owner, user) ? rec : NULL;
 }

@@ -14,13 +14,11 @@
 
 #define MAX_DRIVERS 64
 
-#define op_type(op) typeof(((struct ib_device_ops *)NULL)->op)
-
 struct originals {
-	op_type(poll_cq) poll_cq;
-	op_type(create_qp) create_qp;
-	op_type(modify_qp) modify_qp;
-	op_type(destroy_qp) destroy_qp;
+	typeof_member(struct ib_device, ops.poll_cq) poll_cq;
+	typeof_member(struct ib_device, ops.create_qp) create_qp;
+	typeof_member(struct ib_device, ops.modify_qp) modify_qp;
+	typeof_member(struct ib_device, ops.destroy_qp) destroy_qp;
 };
 
 /*
@@ -181,20 +179,20 @@ static struct originals read_ops(const struct ib_device_ops *ops)
  * Returns true if the slots now equal @to. An empty one stays empty. Destroy is
  * first, so that no QP is recorded whose end we would miss.
  */
-static bool replace_ops(struct ib_device_ops *ops, const struct originals *from,
+static bool replace_ops(struct ib_device *ibdev, const struct originals *from,
 			const struct originals *to)
 {
-	struct originals now = read_ops(ops);
+	struct originals now = read_ops(&ibdev->ops);
 
 	if (now.destroy_qp)
-		cmpxchg(&ops->destroy_qp, from->destroy_qp, to->destroy_qp);
+		cmpxchg(&ibdev->ops.destroy_qp, from->destroy_qp, to->destroy_qp);
 	if (now.modify_qp)
-		cmpxchg(&ops->modify_qp, from->modify_qp, to->modify_qp);
+		cmpxchg(&ibdev->ops.modify_qp, from->modify_qp, to->modify_qp);
 	if (now.poll_cq)
-		cmpxchg(&ops->poll_cq, from->poll_cq, to->poll_cq);
+		cmpxchg(&ibdev->ops.poll_cq, from->poll_cq, to->poll_cq);
 	if (now.create_qp)
-		cmpxchg(&ops->create_qp, from->create_qp, to->create_qp);
-	now = read_ops(ops);
+		cmpxchg(&ibdev->ops.create_qp, from->create_qp, to->create_qp);
+	now = read_ops(&ibdev->ops);
 	return !memcmp(&now, to, sizeof(now));
 }
 
@@ -213,7 +211,7 @@ bool qperr_verbs_wrap(struct qperr_device *dev)
 	}
 	if (!driver_devices[id]++)
 		drivers[id] = own;
-	replace_ops(&dev->ibdev->ops, &own, &wrappers);
+	replace_ops(dev->ibdev, &own, &wrappers);
 	dev->wrapped = true;
 	return true;
 }
@@ -223,7 +221,7 @@ bool qperr_verbs_unwrap(struct qperr_device *dev)
 {
 	if (!dev->wrapped)
 		return true;
-	if (!replace_ops(&dev->ibdev->ops, &wrappers, &drivers[dev->driver_id]))
+	if (!replace_ops(dev->ibdev, &wrappers, &drivers[dev->driver_id]))
 		return false;
 	qperr_verbs_forget(dev);
 	return true;

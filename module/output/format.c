@@ -26,7 +26,6 @@ static void put_value(struct qperr_page *page, const char *key, const char *suff
 #define put(page, key, writer, ...)                     \
 	({                                              \
 		struct qperr_page *__page = (page);     \
-                                                        \
 		writer(new_value(__page), __VA_ARGS__); \
 		put_value(__page, key, ": ");           \
 	})
@@ -143,6 +142,11 @@ static void put_qp(struct qperr_page *page, const struct qperr_device *dev)
 	put_nonzero(page, "recv_cq_depth", facts->depths.recv_cq);
 }
 
+static bool is_routed(const struct qperr_path *path)
+{
+	return path->known & IB_QP_AV && path->has_peer_gid;
+}
+
 static void put_addresses(struct qperr_page *page)
 {
 	const struct qperr_connection *connection = &page->facts.connection;
@@ -157,7 +161,7 @@ static void put_addresses(struct qperr_page *page)
 		put(page, "local_gid", qperr_text_add, "%pI6c", path->local_gid.raw);
 	if (path->has_peer_gid)
 		put(page, "peer_gid", qperr_text_add, "%pI6c", path->peer_gid.raw);
-	put_number_if(page, path->has_peer_gid, "gid_index", path->gid_index);
+	put_number_if(page, is_routed(path), "gid_index", path->gid_index);
 	if (path->netdev[0])
 		put_string(page, "gid_type",
 			   path->gid_type == IB_GID_TYPE_ROCE_UDP_ENCAP ? "roce_v2" : "roce_v1");
@@ -175,7 +179,7 @@ static void put_path(struct qperr_page *page)
 	put_hex_if(page, path->pkey, "pkey", path->pkey);
 	put_number_if(page, mtu > 0, "mtu", mtu);
 	put_number_if(page, path->known & IB_QP_AV, "sl", path->service_level);
-	put_number_if(page, path->has_peer_gid, "traffic_class", path->traffic_class);
+	put_number_if(page, is_routed(path), "traffic_class", path->traffic_class);
 	put_number_if(page, path->known & IB_QP_TIMEOUT, "timeout", path->timeout);
 	put_number_if(page, path->known & IB_QP_RETRY_CNT, "retry_cnt", path->retry_cnt);
 	put_number_if(page, path->known & IB_QP_RNR_RETRY, "rnr_retry", path->rnr_retry);

@@ -3,10 +3,7 @@
 
 #include "output/names.h"
 
-#define add_name(text, names, index) add_name_from(text, names, ARRAY_SIZE(names), index)
-
-static void add_name_from(struct qperr_text *text, const char *const *names, size_t count,
-			  u32 index)
+static void add_name(struct qperr_text *text, const char *const *names, size_t count, u32 index)
 {
 	if (index < count && names[index])
 		qperr_text_add(text, "%s", names[index]);
@@ -27,7 +24,7 @@ void qperr_text_qp_type(struct qperr_text *text, u32 type)
 	if (type >= IB_QPT_DRIVER)
 		qperr_text_add(text, "DRIVER");
 	else
-		add_name(text, names, type);
+		add_name(text, names, ARRAY_SIZE(names), type);
 }
 
 void qperr_text_qp_state(struct qperr_text *text, u8 state)
@@ -38,7 +35,7 @@ void qperr_text_qp_state(struct qperr_text *text, u8 state)
 	if (state == QPERR_STATE_UNKNOWN)
 		qperr_text_add(text, "unknown");
 	else
-		add_name(text, names, state);
+		add_name(text, names, ARRAY_SIZE(names), state);
 }
 
 static void add_completion_name(struct qperr_text *text, u8 status)
@@ -54,7 +51,7 @@ static void add_completion_name(struct qperr_text *text, u8 status)
 
 	static_assert(ARRAY_SIZE(names) == IB_WC_GENERAL_ERR + 1);
 	qperr_text_add(text, "wc_");
-	add_name(text, names, status);
+	add_name(text, names, ARRAY_SIZE(names), status);
 }
 
 void qperr_text_event_name(struct qperr_text *text, u8 type)
@@ -84,7 +81,7 @@ void qperr_text_event_name(struct qperr_text *text, u8 type)
 	};
 
 	static_assert(ARRAY_SIZE(names) == IB_EVENT_WQ_FATAL + 2);
-	add_name(text, names, type);
+	add_name(text, names, ARRAY_SIZE(names), type);
 }
 
 void qperr_text_cm_event_name(struct qperr_text *text, u8 type)
@@ -98,7 +95,7 @@ void qperr_text_cm_event_name(struct qperr_text *text, u8 type)
 
 	static_assert(ARRAY_SIZE(names) == RDMA_CM_EVENT_TIMEWAIT_EXIT + 1);
 	qperr_text_add(text, "cm_");
-	add_name(text, names, type);
+	add_name(text, names, ARRAY_SIZE(names), type);
 }
 
 void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *cause)
@@ -120,7 +117,7 @@ void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *ca
 		qperr_text_add(text, "event_");
 		qperr_text_event_name(text, cause->code);
 	} else {
-		add_name(text, names, cause->kind);
+		add_name(text, names, ARRAY_SIZE(names), cause->kind);
 	}
 }
 
@@ -174,7 +171,7 @@ void qperr_text_ring_event(struct qperr_text *text, const struct qperr_event *ev
 		add_detail(text, "status", event->value);
 		break;
 	case QPERR_EV_CM_CALL:
-		add_name(text, calls, event->code);
+		add_name(text, calls, ARRAY_SIZE(calls), event->code);
 		add_detail(text, "refused", event->value);
 		break;
 	case QPERR_EV_TERMINATE:

@@ -114,7 +114,7 @@ void qperr_qp_file_update(struct qperr_record *rec)
 			USE_LIVE);
 }
 
-static void for_each_file(struct qperr_device *dev, void (*action)(struct qperr_qp_file *file))
+static void on_every_file(struct qperr_device *dev, void (*action)(struct qperr_qp_file *file))
 {
 	struct qperr_qp_file *file;
 	unsigned long qpn;
@@ -127,10 +127,10 @@ static void for_each_file(struct qperr_device *dev, void (*action)(struct qperr_
 
 void qperr_qp_files_show(struct qperr_device *dev)
 {
-	for_each_file(dev, show);
+	on_every_file(dev, show);
 }
 
 void qperr_qp_files_hide(struct qperr_device *dev)
 {
-	for_each_file(dev, hide);
+	on_every_file(dev, hide);
 }

@@ -20,7 +20,7 @@ static ssize_t counter_show(struct device *device, struct device_attribute *attr
 }
 
 #define COUNTER(name, index) \
-	(&(struct counter_attribute){ __ATTR(name, 0444, counter_show, NULL), index }.base.attr)
+	(&((struct counter_attribute){ __ATTR(name, 0444, counter_show, NULL), index }).base.attr)
 
 static ssize_t driver_name_show(struct device *device, struct device_attribute *attr, char *page)
 {
@@ -129,7 +129,7 @@ void qperr_sysfs_rename(struct qperr_device *dev)
 void qperr_sysfs_uevent(struct qperr_device *dev, u64 id)
 {
 	char id_variable[48], load_variable[32 + UUID_STRING_LEN];
-	char *variables[] = { id_variable, load_variable, NULL };
+	char *variables[3] = { id_variable, load_variable, NULL };
 
 	snprintf(id_variable, sizeof(id_variable), "RDMA_QPERR_ID=%llu", id);
 	snprintf(load_variable, sizeof(load_variable), "RDMA_QPERR_LOAD_ID=%pUb", &qperr_load_id);

@@ -14,7 +14,7 @@
 /* Records of QPs that are already gone, past which processes' new QPs go unrecorded. */
 #define MAX_ENDED_IN_BACKLOG 16384
 
-DEFINE_MUTEX(qperr_worker_mutex);
+DEFINE_MUTEX(qperr_worker_mutex); /* see backlog.h */
 
 static DEFINE_RAW_SPINLOCK(backlog_lock);
 static LIST_HEAD(backlog);

@@ -87,6 +87,15 @@ struct qperr_record *qperr_live_by_number(struct qperr_device *dev, u32 qpn)
 	return first ?: second;
 }
 
+struct qperr_record *qperr_live_on_device(const struct ib_device *ibdev, u32 qpn)
+{
+	struct qperr_device *dev = qperr_device_find(ibdev);
+	struct qperr_record *rec = dev ? qperr_live_by_number(dev, qpn) : NULL;
+
+	qperr_device_put(dev);
+	return rec;
+}
+
 static struct qperr_record *try_get(struct qperr_record *rec)
 {
 	return rec && refcount_inc_not_zero(&rec->refs) ? rec : NULL;

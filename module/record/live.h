@@ -15,6 +15,7 @@ void qperr_live_remove(struct qperr_record *rec);
 /* In any context, under rcu_read_lock(). */
 struct qperr_record *qperr_live_by_qp(const void *qp);
 struct qperr_record *qperr_live_by_number(struct qperr_device *dev, u32 qpn);
+struct qperr_record *qperr_live_on_device(const struct ib_device *ibdev, u32 qpn);
 
 /* These return a reference. */
 struct qperr_record *qperr_live_get(const void *qp);

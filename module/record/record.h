@@ -83,7 +83,6 @@ static inline struct qperr_record *qperr_record_get(struct qperr_record *rec)
 		struct qperr_record *__rec = (rec);                         \
 		unsigned long *__flags = &(flags);                          \
 		bool __open;                                                \
-                                                                            \
 		raw_spin_lock_irqsave(&__rec->lock, *__flags);              \
 		__open = !__rec->ended;                                     \
 		if (!__open)                                                \

@@ -18,10 +18,10 @@ void qperr_store_init(void)
 
 void qperr_store_failed(struct qperr_record *rec)
 {
-	enum qperr_class class = rec->facts.owner.user ? QPERR_CLASS_USER : QPERR_CLASS_KERNEL;
+	enum qperr_class rank = rec->facts.owner.user ? QPERR_CLASS_USER : QPERR_CLASS_KERNEL;
 
 	mutex_lock(&store_mutex);
-	qperr_retention_add(&failed, &qperr_record_get(rec)->store_link, class,
+	qperr_retention_add(&failed, &qperr_record_get(rec)->store_link, rank,
 			    READ_ONCE(rec->facts.cause.time), qperr_storm_gap_ns());
 	rec->stored = true;
 	mutex_unlock(&store_mutex);
@@ -78,12 +78,12 @@ void qperr_store_clear(void)
 void qperr_store_for_each(void (*visit)(struct qperr_record *rec, void *context), void *context)
 {
 	struct qperr_record *rec;
-	int class, age;
+	int rank, age;
 
 	mutex_lock(&store_mutex);
-	for (class = 0; class < QPERR_CLASSES; class ++) {
+	for (rank = 0; rank < QPERR_CLASSES; rank++) {
 		for (age = 0; age < QPERR_AGES; age++) {
-			list_for_each_entry(rec, &failed.shelves[class].lists[age], store_link)
+			list_for_each_entry(rec, &failed.shelves[rank].lists[age], store_link)
 				visit(rec, context);
 		}
 	}

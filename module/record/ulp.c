@@ -10,7 +10,10 @@
 /* net/rds/rds.h */
 #define RDS_RDMA_REJ_INCOMPAT 1
 
-#define MEANING(table, index) ((u32)(index) < ARRAY_SIZE(table) ? (table)[index] : NULL)
+static const char *look_up(const char *const *table, size_t size, u32 index)
+{
+	return index < size ? table[index] : NULL;
+}
 
 static u16 le16_at(const u8 *data, size_t offset)
 {
@@ -45,7 +48,7 @@ static bool read_nvme_reject(const u8 *data, size_t length, struct qperr_ulp_ref
 		return false;
 	refusal->field = "NVMe status";
 	refusal->code = le16_at(data, offsetof(struct nvme_rdma_cm_rej, sts));
-	refusal->meaning = MEANING(meanings, refusal->code);
+	refusal->meaning = look_up(meanings, ARRAY_SIZE(meanings), refusal->code);
 	return refusal->code;
 }
 
@@ -65,7 +68,7 @@ static bool read_srp_reject(const u8 *data, size_t length, struct qperr_ulp_refu
 	refusal->field = "SRP login reason";
 	refusal->code = be32_to_cpu(reason);
 	refusal->hex = true;
-	refusal->meaning = MEANING(meanings,
+	refusal->meaning = look_up(meanings, ARRAY_SIZE(meanings),
 				   be32_to_cpu(reason) - SRP_LOGIN_REJ_UNABLE_ESTABLISH_CHANNEL);
 	return true;
 }

@@ -3,12 +3,12 @@
 
 void qperr_retention_init(struct qperr_retention *retention)
 {
-	int class, age;
+	int rank, age;
 
 	*retention = (struct qperr_retention){};
-	for (class = 0; class < QPERR_CLASSES; class ++) {
+	for (rank = 0; rank < QPERR_CLASSES; rank++) {
 		for (age = 0; age < QPERR_AGES; age++)
-			INIT_LIST_HEAD(&retention->shelves[class].lists[age]);
+			INIT_LIST_HEAD(&retention->shelves[rank].lists[age]);
 	}
 }
 
@@ -24,9 +24,9 @@ static void end_storm(struct qperr_shelf *shelf)
 }
 
 void qperr_retention_add(struct qperr_retention *retention, struct list_head *entry,
-			 enum qperr_class class, u64 time, u64 storm_gap)
+			 enum qperr_class rank, u64 time, u64 storm_gap)
 {
-	struct qperr_shelf *shelf = &retention->shelves[class];
+	struct qperr_shelf *shelf = &retention->shelves[rank];
 
 	if (time > shelf->last_time) {
 		if (time - shelf->last_time > storm_gap)

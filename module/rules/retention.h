@@ -36,7 +36,7 @@ struct qperr_retention {
 
 void qperr_retention_init(struct qperr_retention *retention);
 void qperr_retention_add(struct qperr_retention *retention, struct list_head *entry,
-			 enum qperr_class class, u64 time, u64 storm_gap);
+			 enum qperr_class rank, u64 time, u64 storm_gap);
 struct list_head *qperr_retention_evict(struct qperr_retention *retention, unsigned int limit);
 
 #endif

@@ -28,7 +28,6 @@ fetch_toolchain() {
 		gcc make libc6-dev libelf1t64 libdw1t64 libssl3t64 bash dash coreutils \
 		diffutils findutils grep sed mawk kmod | awk '$1 == "Inst" { print $2 }')
 	archive_unpack "$1" "${packages[@]}"
-	ln -s usr/bin usr/sbin usr/lib usr/lib64 "$1"
 	ln -s mawk "$1/usr/bin/awk"
 	mkdir -p "$1"/{dev,proc,tmp}
 }

@@ -2,4 +2,4 @@
 /* Compiles on every kernel that has RDMA at all. */
 #include <rdma/ib_verbs.h>
 
-static_assert(sizeof(struct ib_device_ops) > 0);
+static_assert(sizeof(struct ib_device) > 0);
