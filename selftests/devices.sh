@@ -7,22 +7,6 @@ source "${0%/*}/lib/lib.sh"
 
 RENAMED=rxe_renamed
 
-# device_events_are DEVICE GLOB...: in this order, with any others between them.
-device_events_are() {
-	local event
-
-	[[ -e $DEBUGFS/$1/events ]] || return
-	RECORD=$(<"$DEBUGFS/$1/events") EVENTS=()
-	while read -r _ _ event; do
-		EVENTS+=("$event")
-	done <<<"$RECORD"
-	has_events "${@:2}"
-}
-
-expect_device_events() {
-	poll_for 30 device_events_are "$@" || fail_with_record "$1/events lacks: ${*:2}"
-}
-
 hot_added_devices_appear() {
 	local device
 

@@ -81,7 +81,8 @@ void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, con
 {
 	unsigned long flags;
 
-	if (!qperr_record_lock(rec, flags))
+	/* A process that connects also "accepts" the peer's answer. */
+	if (READ_ONCE(rec->facts.connection.established) || !qperr_record_lock(rec, flags))
 		return;
 	qperr_record_event(rec, QPERR_EV_CM_CALL,
 			   role == QPERR_ROLE_CLIENT ? QPERR_CM_CONNECT : QPERR_CM_ACCEPT, 0);

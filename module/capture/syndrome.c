@@ -9,6 +9,13 @@
 
 static LLIST_HEAD(requests);
 
+/* The adapter knows the others by another number, or not as one QP. */
+static bool has_adapter_number(const struct qperr_record *rec)
+{
+	return rec->facts.type != IB_QPT_SMI && rec->facts.type != IB_QPT_GSI &&
+	       rec->facts.type != IB_QPT_RAW_PACKET;
+}
+
 static bool claim(struct qperr_record *rec)
 {
 	unsigned long flags;
@@ -95,7 +102,7 @@ void qperr_syndrome_read(struct qperr_record *rec)
 	int cookie;
 
 	provider = qperr_provider_enter(rec->dev, &cookie);
-	if (provider && claim(rec))
+	if (provider && has_adapter_number(rec) && claim(rec))
 		conclude(rec, ask(provider, rec, &answer), &answer);
 	qperr_provider_exit(cookie);
 }

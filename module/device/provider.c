@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/kmod.h>
 #include <linux/module.h>
 #include <linux/srcu.h>
 
@@ -24,8 +25,11 @@ void qperr_provider_attach(struct qperr_device *dev)
 	struct rdma_qperr_provider *provider = find_provider(dev->driver_id);
 	void *context;
 
-	if (!provider)
+	if (!provider) {
+		/* A companion has this alias. It registers once it has loaded. */
+		request_module_nowait(KBUILD_MODNAME "-%s", dev->driver);
 		return;
+	}
 	context = provider->attach(dev->ibdev, dev);
 	WRITE_ONCE(dev->provider_error, PTR_ERR_OR_ZERO(context));
 	if (IS_ERR(context))

@@ -32,6 +32,10 @@ source "$SELFTESTS/lib/fabric.sh"
 source "$SELFTESTS/lib/nvme.sh"
 # shellcheck source=selftests/lib/nfs.sh
 source "$SELFTESTS/lib/nfs.sh"
+# shellcheck source=selftests/lib/fault.sh
+source "$SELFTESTS/lib/fault.sh"
+# shellcheck source=selftests/lib/ulp.sh
+source "$SELFTESTS/lib/ulp.sh"
 
 finish_test() {
 	local status=$?

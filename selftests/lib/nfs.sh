@@ -4,6 +4,7 @@
 
 NFS_PORT=20049 NFS_EXPORT=$SCRATCH/export NFS_MOUNT=$SCRATCH/nfs
 
+# nfs_server_up [LEASE_SECONDS]
 nfs_server_up() {
 	local nfsd=/proc/fs/nfsd
 
@@ -21,6 +22,7 @@ nfs_server_up() {
 	must exportfs -i -o rw,fsid=0,insecure,no_root_squash,no_subtree_check "$ADDR_A:$NFS_EXPORT"
 	defer exportfs -u "$ADDR_A:$NFS_EXPORT"
 	spawn rpc.mountd --foreground --no-nfs-version 3 --no-tcp --no-udp 2>"$SCRATCH/mountd.log"
+	(($# == 0)) || put_for_now "$nfsd/nfsv4leasetime" "$1"
 	# Version 3 would need rpcbind.
 	must put "$nfsd/versions" '-3 +4'
 	must put "$nfsd/portlist" "rdma $NFS_PORT"

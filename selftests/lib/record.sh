@@ -117,3 +117,37 @@ qps_find() {
 	done <<<"$(<"$DEBUGFS/$1/qps")"
 	((${#QPNS[@]}))
 }
+
+# device_events_are DEVICE GLOB...: in this order, with any others between them.
+device_events_are() {
+	local event
+
+	[[ -e $DEBUGFS/$1/events ]] || return
+	RECORD=$(<"$DEBUGFS/$1/events") EVENTS=()
+	while read -r _ _ event; do
+		EVENTS+=("$event")
+	done <<<"$RECORD"
+	has_events "${@:2}"
+}
+
+expect_device_events() {
+	poll_for 30 device_events_are "$@" || fail_with_record "$1/events lacks: ${*:2}"
+}
+
+# expect_failure DEVICE OWNER ROLE CAUSE_GLOB: of the first such record since the load.
+expect_failure() {
+	wait_for 150 records_find failures device="$1" owner="$2" || return
+	qperr_settle
+	records_find failures device="$1" owner="$2"
+	expect_key role "$3"
+	expect_key cause "$4"
+}
+
+# expect_clean_close CLIENT_OWNER SERVER_OWNER: both ends have gone, and nothing failed.
+expect_clean_close() {
+	wait_for 90 not qps_find "$DEV_A" "$1"
+	wait_for 90 not qps_find "$DEV_B" "$2"
+	expect_silence
+	expect records_find "$DEV_A/records" owner="$1" role=client status=closed
+	expect records_find "$DEV_B/records" owner="$2" role=server status=closed
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The adapter's event queue, which needs no handler on a QP or CQ. Runs in the interrupt. */
+#include "mlx5/companion.h"
+
+#define NUMBER_MASK 0xffffff
+
+static void cq_error(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_cq_err *error)
+{
+	enum rdma_qperr_cq_fault fault = RDMA_QPERR_CQ_UNSPECIFIED;
+
+	if (error->syndrome == MLX5_CQ_ERROR_SYNDROME_CQ_OVERRUN)
+		fault = RDMA_QPERR_CQ_OVERRUN;
+	else if (error->syndrome == MLX5_CQ_ERROR_SYNDROME_CQ_ACCESS_VIOLATION_ERROR)
+		fault = RDMA_QPERR_CQ_ACCESS_VIOLATION;
+	rdma_qperr_report_cq_error(mlx5->recorder, be32_to_cpu(error->cqn) & NUMBER_MASK, fault,
+				   error->syndrome);
+}
+
+static void qp_event(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_qp_srq *event,
+		     enum ib_event_type type)
+{
+	/* Bare send and receive queues raise the same events, with numbers of their own. */
+	if (event->type == MLX5_EVENT_QUEUE_TYPE_QP)
+		rdma_qperr_report_qp_event(mlx5->recorder,
+					   be32_to_cpu(event->qp_srq_n) & NUMBER_MASK, type);
+}
+
+int qperr_mlx5_event(struct notifier_block *block, unsigned long type, void *data)
+{
+	struct qperr_mlx5 *mlx5 = container_of(block, struct qperr_mlx5, listener.nb);
+	const struct mlx5_eqe *eqe = data;
+
+	switch (type) {
+	case MLX5_EVENT_TYPE_CQ_ERROR:
+		cq_error(mlx5, &eqe->data.cq_err);
+		break;
+	case MLX5_EVENT_TYPE_WQ_CATAS_ERROR:
+		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_QP_FATAL);
+		break;
+	case MLX5_EVENT_TYPE_WQ_INVAL_REQ_ERROR:
+		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_QP_REQ_ERR);
+		break;
+	case MLX5_EVENT_TYPE_WQ_ACCESS_ERROR:
+		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_QP_ACCESS_ERR);
+		break;
+	case MLX5_EVENT_TYPE_PATH_MIG_FAILED:
+		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_PATH_MIG_ERR);
+		break;
+	}
+	/* The driver's own listeners must run too. */
+	return NOTIFY_DONE;
+}

@@ -1,0 +1,97 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# SRP and its target: a refused login, a delete, a target restart and a cut link.
+
+# shellcheck source=selftests/lib/lib.sh
+source "${0%/*}/lib/lib.sh"
+# shellcheck source=selftests/lib/scsi.sh
+source "$SELFTESTS/lib/scsi.sh"
+
+SRP_PORT=5555 GROUP=''
+
+target_up() {
+	local gid
+
+	require_module ib_srpt ib_srp
+	gid=$(<"/sys/class/infiniband/$DEV_B/ports/1/gids/0")
+	GROUP=$LIO/srpt/0x${gid//:/}/0x${gid//:/}
+	make_folders "$LIO/srpt" "${GROUP%/*}" "$GROUP" "$GROUP/lun/lun_0"
+	make_link "$LIO_DISK" "$GROUP/lun/lun_0/disk"
+	put_for_now "$LIO/srpt/discovery_auth/rdma_cm_port" $SRP_PORT
+	put_for_now "$GROUP/enable" 1
+}
+
+allow_initiator() {
+	make_folders "$GROUP/acls/$ADDR_A" "$GROUP/acls/$ADDR_A/lun_0"
+	make_link "$GROUP/lun/lun_0" "$GROUP/acls/$ADDR_A/lun_0/disk"
+}
+
+try_login() {
+	local guid
+
+	guid=$(</sys/module/ib_srpt/parameters/srpt_service_guid)
+	put "/sys/class/infiniband_srp/srp-$DEV_A-1/add_target" \
+		"id_ext=${guid#0x},ioc_guid=${guid#0x},src=$ADDR_A,dest=$ADDR_B:$SRP_PORT,ch_count=1,queue_size=16"
+}
+
+logout() {
+	local port
+
+	for port in /sys/class/srp_remote_ports/*; do
+		[[ ! -e $port ]] || put "$port/delete" 1
+	done
+	wait_for 120 not scsi_find_disk
+}
+
+login() {
+	qperr_reload
+	log_mark
+	must try_login
+	defer logout
+	must poll_for 60 scsi_find_disk
+	must poll_for 60 scsi_read 2>/dev/null
+}
+
+refusal_is_in_words() {
+	expect_not try_login 2>/dev/null
+	expect_failure "$DEV_A" ib_srp client cm_rejected
+	expect_key reason '*(reason 28), SRP login reason 0x00010006 (channel limit reached)'
+	expect_failure "$DEV_B" ib_srpt server cm_rejected
+	expect_key reason 'we rejected the peer: *SRP login reason 0x00010006 *'
+}
+
+delete_is_clean() {
+	login
+	logout
+	expect_clean_close ib_srp ib_srpt
+}
+
+restart_is_the_peers_doing() {
+	login
+	expect put "$GROUP/enable" 0
+	expect_failure "$DEV_A" ib_srp client peer_disconnect
+	expect put "$GROUP/enable" 1
+	expect_records 0 failures owner=ib_srpt cause=unknown
+}
+
+cut_link_is_recovery() {
+	login
+	expect put "/sys/block/$SCSI_DISK/device/timeout" 1
+	link_cut
+	scsi_read 2>/dev/null &
+	expect_failure "$DEV_A" ib_srp client owner_recovery
+	expect_key reason 'gave up in srp_rport_reconnect'
+	link_restore
+	wait $!
+	wait_for 120 scsi_read 2>/dev/null
+}
+
+fabric_up rxe
+qperr_load
+scsi_backstore_up
+target_up
+check "a login with no ACL is refused, in words, at both ends" refusal_is_in_words
+allow_initiator
+check "deleting the port is no failure" scoped delete_is_clean
+check "a cut link" scoped cut_link_is_recovery
+check "a target restart" scoped restart_is_the_peers_doing
