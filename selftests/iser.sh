@@ -29,7 +29,8 @@ node() {
 initiator_up() {
 	require_command iscsid iscsiadm
 	echo "InitiatorName=$IQN-initiator" >"$SCRATCH/initiator"
-	spawn iscsid --foreground --no-pid-file --initiatorname "$SCRATCH/initiator" 2>/dev/null
+	# It signals its whole process group as it leaves.
+	spawn setsid iscsid --foreground --no-pid-file --initiatorname "$SCRATCH/initiator" 2>/dev/null
 	must node --op new
 	defer node --op delete
 	must node --op update -n 'node.conn[0].timeo.noop_out_interval' -v 2 \

@@ -152,7 +152,7 @@ ib_cm_no_listener() {
 ib_cm_refusal() {
 	ib_cm_request reject 28
 	ulp_record reject_reason=28 && expect_key reject_data 62757379
-	expect_device_events "$DEV_B" 'reject_sent owner qperr_ulp reason *(reason 28)*62757379'
+	expect_device_events "$DEV_B" 'reject_sent owner qperr_ulp reason * (reason 28)*62757379'
 }
 
 ib_cm_clean_life() {

@@ -17,8 +17,8 @@ EOPNOTSUPP=95 ENODATA=61 ENAMETOOLONG=36
 
 # rxe puts the QP in ERR, and nobody polls for the completion.
 fail_unseen() {
-	ulp_connect 1 1
-	must ulp post bad_rkey 1
+	ulp_connect 1 0 timeout=8 retry=1
+	must ulp post write 1
 }
 
 every_syndrome_has_its_meaning() {
@@ -80,11 +80,12 @@ storm_backs_off() {
 	fake_restart query_slow_ms=100
 	fake_set "$1"
 	ulp_fail 200
-	wait_for 30 file_is "$FAKE/commands" 1
+	wait_for 30 not file_is "$FAKE/commands" 0
 	expect ulp destroy
 	qperr_settle
 	expect_counter "$DEV_A" failed -eq 200
-	expect_commands 1
+	# The teardown may send one beside the worker's, before that has proved slow.
+	expect_number "firmware commands" "$(<"$FAKE/commands")" -le 2
 	expect records_find failures qpn=$((ULP_QPN + 100)) && expect_key note '*backing off*'
 }
 
@@ -161,7 +162,7 @@ call_works_without_one() {
 	ulp_record cause=unknown
 	syndrome_call_gives 256 "-$EOPNOTSUPP"
 	expect ulp poll 1
-	syndrome_call_gives 256 '0 remote access error (status 10)'
+	syndrome_call_gives 256 '0 transport retry counter exceeded (status 12)'
 }
 
 label_is_shown() {

@@ -1,23 +1,24 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# RDS: a cut link, a peer that restarts, and unloading.
+# RDS: unloading, a cut link, and a peer that goes and returns.
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
-# shellcheck source=selftests/lib/socket_ping.sh
-source "$SELFTESTS/lib/socket_ping.sh"
+
+ping_peer() {
+	timeout 120 "$SELFTESTS/programs/rds_ping/rds_ping" "$ADDR_A" "$ADDR_B"
+}
+
+unload() {
+	wait_for 60 module_unload rds_rdma 2>/dev/null
+}
 
 connect() {
 	qperr_reload
 	log_mark
 	require_module rds_rdma
 	defer unload
-	ping_start rds
-	ping_once
-}
-
-unload() {
-	wait_for 60 module_unload rds_rdma 2>/dev/null
+	expect ping_peer
 }
 
 unloading_is_clean() {
@@ -28,13 +29,24 @@ unloading_is_clean() {
 cut_link_is_recorded() {
 	connect
 	link_cut
-	ping_send
+	spawn ping_peer
 	expect_failure "$DEV_A" rds_rdma client wc_retry_exc_err
 	link_restore
-	wait_for 120 pings_are_answered
+	expect wait "$SPAWNED"
+}
+
+# RDS reconnects as a matter of course, so the peer's disconnect is no failure.
+restart_is_a_close() {
+	connect
+	expect qps_find "$DEV_A" rds_rdma || return
+	must device_remove "$DEV_B"
+	wait_for 60 records_find "$DEV_A/${QPNS[0]}" status=closed owner=rds_rdma &&
+		expect_events 'cm_disconnected*'
+	must rdma link add "$DEV_B" type rxe netdev "$NETDEV_B"
 }
 
 fabric_up rxe
 qperr_load
 check "unloading RDS is no failure" unloading_is_clean
 check "a cut link" scoped cut_link_is_recorded
+check "the peer restarts" scoped restart_is_a_close

@@ -21,9 +21,14 @@ target_up() {
 	put_for_now "$GROUP/enable" 1
 }
 
+# Its port id is the second half of its first GID.
 allow_initiator() {
-	make_folders "$GROUP/acls/$ADDR_A" "$GROUP/acls/$ADDR_A/lun_0"
-	make_link "$GROUP/lun/lun_0" "$GROUP/acls/$ADDR_A/lun_0/disk"
+	local gid acl
+
+	gid=$(<"/sys/class/infiniband/$DEV_A/ports/1/gids/0") && gid=${gid//:/}
+	acl=$GROUP/acls/0x0000000000000000${gid:16}
+	make_folders "$acl" "$acl/lun_0"
+	make_link "$GROUP/lun/lun_0" "$acl/lun_0/disk"
 }
 
 try_login() {
@@ -55,9 +60,9 @@ login() {
 refusal_is_in_words() {
 	expect_not try_login 2>/dev/null
 	expect_failure "$DEV_A" ib_srp client cm_rejected
-	expect_key reason '*(reason 28), SRP login reason 0x00010006 (channel limit reached)'
-	expect_failure "$DEV_B" ib_srpt server cm_rejected
-	expect_key reason 'we rejected the peer: *SRP login reason 0x00010006 *'
+	expect_key reason '* (reason 28), SRP login reason 0x00010006 (channel limit reached)'
+	# The target has destroyed its QP by the time it refuses.
+	expect_device_events "$DEV_B" 'reject_sent owner ib_srpt *SRP login reason 0x00010006 *'
 }
 
 delete_is_clean() {

@@ -181,5 +181,7 @@ ssize_t qperr_learnt_show(char *page)
 		return sysfs_emit(page, "failed: this kernel has no kprobes\n");
 	if (failed)
 		return sysfs_emit(page, "failed: %u callbacks cannot be probed\n", failed);
+	if (atomic_read(&waiting))
+		return sysfs_emit(page, "waiting: a callback is about to be probed\n");
 	return sysfs_emit(page, "attached: %u callbacks\n", count(CALLBACK_ATTACHED, &missed));
 }

@@ -37,10 +37,11 @@ diag() {
 # check NAME COMMAND...: one case, run in this shell. It fails if COMMAND does, or
 # if any assertion in it did: a failed assertion does not end the case.
 check() {
-	local case_status=0
+	local case_status=0 case_start=$SECONDS
 
 	CASE_FAILED='' CASE_SKIPPED=''
 	"${@:2}" || case_status=$?
+	((SECONDS - case_start < 15)) || diag "this took $((SECONDS - case_start)) s"
 	if [[ $CASE_SKIPPED && -z $CASE_FAILED ]]; then
 		skip "$1" "$CASE_SKIPPED"
 	elif [[ $CASE_FAILED ]] || ((case_status)); then

@@ -55,7 +55,7 @@ qperr_unload() {
 # qperr_reload [PARAMETER=VALUE]...: forgets every record.
 qperr_reload() {
 	qperr_unload
-	qperr_load "$@"
+	must insmod "$QPERR_KO" "$@"
 }
 
 qperr_is_idle() {

@@ -2,8 +2,8 @@
 CFLAGS ?= -O1 -g
 CFLAGS += -Wall -Wextra -Werror
 
-socket_ping: socket_ping.c
+rds_ping: rds_ping.c
 
 .PHONY: clean
 clean:
-	rm -f socket_ping
+	rm -f rds_ping
