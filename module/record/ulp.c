@@ -142,6 +142,7 @@ static const struct qperr_ulp ulps[] = {
 	{ .module = "rds_rdma", .read_reject = read_rds_reject },
 	{
 		.module = "rtrs_core",
+		.recovery = { "rtrs_clt_err_recovery_work", "rtrs_clt_reconnect_work" },
 		.read_connect = read_rtrs_connect,
 		.read_reject = read_rtrs_reject,
 	},

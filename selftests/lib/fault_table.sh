@@ -62,12 +62,12 @@ fault_is_recorded() {
 	expect records_find failures pid="$FAULT_PID"
 }
 
-# disconnect_is_clean client|server: the end that begins.
+# disconnect_is_clean FIRST_END SECOND_END
 disconnect_is_clean() {
 	local end
 
 	fault_run "${CONNECTED[@]}" {client,server}.receive=64 client.exchange=4096 \
-		"$1.disconnect" {client,server}.disconnected {client,server}.disconnect || return
+		"$1.disconnect" "$2.disconnected" "$2.disconnect" "$1.disconnected" || return
 	for end in client server; do
 		fault_record "$end" || continue
 		expect_key status closed
@@ -140,8 +140,8 @@ probe_is_armed_on_demand() {
 }
 
 check_fault_table() {
-	check "a disconnect by the client is clean" disconnect_is_clean client
-	check "a disconnect by the server is clean" disconnect_is_clean server
+	check "a disconnect by the client is clean" disconnect_is_clean client server
+	check "a disconnect by the server is clean" disconnect_is_clean server client
 	check "a killed process's healthy QPs are closed" killed_process_is_closed
 	check "bad rkey on a write" fault_is_recorded server.receive=64 client.bad_rkey=64
 	check "bad rkey on a read" fault_is_recorded server.receive=64 client.bad_read=64

@@ -8,7 +8,7 @@
 
 #include "fault.h"
 
-#define RESOLVE_MS 20000
+#define RESOLVE_MS 5000
 #define MAX_GIDS 16
 #define REMOTE_ACCESS (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ)
 
