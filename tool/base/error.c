@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Allocates nothing, since it also reports a lack of memory. */
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
+{
+	char message[1024];
+	const char *at;
+
+	vsnprintf(message, sizeof(message), format, arguments);
+	fflush(stdout);
+	fputs("rdma-qperr: ", stderr);
+	for (at = message; *at; at++)
+		fprintf(stderr, is_printable(*at) ? "%c" : "\\x%02x", (unsigned char)*at);
+	fputc('\n', stderr);
+}
+
+void warn(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+}
+
+void die(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+	exit(EXIT_FAILURE);
+}
+
+void die_of_usage(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+	fputs("Try 'rdma-qperr --help'.\n", stderr);
+	exit(EXIT_USAGE);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A text file as people save it: perhaps gzipped, in UTF-16, with a BOM, or with CR for newlines. */
+#ifndef TOOL_BASE_INPUT_H
+#define TOOL_BASE_INPUT_H
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include "base/text.h"
+
+#define MAX_LINE_LENGTH (1 << 20)
+
+struct input {
+	const char *name;
+	gzFile file;
+	iconv_t converter;
+	bool converts;
+	bool ended;
+	bool skipping; /* the rest of a line that is too long */
+	bool after_cr;
+	char *raw; /* bytes that await conversion */
+	size_t raw_length;
+	char *buffer;
+	size_t start;
+	size_t end;
+	uint64_t line_number;
+	uint64_t long_lines;
+	/* Why it ended early, or NULL. */
+	const char *problem;
+};
+
+/* "-" is standard input. Returns an errno. */
+int input_open(struct input *input, const char *path);
+/* UTF-8, with a NUL in place of its newline, until the next call. NULL at the end. */
+char *input_line(struct input *input, size_t *length);
+void input_close(struct input *input);
+
+#endif

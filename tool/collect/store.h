@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where dumps are kept: first in /run, and then in the configured directory. */
+#ifndef TOOL_COLLECT_STORE_H
+#define TOOL_COLLECT_STORE_H
+
+#include "collect/config.h"
+#include "dump/archive.h"
+#include "host/module.h"
+
+#define PENDING_DIRECTORY RUN_DIRECTORY "/pending"
+
+/* Replaces the pending dump of that name. Returns an errno. */
+int store_stage(const struct config *config, const char *name, const struct dump *dump);
+/* Moves the pending dumps to the directory, unless its disk hangs. Returns false if any stay. */
+bool store_deliver(const struct config *config);
+/* The path of the kept dump that has this failure, or NULL. */
+char *store_find(const struct config *config, const char *load_id, uint64_t id);
+/* Returns a descriptor that holds the lock, or -1 if it is taken and @wait is false. */
+int store_lock(const char *name, bool wait);
+
+#endif

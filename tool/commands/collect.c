@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "collect/collector.h"
+#include "commands/command.h"
+
+static int run(const struct arguments *arguments)
+{
+	struct config config;
+
+	/* A mistake in the settings must not cost the dump. */
+	config_load(&config, arguments->config);
+	return !collect(&config);
+}
+
+const struct command collect_command = {
+	"collect",
+	"[--config FILE]",
+	"Save the failures that are not in a dump yet (udev runs this)",
+	"Examples:\n"
+	"  rdma-qperr collect\n",
+	TAKES_CONFIG,
+	0,
+	0,
+	run,
+};

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "collect/store.h"
+#include "commands/command.h"
+#include "host/baseline.h"
+#include "host/storage.h"
+#include "report/checks.h"
+
+#define MIN_FREE_BYTES (16 << 20)
+#define MAX_BASELINE_AGE 600
+#define UNIT_FOLDERS "{/etc,/run,/usr/local/lib,/usr/lib,/lib}/"
+
+static const char *blind_spots_of(const char *driver, bool has_companion)
+{
+	if (equals(driver, "rxe"))
+		return "a responder's refusal of a bad key has no reason before Linux 7.3";
+	if (equals(driver, "siw"))
+		return "a lost TCP connection looks like a clean disconnect";
+	if (equals(driver, "efa"))
+		return "EFA raises no QP events: only a QP's state at teardown is seen";
+	if (equals(driver, "mlx5") && has_companion)
+		return "DEVX QPs have no owner; a process's status 12 is seen only at teardown; not yet run on hardware";
+	return "processes' completions bypass the kernel, so their failures may have no reason; not yet run on hardware";
+}
+
+static void check_device(json *checks, const char *counters, const char *device, const char *driver)
+{
+	AUTO_FREE char *key = format_string(MODULE_DEVICES "/%s/provider: attached", device);
+	bool has_companion = strstr(counters, key);
+
+	if (equals(driver, "mlx5") && !has_companion)
+		add_check(checks, "companion", BROKEN,
+			  "%s has none; run 'modprobe rdma_qperr_mlx5'", device);
+	else if (has_companion)
+		add_check(checks, "companion", FINE, "%s has its companion", device);
+	add_check(checks, "device", NOTEWORTHY, "%s (%s): %s", device, driver,
+		  blind_spots_of(driver, has_companion));
+}
+
+static bool counts_a_loss(const char *name)
+{
+	return ends_with(name, "_lost") || equals(name, "unrecorded") ||
+	       equals(name, "probes_missed") || equals(name, "failed_dropped");
+}
+
+static void check_counters(json *checks, const char *counters)
+{
+	AUTO_TEXT struct text losses = {}, broken = {};
+	AUTO_FREE char *lines = copy_string(counters);
+	char *line, *value, *cursor = lines;
+	unsigned int devices = 0;
+
+	while ((line = next_line(&cursor)) && (value = strstr(line, ": "))) {
+		AUTO_FREE char *folder = path_component(line, 3);
+		const char *name;
+
+		*value = '\0';
+		value += 2;
+		name = last_component(line);
+		if (starts_with(value, "failed: ") && !equals(name, "provider"))
+			text_join(&broken, "; ", "%s/%s %s", folder, name, value);
+		else if (counts_a_loss(name) && !equals(value, "0"))
+			text_join(&losses, ", ", "%s/%s %s", folder, name, value);
+		if (equals(name, "driver_name")) {
+			check_device(checks, counters, folder, value);
+			devices++;
+		}
+	}
+	if (!devices)
+		add_check(checks, "device", WORRYING, "there is no RDMA device");
+	add_check(checks, "hooks", broken.length ? BROKEN : FINE, "%s",
+		  broken.data ?: "each is attached, or waits for its module");
+	add_check(checks, "losses", losses.length ? WORRYING : FINE, "%s",
+		  losses.data ?: "nothing was lost");
+}
+
+static void check_installed(json *checks, const char *name, const char *file)
+{
+	AUTO_GLOB glob_t found;
+
+	find_paths(&found, UNIT_FOLDERS "%s", file);
+	if (found.gl_pathc && access(found.gl_pathv[0], F_OK) == 0) {
+		AUTO_FREE char *real = realpath(found.gl_pathv[0], NULL);
+		bool masked = equals(real, "/dev/null");
+
+		add_check(checks, name, masked ? BROKEN : FINE, "%s%s", found.gl_pathv[0],
+			  masked ? " is masked" : "");
+	} else {
+		add_check(checks, name, BROKEN,
+			  "%s is not installed, so no dump is saved by itself",
+			  last_component(file));
+	}
+}
+
+static void check_storage(json *checks, const struct config *config)
+{
+	struct storage storage;
+	AUTO_GLOB glob_t pending;
+
+	if (!storage_of(config->directory, &storage))
+		add_check(checks, "storage", BROKEN, "cannot look at %s", config->directory);
+	else if (storage.rdma_protocol)
+		add_check(checks, "storage", WORRYING,
+			  "%s is on %s, and can fail with it; choose another 'directory'",
+			  config->directory, storage.rdma_protocol);
+	else
+		add_check(checks, "storage", storage.free_bytes < MIN_FREE_BYTES ? BROKEN : FINE,
+			  "%s has %ju MiB free", config->directory, storage.free_bytes >> 20);
+	find_paths(&pending, PENDING_DIRECTORY "/*.tar.gz");
+	if (pending.gl_pathc)
+		add_check(checks, "pending", WORRYING,
+			  "%zu dumps wait in " PENDING_DIRECTORY "; run 'rdma-qperr collect'",
+			  pending.gl_pathc);
+}
+
+static void check_collection(json *checks, const char *config_path)
+{
+	double age = baseline_age();
+	struct config config;
+
+	check_installed(checks, "rule", "udev/rules.d/90-rdma-qperr-collect.rules");
+	if (access("/run/systemd/system", F_OK))
+		add_check(checks, "unit", NOTEWORTHY,
+			  "systemd is not running, so udev runs the collector itself");
+	else
+		check_installed(checks, "unit", "systemd/system/rdma-qperr-collect.service");
+	if (!config_load(&config, config_path))
+		add_check(checks, "settings", BROKEN, "%s has mistakes",
+			  config_path ?: CONFIG_PATH);
+	check_storage(checks, &config);
+	if (age < 0 || age > MAX_BASELINE_AGE)
+		add_check(checks, "baseline", WORRYING,
+			  "no recent sample of the counters; start rdma-qperr-baseline.timer");
+	else
+		add_check(checks, "baseline", FINE, "the counters were sampled %.0f s ago", age);
+}
+
+static int run(const struct arguments *arguments)
+{
+	const char *problem = arguments->from ? NULL : module_problem();
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	json *checks = json_object_new_array();
+
+	add_check(checks, "module", problem ? BROKEN : FINE, "%s",
+		  problem ?: "loaded and readable");
+	if (arguments->from)
+		snapshot_load(&snapshot, arguments->from, WITH_COUNTERS);
+	else
+		module_read_counters(&snapshot.counters);
+	if (snapshot.counters.length)
+		check_counters(checks, snapshot.counters.data);
+	if (!arguments->from)
+		check_collection(checks, arguments->config);
+	return print_checks(checks);
+}
+
+const struct command doctor_command = {
+	"doctor",
+	"[--from DUMP] [--config FILE]",
+	"Say whether this host is covered",
+	"It exits with 1 if any check has failed.\n\n"
+	"Examples:\n"
+	"  rdma-qperr doctor\n",
+	TAKES_FROM | TAKES_CONFIG,
+	0,
+	0,
+	run,
+};

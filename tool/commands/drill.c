@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "collect/store.h"
+#include "commands/command.h"
+#include "host/netlink.h"
+#include "host/sacrifice.h"
+#include "report/checks.h"
+
+#define PATIENCE_SECONDS 30
+#define KERNEL_UEVENTS 1
+#define ID_VARIABLE "RDMA_QPERR_ID="
+
+static bool await_uevent(struct mnl_socket *socket, int64_t id)
+{
+	struct pollfd readable = { .fd = mnl_socket_get_fd(socket), .events = POLLIN };
+	double deadline = monotonic_now() + PATIENCE_SECONDS;
+	char event[4096], *variable;
+	ssize_t length;
+
+	while (monotonic_now() < deadline) {
+		length = poll(&readable, 1, 1000) > 0 ?
+				 recv(readable.fd, event, sizeof(event) - 1, 0) :
+				 0;
+		if (length <= 0)
+			continue;
+		event[length] = '\0';
+		variable = memmem(event, length, ID_VARIABLE, strlen(ID_VARIABLE));
+		if (variable && strtoll(variable + strlen(ID_VARIABLE), NULL, 10) >= id)
+			return true;
+	}
+	return false;
+}
+
+static char *await_dump(const struct config *config, const char *load_id, int64_t id)
+{
+	double deadline = monotonic_now() + PATIENCE_SECONDS;
+	char *path;
+
+	while (!(path = store_find(config, load_id, id)) && monotonic_now() < deadline)
+		poll(NULL, 0, 250);
+	return path;
+}
+
+static const struct record *find_own(const struct records *failures, const char *device,
+				     uint32_t qpn)
+{
+	size_t i = failures->count;
+
+	while (i--) {
+		if (record_is(failures->items[i], "device", device) &&
+		    record_number(failures->items[i], "qpn") == qpn &&
+		    record_number(failures->items[i], "pid") == getpid())
+			return failures->items[i];
+	}
+	return NULL;
+}
+
+static void follow(json *checks, const struct config *config, const struct snapshot *snapshot,
+		   const struct record *record, struct mnl_socket *uevents)
+{
+	int64_t id = record_number(record, "id");
+	AUTO_FREE char *dump = NULL;
+	bool announced;
+
+	add_check(checks, "record", FINE, "id %jd: %s", id, record->headline);
+	if (record_get(record, "syndrome"))
+		add_check(checks, "syndrome", FINE,
+			  "the adapter gave syndrome %s, vendor syndrome %s",
+			  record_get(record, "syndrome"), record_get(record, "vendor_syndrome"));
+	else if (record_is(record, "driver", "mlx5"))
+		add_check(checks, "syndrome", BROKEN, "%s",
+			  record_get(record, "note") ?: "none; is rdma_qperr_mlx5 loaded?");
+	announced = await_uevent(uevents, id);
+	add_check(checks, "uevent", announced ? FINE : BROKEN,
+		  announced ? "it arrived" : "none arrived");
+	if (config_ignores(config, record_get(record, "owner"))) {
+		add_check(checks, "dump", NOTEWORTHY,
+			  "none is due: ignore_owners covers this program");
+		return;
+	}
+	dump = await_dump(config, snapshot->load_id, id);
+	add_check(checks, "dump", dump ? FINE : BROKEN, "%s",
+		  dump ?: "none arrived; see 'rdma-qperr doctor'");
+}
+
+static char *only_device(void)
+{
+	AUTO_GLOB glob_t devices;
+
+	find_paths(&devices, MODULE_DEVICES "/*");
+	if (devices.gl_pathc != 1)
+		die_of_usage("there are %zu RDMA devices; name one", devices.gl_pathc);
+	return copy_string(last_component(devices.gl_pathv[0]));
+}
+
+static int run(const struct arguments *arguments)
+{
+	struct mnl_socket *uevents = mnl_socket_open(NETLINK_KOBJECT_UEVENT);
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	json *checks = json_object_new_array();
+	AUTO_FREE char *device = NULL;
+	const struct record *record;
+	struct config config;
+	uint32_t qpn;
+
+	if (module_problem())
+		die("%s", module_problem());
+	if (!uevents || mnl_socket_bind(uevents, KERNEL_UEVENTS, MNL_SOCKET_AUTOPID))
+		die("cannot listen for uevents: %m");
+	device = arguments->word_count ? copy_string(arguments->words[0]) : only_device();
+	config_load(&config, arguments->config);
+	qpn = sacrifice_qp(device);
+	snapshot_load(&snapshot, NULL, 0);
+	record = find_own(&snapshot.failures, device, qpn);
+	if (record)
+		follow(checks, &config, &snapshot, record, uevents);
+	else
+		add_check(checks, "record", BROKEN, "QP %u on %s left no failed record", qpn,
+			  device);
+	mnl_socket_close(uevents);
+	return print_checks(checks);
+}
+
+const struct command drill_command = {
+	"drill",
+	"[--config FILE] [DEV]",
+	"Fail a QP of our own, and see that the record and the dump arrive",
+	"The QP talks only to itself, and no other is touched.\n\n"
+	"Examples:\n"
+	"  rdma-qperr drill mlx5_0\n",
+	TAKES_CONFIG,
+	0,
+	1,
+	run,
+};

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "collect/config.h"
+#include "commands/command.h"
+#include "dump/build.h"
+#include "dump/read.h"
+#include "dump/redact.h"
+#include "output/print.h"
+
+static void dump_this_host(const struct arguments *arguments, struct dump *dump)
+{
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	AUTO_TEXT struct text notes = {};
+	struct config config;
+
+	config_load(&config, arguments->config);
+	snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS);
+	filter_apply(&arguments->filter, &snapshot.failures);
+	filter_apply(&arguments->filter, &snapshot.others);
+	add_details(&snapshot, snapshot.failures.items, snapshot.failures.count,
+		    config.source_timeout, &notes);
+	dump_build(dump, &snapshot, config.source_timeout, &notes);
+}
+
+static void draw_result(FILE *out, json *result)
+{
+	fprintf(out, "Wrote %s\n", get_string(result, "path"));
+}
+
+static int run(const struct arguments *arguments)
+{
+	static const struct filter no_filter;
+	AUTO_TEXT struct text bytes = {};
+	AUTO_DUMP struct dump dump = {};
+	AUTO_FREE char *path = NULL;
+	json *result;
+
+	if (!arguments->output || (equals(arguments->output, "-") && isatty(STDOUT_FILENO)))
+		die_of_usage("name the archive with -o FILE");
+	if (arguments->from && memcmp(&arguments->filter, &no_filter, sizeof(no_filter)) != 0)
+		die_of_usage("a dump is copied whole: filters do not go with --from");
+	if (arguments->from)
+		dump_open(arguments->from, NULL, &dump);
+	else
+		dump_this_host(arguments, &dump);
+	if (arguments->redact)
+		dump_redact(&dump);
+	dump_pack(&dump, &bytes);
+	write_output(arguments, &bytes, 0600);
+	if (equals(arguments->output, "-"))
+		return 0;
+	path = escape_string(arguments->output);
+	result = json_object_new_object();
+	put_string(result, "path", path);
+	put_number(result, "bytes", (int64_t)bytes.length);
+	print_answer(result, draw_result);
+	return 0;
+}
+
+const struct command dump_command = {
+	"dump",
+	"-o FILE [--redact] [--from DUMP] [FILTER]...",
+	"Save the records and the host's state as a .tar.gz",
+	"  --redact      replace addresses, GIDs, host names, NQNs, IQNs and command lines\n"
+	"  --from DUMP   copy that dump, to redact it\n\n"
+	"Examples:\n"
+	"  rdma-qperr dump -o $(hostname).tar.gz\n"
+	"  rdma-qperr dump --from saved.tar.gz --redact -o public.tar.gz\n",
+	TAKES_OUTPUT | TAKES_REDACT | TAKES_FROM | TAKES_FILTERS | TAKES_CONFIG,
+	0,
+	0,
+	run,
+};

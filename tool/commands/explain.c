@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <unistd.h>
+
+#include "base/input.h"
+#include "commands/command.h"
+#include "dump/read.h"
+#include "explain/scanner.h"
+#include "output/print.h"
+#include "report/explanation.h"
+
+/* Returns false if some of it could not be read. */
+static bool scan_file(struct scanner *scanner, const char *path)
+{
+	struct input input;
+	int err = input_open(&input, path);
+	size_t length;
+	char *line;
+
+	if (err) {
+		warn("%s: %s", path, strerror(err));
+		return false;
+	}
+	while ((line = input_line(&input, &length)))
+		scanner_line(scanner, line, length, input.line_number);
+	scanner_flush(scanner);
+	if (input.problem)
+		warn("%s: %s", input.name, input.problem);
+	if (input.long_lines)
+		warn("%s: %ju line%s longer than the limit of 1 MiB, and not read", input.name,
+		     input.long_lines, input.long_lines == 1 ? " is" : "s are");
+	input_close(&input);
+	return !input.problem && !input.long_lines;
+}
+
+static void scan_dump(struct scanner *scanner, const char *path)
+{
+	static const char *const wanted[] = { "manifest", "kernel.log", NULL };
+	AUTO_DUMP struct dump dump = {};
+	uint64_t number = 0;
+	char *line, *cursor;
+
+	dump_open(path, wanted, &dump);
+	if (!dump_member(&dump, "kernel.log"))
+		die("%s: this dump has no kernel log", path);
+	for (cursor = dump_member(&dump, "kernel.log")->data; (line = next_line(&cursor));)
+		scanner_line(scanner, line, strlen(line), ++number);
+	scanner_flush(scanner);
+}
+
+static int run(const struct arguments *arguments)
+{
+	struct findings findings = {};
+	struct scanner *scanner = scanner_new(&findings);
+	bool whole = true;
+	int i;
+
+	if (arguments->from) {
+		scan_dump(scanner, arguments->from);
+	} else if (!arguments->word_count) {
+		if (isatty(STDIN_FILENO))
+			warn("paste the log, and end it with Ctrl-D");
+		whole = scan_file(scanner, "-");
+	}
+	for (i = 0; i < arguments->word_count; i++)
+		whole &= scan_file(scanner, arguments->words[i]);
+	scanner_free(scanner);
+	/* "No error" would be a claim about what was not read. */
+	if (whole || findings.count)
+		print_answer(explanation_report(&findings), draw_explanation);
+	findings_free(&findings);
+	return !whole;
+}
+
+const struct command explain_command = {
+	"explain",
+	"[--from DUMP] [FILE]...",
+	"Explain the RDMA errors in any log; needs no module and no root",
+	"It reads standard input if no FILE is given. Files may be gzipped, or in UTF-16.\n"
+	"  -d   the likely causes of every error, and every place where it was seen\n\n"
+	"Examples:\n"
+	"  dmesg | rdma-qperr explain\n"
+	"  rdma-qperr explain nccl.log /var/log/kern.log.2.gz\n",
+	TAKES_FROM,
+	0,
+	ANY_NUMBER,
+	run,
+};

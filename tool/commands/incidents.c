@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "commands/command.h"
+#include "output/print.h"
+#include "report/incidents.h"
+
+static int run(const struct arguments *arguments)
+{
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	AUTO_FLEET struct fleet fleet = {};
+
+	load_filtered(&snapshot, arguments, 0);
+	fleet_add(&fleet, &snapshot);
+	fleet_connect(&fleet, false);
+	print_answer(incidents_report(&fleet), draw_incidents);
+	return 0;
+}
+
+const struct command incidents_command = {
+	"incidents",
+	"[--from DUMP] [FILTER]...",
+	"Group the failures that share a cause",
+	"Examples:\n"
+	"  rdma-qperr incidents since 1h\n"
+	"  rdma-qperr incidents --from dump.tar.gz\n",
+	TAKES_FROM | TAKES_FILTERS,
+	0,
+	0,
+	run,
+};

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/memory.h"
+#include "commands/command.h"
+#include "output/print.h"
+#include "report/merged.h"
+
+static void write_page(const struct arguments *arguments, json *report)
+{
+	AUTO_TEXT struct text page = {};
+	FILE *out = open_memstream(&page.data, &page.length);
+
+	if (!out)
+		die("out of memory");
+	draw_merged_html(out, report);
+	fclose(out);
+	json_object_put(report);
+	write_output(arguments, &page, 0644);
+}
+
+static int run(const struct arguments *arguments)
+{
+	AUTO_FLEET struct fleet fleet = {};
+	int i;
+
+	if (arguments->output && !arguments->html)
+		die_of_usage("-o goes with --html");
+	for (i = 0; i < arguments->word_count; i++) {
+		AUTO_SNAPSHOT struct snapshot snapshot = {};
+
+		if (arguments->html && ends_with(arguments->words[i], ".html"))
+			die_of_usage("name the page with '--html -o %s'", arguments->words[i]);
+		snapshot_load(&snapshot, arguments->words[i], WITH_OTHERS);
+		fleet_add(&fleet, &snapshot);
+	}
+	fleet_connect(&fleet, true);
+	if (arguments->html)
+		write_page(arguments, merged_report(&fleet));
+	else
+		print_answer(merged_report(&fleet), draw_merged);
+	return 0;
+}
+
+const struct command merge_command = {
+	"merge",
+	"[--html [-o FILE]] DUMP...",
+	"Join several hosts' dumps, and say which end failed first",
+	"  --html   one self-contained page, to FILE or standard output\n"
+	"  -d       every connection and every row of the timeline\n\n"
+	"Examples:\n"
+	"  rdma-qperr merge client.tar.gz server.tar.gz\n"
+	"  rdma-qperr merge --html -o incident.html node*.tar.gz\n",
+	TAKES_HTML | TAKES_OUTPUT,
+	1,
+	ANY_NUMBER,
+	run,
+};

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Broadcom's bnxt_re: firmware commands, and the statuses of its two kinds of completion. */
+#include "decode/driver.h"
+#include "decode/status.h"
+
+const struct driver_code bnxt_commands[] = { { 0x01, "CREATE_QP" },
+					     { 0x02, "DESTROY_QP" },
+					     { 0x03, "MODIFY_QP" },
+					     { 0x04, "QUERY_QP" },
+					     { 0x05, "CREATE_SRQ" },
+					     { 0x06, "DESTROY_SRQ" },
+					     { 0x08, "QUERY_SRQ" },
+					     { 0x09, "CREATE_CQ" },
+					     { 0x0a, "DESTROY_CQ" },
+					     { 0x0c, "RESIZE_CQ" },
+					     { 0x0d, "ALLOCATE_MRW" },
+					     { 0x0e, "DEALLOCATE_KEY" },
+					     { 0x0f, "REGISTER_MR" },
+					     { 0x10, "DEREGISTER_MR" },
+					     { 0x11, "ADD_GID" },
+					     { 0x12, "DELETE_GID" },
+					     { 0x13, "CREATE_QP1" },
+					     { 0x14, "DESTROY_QP1" },
+					     { 0x15, "CREATE_AH" },
+					     { 0x16, "DESTROY_AH" },
+					     { 0x17, "MODIFY_GID" },
+					     { 0x18, "QUERY_GID" },
+					     { 0x80, "INITIALIZE_FW" },
+					     { 0x81, "DEINITIALIZE_FW" },
+					     { 0x82, "STOP_FUNC" },
+					     { 0x83, "QUERY_FUNC" },
+					     { 0x84, "SET_FUNC_RESOURCES" },
+					     { 0x85, "READ_CONTEXT" },
+					     { 0x86, "VF_BACKCHANNEL_REQUEST" },
+					     { 0x87, "READ_VF_MEMORY" },
+					     { 0x88, "COMPLETE_VF_REQUEST" },
+					     { 0x89, "EXTEND_CONTEXT_ARRRAY" },
+					     { 0x8a, "MAP_TC_TO_COS" },
+					     { 0x8b, "QUERY_VERSION" },
+					     { 0x8c, "MODIFY_ROCE_CC" },
+					     { 0x8d, "QUERY_ROCE_CC" },
+					     { 0x8e, "QUERY_ROCE_STATS" },
+					     { 0x8f, "SET_LINK_AGGR_MODE" },
+					     { 0x90, "MODIFY_CQ" },
+					     { 0x91, "QUERY_QP_EXTEND" },
+					     { 0x92, "QUERY_ROCE_STATS_EXT" },
+					     { 0x99, "ROCE_MIRROR_CFG" },
+					     {} };
+
+const struct driver_code bnxt_requester[] = {
+	{ 0x00, "OK" },
+	{ 0x01, "BAD_RESPONSE_ERR", .status = WC_BAD_RESP },
+	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
+	{ 0x03, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
+	{ 0x04, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_MW_BIND },
+	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
+	{ 0x07, "REMOTE_ACCESS_ERR", .status = WC_REM_ACCESS },
+	{ 0x08, "REMOTE_OPERATION_ERR", .status = WC_REM_OP },
+	{ 0x09, "RNR_NAK_RETRY_CNT_ERR", .status = WC_RNR_RETRY_EXC },
+	{ 0x0a, "TRANSPORT_RETRY_CNT_ERR", .status = WC_RETRY_EXC },
+	{ 0x0b, "WORK_REQUEST_FLUSHED_ERR", .status = WC_FLUSH },
+	{}
+};
+
+const struct driver_code bnxt_responder[] = {
+	{ 0x00, "OK" },
+	{ 0x01, "LOCAL_ACCESS_ERROR", .status = WC_LOC_ACCESS },
+	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
+	{ 0x03, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
+	{ 0x04, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_MW_BIND },
+	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
+	{ 0x07, "WORK_REQUEST_FLUSHED_ERR", .status = WC_FLUSH },
+	{ 0x08, "HW_FLUSH_ERR", .status = WC_FLUSH },
+	{}
+};

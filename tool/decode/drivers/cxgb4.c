@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Chelsio's cxgb4: the status of a CQE or an asynchronous event. */
+#include "decode/driver.h"
+#include "decode/status.h"
+
+static const struct topic no_receive = {
+	NULL,
+	"no receive posted",
+	ROLE_CAUSE,
+	"A SEND arrived with no receive buffer posted. iWARP has no RNR retry, so that ends the connection.",
+	"a TERMINATE",
+	{ { "this end posts receives too late", CHECK_RECORD } }
+};
+
+const struct driver_code cxgb4_statuses[] = {
+	{ 0x00, "T4_ERR_SUCCESS" },
+	{ 0x01, "T4_ERR_STAG", .topic = &bad_key_topic },
+	{ 0x02, "T4_ERR_PDID", .topic = &bad_key_topic },
+	{ 0x03, "T4_ERR_QPID", .topic = &bad_key_topic },
+	{ 0x04, "T4_ERR_ACCESS", .topic = &bad_key_topic },
+	{ 0x05, "T4_ERR_WRAP", .topic = &bad_key_topic },
+	{ 0x06, "T4_ERR_BOUND", .topic = &bad_key_topic },
+	{ 0x07, "T4_ERR_INVALIDATE_SHARED_MR", .status = WC_MW_BIND },
+	{ 0x08, "T4_ERR_INVALIDATE_MR_WITH_MW_BOUND", .status = WC_MW_BIND },
+	{ 0x09, "T4_ERR_ECC" },
+	{ 0x0a, "T4_ERR_ECC_PSTAG" },
+	{ 0x0b, "T4_ERR_PBL_ADDR_BOUND" },
+	{ 0x0c, "T4_ERR_SWFLUSH", .status = WC_FLUSH },
+	{ 0x10, "T4_ERR_CRC" },
+	{ 0x11, "T4_ERR_MARKER" },
+	{ 0x12, "T4_ERR_PDU_LEN_ERR" },
+	{ 0x13, "T4_ERR_OUT_OF_RQE", .topic = &no_receive },
+	{ 0x14, "T4_ERR_DDP_VERSION" },
+	{ 0x15, "T4_ERR_RDMA_VERSION" },
+	{ 0x16, "T4_ERR_OPCODE" },
+	{ 0x17, "T4_ERR_DDP_QUEUE_NUM" },
+	{ 0x18, "T4_ERR_MSN" },
+	{ 0x19, "T4_ERR_TBIT" },
+	{ 0x1a, "T4_ERR_MO" },
+	{ 0x1b, "T4_ERR_MSN_GAP" },
+	{ 0x1c, "T4_ERR_MSN_RANGE" },
+	{ 0x1d, "T4_ERR_IRD_OVERFLOW" },
+	{ 0x1e, "T4_ERR_RQE_ADDR_BOUND" },
+	{ 0x1f, "T4_ERR_INTERNAL_ERR" },
+	{}
+};

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Asynchronous events: enum ib_event_type. */
+#ifndef TOOL_DECODE_EVENT_H
+#define TOOL_DECODE_EVENT_H
+
+#include "decode/topic.h"
+
+enum {
+	EVENT_CQ_ERR = 0,
+	EVENT_QP_FATAL = 1,
+	EVENT_QP_REQ_ERR = 2,
+	EVENT_QP_ACCESS_ERR = 3,
+	EVENT_DEVICE_FATAL = 8,
+	EVENT_PORT_ERR = 10,
+	EVENT_LAST_WQE = 16,
+	EVENT_TYPES = 21
+};
+
+extern const struct topic cq_overrun_topic;
+
+/* NULL if there is no such event. */
+const struct topic *event_topic(int64_t event);
+/* By name, or by the kernel's or libibverbs' text; -1 if there is none. */
+int event_by_words(const char *words);
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/memory.h"
+#include "decode/mlx5.h"
+#include "decode/status.h"
+
+#define REQUESTER_ERROR 0xd
+#define RESPONDER_ERROR 0xe
+
+int syndrome_status(int64_t syndrome)
+{
+	static const uint8_t statuses[] = {
+		[0x01] = WC_LOC_LEN,	[0x02] = WC_LOC_QP_OP,	 [0x04] = WC_LOC_PROT,
+		[0x05] = WC_FLUSH,	[0x06] = WC_MW_BIND,	 [0x10] = WC_BAD_RESP,
+		[0x11] = WC_LOC_ACCESS, [0x12] = WC_REM_INV_REQ, [0x13] = WC_REM_ACCESS,
+		[0x14] = WC_REM_OP,	[0x15] = WC_RETRY_EXC,	 [0x16] = WC_RNR_RETRY_EXC,
+		[0x22] = WC_REM_ABORT,
+	};
+
+	return (uint64_t)syndrome < ARRAY_SIZE(statuses) && statuses[syndrome] ?
+		       statuses[syndrome] :
+		       -1;
+}
+
+bool error_cqe_read(const uint8_t row[CQE_ROW_SIZE], struct error_cqe *cqe)
+{
+	static const char *const operations[UINT8_MAX + 1] = {
+		[0x00] = "NOP",
+		[0x01] = "SEND_INVAL",
+		[0x08] = "RDMA_WRITE",
+		[0x09] = "RDMA_WRITE_IMM",
+		[0x0a] = "SEND",
+		[0x0b] = "SEND_IMM",
+		[0x0e] = "LSO",
+		[0x10] = "RDMA_READ",
+		[0x11] = "ATOMIC_CS",
+		[0x12] = "ATOMIC_FA",
+		[0x14] = "ATOMIC_MASKED_CS",
+		[0x15] = "ATOMIC_MASKED_FA",
+		[0x18] = "BIND_MW",
+		[0x20] = "SET_PSV",
+		[0x25] = "UMR (memory registration)",
+	};
+	int kind = row[15] >> 4;
+
+	*cqe = (struct error_cqe){
+		.hw_syndrome = row[4],
+		.hw_type = row[5] >> 4,
+		.vendor_syndrome = row[6],
+		.syndrome = row[7],
+		.opcode = row[8],
+		.qpn = row[9] << 16 | row[10] << 8 | row[11],
+		.wqe = row[12] << 8 | row[13],
+		.responder = kind == RESPONDER_ERROR,
+		.operation = kind == REQUESTER_ERROR ? operations[row[8]] : NULL,
+	};
+	return kind == REQUESTER_ERROR || kind == RESPONDER_ERROR;
+}
+
+void error_cqe_describe(const struct error_cqe *cqe, struct text *text)
+{
+	text_join(text, ", ", cqe->responder ? "responder (receive queue)" : "requester");
+	if (cqe->operation)
+		text_add(text, ", %s", cqe->operation);
+	else if (!cqe->responder)
+		text_add(text, ", opcode 0x%02x", cqe->opcode);
+	text_add(text, ", syndrome 0x%02x", cqe->syndrome);
+	if (cqe->hw_syndrome || cqe->hw_type)
+		text_add(text, ", hardware syndrome 0x%02x of type 0x%x", cqe->hw_syndrome,
+			 cqe->hw_type);
+}

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+
+#include "decode/status.h"
+
+#define DATAGRAM_ONLY \
+	"It belongs to reliable datagram QPs, which Linux does not have. The number may be something else, such as a driver's raw syndrome."
+
+static const struct topic statuses[WC_STATUSES] = {
+	{ "SUCCESS", "success", ROLE_CONTEXT, "The work request completed." },
+	{ "LOC_LEN_ERR",
+	  "local length error",
+	  ROLE_CAUSE,
+	  "A message did not fit a buffer here, or was longer than the port allows.",
+	  "status 9 if this was a receive; otherwise nothing",
+	  { { "the peer sent more than the posted receive buffer holds: compare both ends' size settings",
+	      CHECK_PEER_LOG },
+	    { "a READ's buffer is too small, or the message is over the port's limit",
+	      "ibv_devinfo -v | grep max_msg_sz" } } },
+	{ "LOC_QP_OP_ERR",
+	  "local QP operation error",
+	  ROLE_CAUSE,
+	  "The adapter could not carry out a work request as it was written.",
+	  "nothing, or status 11 if this was a receive",
+	  { { "a malformed request, or an opcode that this QP does not support", "ibv_devinfo -v" },
+	    { "the queue's memory was overwritten, or the adapter could not fetch it",
+	      CHECK_IOMMU } } },
+	{ "LOC_EEC_OP_ERR", "local EE context operation error", ROLE_CAUSE, DATAGRAM_ONLY },
+	{ "LOC_PROT_ERR",
+	  "local protection error",
+	  ROLE_CAUSE,
+	  "A work request named local memory that its lkey does not cover.",
+	  "nothing, or status 11 if this was a receive",
+	  { { "a stale or wrong lkey, a range outside the memory region, or another PD",
+	      CHECK_MRS },
+	    { "the buffer was unmapped too early, and the IOMMU refused the DMA", CHECK_IOMMU },
+	    { "GPU memory behind PCIe ACS, or no peer-memory module",
+	      "lspci -vvv | grep ACSCtl; lsmod | grep peermem" } } },
+	{ "WR_FLUSH_ERR",
+	  "WR flushed",
+	  ROLE_CONSEQUENCE,
+	  "The QP was already in the error state, through an earlier fault or an ordinary disconnect. A flush is never the cause.",
+	  "anything: it may have failed or closed first",
+	  { { "an earlier error on this QP, or on the peer's", CHECK_PEER_LOG },
+	    { "a timeout or a disconnect that made the owner close the QP", CHECK_RECORD } } },
+	{ "MW_BIND_ERR",
+	  "memory bind operation error",
+	  ROLE_CAUSE,
+	  "A memory management operation was refused: a fast registration, an invalidation or a memory window bind.",
+	  "nothing",
+	  { { "the region was still valid, or its page list had gaps or was too long",
+	      "ibv_devinfo -v | grep -i 'mr\\|page'" },
+	    { "a fault in the driver's or firmware's handling of keys",
+	      "devlink dev info; uname -r" } } },
+	{ "BAD_RESP_ERR",
+	  "bad response error",
+	  ROLE_CAUSE,
+	  "The peer answered with an opcode that the request did not call for.",
+	  "usually nothing",
+	  { { "the two QPs are paired wrongly, or the peer is faulty", CHECK_PEER_LOG } } },
+	{ "LOC_ACCESS_ERR",
+	  "local access error",
+	  ROLE_CAUSE,
+	  "The peer's WRITE with immediate data failed our check of its rkey, range or rights.",
+	  "status 10",
+	  { { "the peer used an rkey that we had invalidated, or wrote outside the region",
+	      CHECK_MRS } } },
+	{ "REM_INV_REQ_ERR",
+	  "remote invalid request error",
+	  ROLE_CAUSE,
+	  "The peer received the request and refused it as invalid.",
+	  "status 1 on a receive, or the event QP_REQ_ERR",
+	  { { "the peer's receive buffer is too small", CHECK_PEER_LOG },
+	    { "the two ends use different path MTUs", CHECK_MTU },
+	    { "the operation is not enabled on the peer's QP, or too many READs are in flight",
+	      "ibv_devinfo -v | grep rd_atom" } } },
+	{ "REM_ACCESS_ERR",
+	  "remote access error",
+	  ROLE_CAUSE,
+	  "The peer refused the rkey, range or rights of a READ, WRITE or atomic.",
+	  "the event QP_ACCESS_ERR, and then flushes",
+	  { { "the peer had already invalidated or freed the memory region, often after a timeout",
+	      CHECK_PEER_LOG },
+	    { "a range outside the region, no remote right, or another PD",
+	      "ssh PEER " CHECK_MRS } } },
+	{ "REM_OP_ERR",
+	  "remote operation error",
+	  ROLE_CAUSE,
+	  "The peer received the request, and failed while carrying it out.",
+	  "status 4 or 2 on a receive, or the event QP_FATAL",
+	  { { "the peer's receive request is bad (on rxe, also too small), or its DMA failed",
+	      CHECK_PEER_LOG } } },
+	{ "RETRY_EXC_ERR",
+	  "transport retry counter exceeded",
+	  ROLE_CAUSE,
+	  "The peer did not acknowledge a packet, however often it was sent. This end is often the victim.",
+	  "nothing, or it failed earlier",
+	  { { "the peer died, or its QP failed or was closed first", CHECK_PEER_LOG },
+	    { "if it never worked: a wrong GID index, address, VLAN or P_Key, or a firewall",
+	      CHECK_GIDS },
+	    { "full-size packets are dropped: the MTUs differ along the path", CHECK_MTU },
+	    { "a link is down, or loses packets (PFC, ECN, a bad cable)",
+	      "rdma link; " CHECK_COUNTERS } } },
+	{ "RNR_RETRY_EXC_ERR",
+	  "RNR retry counter exceeded",
+	  ROLE_CAUSE,
+	  "Receiver not ready: the peer is alive, but had no receive buffer posted.",
+	  "no error; its QP stays usable",
+	  { { "the peer posts receives too late, or its SRQ ran empty",
+	      "ssh PEER " CHECK_COUNTERS },
+	    { "rnr_retry or the peer's min_rnr_timer is too low, or flow control has a bug",
+	      "rdma-qperr decode timeout RNR_TIMER" } } },
+	{ "LOC_RDD_VIOL_ERR", "local RDD violation error", ROLE_CAUSE, DATAGRAM_ONLY },
+	{ "REM_INV_RD_REQ_ERR", "remote invalid RD request", ROLE_CAUSE, DATAGRAM_ONLY },
+	{ "REM_ABORT_ERR",
+	  "operation aborted",
+	  ROLE_CAUSE,
+	  "An incoming message was abandoned midway.",
+	  NULL,
+	  { { "the sender failed or was reset in the middle of the message", CHECK_PEER_LOG } } },
+	{ "INV_EECN_ERR", "invalid EE context number", ROLE_CAUSE, DATAGRAM_ONLY },
+	{ "INV_EEC_STATE_ERR", "invalid EE context state", ROLE_CAUSE, DATAGRAM_ONLY },
+	{ "FATAL_ERR",
+	  "fatal error",
+	  ROLE_CAUSE,
+	  "The adapter reported a fault of its own.",
+	  NULL,
+	  { { "a firmware or PCIe fault", CHECK_FIRMWARE } } },
+	{ "RESP_TIMEOUT_ERR",
+	  "response timeout error",
+	  ROLE_CAUSE,
+	  "No response came in time. The kernel also gives this to management datagrams that go unanswered.",
+	  NULL,
+	  { { "the subnet manager or the peer is not answering", "sminfo; rdma link" } } },
+	{ "GENERAL_ERR",
+	  "general error",
+	  ROLE_CAUSE,
+	  "The driver could not map the adapter's code to a status: only the vendor code says more.",
+	  NULL,
+	  { { "the driver may have logged the raw code", CHECK_KERNEL_LOG } } },
+};
+
+/* From libibverbs, older kernels, UCX, Open MPI, DAPL, and the drivers' own constants. */
+const struct status_alias status_aliases[] = {
+	{ "work request flushed error", WC_FLUSH },
+	{ "work request flushed err", WC_FLUSH },
+	{ "memory management operation error", WC_MW_BIND },
+	{ "memory mgt operation err", WC_MW_BIND },
+	{ "memory window bind error", WC_MW_BIND },
+	{ "invalid request error", WC_REM_INV_REQ },
+	{ "remote invalid request err", WC_REM_INV_REQ },
+	{ "transport retry count exceeded", WC_RETRY_EXC },
+	{ "transport retry cnt err", WC_RETRY_EXC },
+	{ "receiver not ready retry exceeded", WC_RNR_RETRY_EXC },
+	{ "receiver not ready retry count exceeded", WC_RNR_RETRY_EXC },
+	{ "RNR retry count exceeded", WC_RNR_RETRY_EXC },
+	{ "RNR NAK retry cnt err", WC_RNR_RETRY_EXC },
+	{ "retry exceeded error", WC_RETRY_EXC },
+	{ "bad response err", WC_BAD_RESP },
+	{ "local length err", WC_LOC_LEN },
+	{ "local QP operation err", WC_LOC_QP_OP },
+	{ "local protection err", WC_LOC_PROT },
+	{ "remote access err", WC_REM_ACCESS },
+	{ "remote operation err", WC_REM_OP },
+	{ "aborted error", WC_REM_ABORT },
+	{}
+};
+
+const struct topic *status_topic(int64_t status)
+{
+	return status >= 0 && status < WC_STATUSES ? &statuses[status] : NULL;
+}
+
+bool ends_with_words(const char *words, const char *name)
+{
+	size_t left = strlen(words), wanted = strlen(name);
+
+	while (wanted) {
+		if (!isalnum((unsigned char)name[wanted - 1]))
+			wanted--;
+		else if (left && !isalnum((unsigned char)words[left - 1]))
+			left--;
+		else if (!left || tolower(words[--left]) != tolower(name[--wanted]))
+			return false;
+	}
+	return !left || !isalnum((unsigned char)words[left - 1]);
+}
+
+/* The longest wins: RNR_RETRY_EXC_ERR ends with RETRY_EXC_ERR. */
+static void consider(const char *words, const char *name, int status, int *best, size_t *length)
+{
+	if (strlen(name) > *length && ends_with_words(words, name)) {
+		*best = status;
+		*length = strlen(name);
+	}
+}
+
+int status_by_words(const char *words)
+{
+	const struct status_alias *alias;
+	int status, best = -1;
+	size_t length = 0;
+
+	for (status = 0; status < WC_STATUSES; status++) {
+		consider(words, statuses[status].name, status, &best, &length);
+		consider(words, statuses[status].title, status, &best, &length);
+	}
+	for (alias = status_aliases; alias->text; alias++)
+		consider(words, alias->text, alias->status, &best, &length);
+	return best;
+}

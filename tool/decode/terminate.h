@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* iWARP's TERMINATE message (RFC 5040, 5041 and 5044). */
+#ifndef TOOL_DECODE_TERMINATE_H
+#define TOOL_DECODE_TERMINATE_H
+
+#include "decode/topic.h"
+
+/* Never NULL. */
+const struct topic *terminate_topic(int64_t layer, int64_t type, int64_t code);
+
+#endif

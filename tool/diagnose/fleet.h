@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The QPs of one or more hosts, with the two ends of each connection paired. */
+#ifndef TOOL_DIAGNOSE_FLEET_H
+#define TOOL_DIAGNOSE_FLEET_H
+
+#include "diagnose/diagnosis.h"
+#include "record/snapshot.h"
+
+struct host {
+	char *name;
+	char *load_id;
+	/* Added to its monotonic times, this gives the fleet's one timeline. */
+	double to_timeline;
+	bool has_time;
+	bool aligned; /* by handshakes, with a host that has the timeline's own clock */
+};
+
+struct end {
+	struct record *record;
+	struct end *peer;
+	struct diagnosis diagnosis; /* if it failed */
+	double taken; /* when its snapshot was, by its host's clock */
+	size_t host;
+	bool failed;
+};
+
+struct fleet {
+	struct host *hosts;
+	struct end *ends;
+	size_t host_count;
+	size_t end_count;
+};
+
+/* Takes the snapshot's records. */
+void fleet_add(struct fleet *fleet, struct snapshot *snapshot);
+/* After the last snapshot. Unless @use_peers, a verdict rests on its own end alone. */
+void fleet_connect(struct fleet *fleet, bool use_peers);
+void fleet_free(struct fleet *fleet);
+#define AUTO_FLEET __attribute__((cleanup(fleet_free)))
+
+/* Seconds since 1970, by the first host's clock. */
+double time_on_timeline(const struct fleet *fleet, const struct end *end);
+/* The failed ends, in that order. The caller frees the array. */
+struct end **fleet_failures(const struct fleet *fleet, size_t *count);
+
+/* pair.c */
+void pair_ends(struct fleet *fleet);
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds which of many words a line has, in one pass. Most lines have none, and cost only that. */
+#ifndef TOOL_EXPLAIN_SIEVE_H
+#define TOOL_EXPLAIN_SIEVE_H
+
+#include "base/text.h"
+
+#define SIEVE_MAX_WORDS 256
+#define SIEVE_BITS 15
+
+struct word_set {
+	uint64_t bits[SIEVE_MAX_WORDS / 64];
+};
+
+struct sieve {
+	struct {
+		const char *text;
+		size_t length;
+		uint8_t next; /* with the same hash */
+	} words[SIEVE_MAX_WORDS];
+	unsigned int count;
+	uint8_t first[1 << SIEVE_BITS]; /* by the hash of a word's first four bytes; 0 is none */
+};
+
+/* Of at least four bytes. Returns its number, which is the same if it was added before. */
+unsigned int sieve_add(struct sieve *sieve, const char *word, size_t length);
+/* In any case. Returns false if there is none. */
+bool sieve_scan(const struct sieve *sieve, const char *line, size_t length, struct word_set *found);
+
+static inline bool word_set_has(const struct word_set *set, unsigned int word)
+{
+	return set->bits[word / 64] >> word % 64 & 1;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Samples of the ports' counters, from which their rise across a failure is known. */
+#ifndef TOOL_HOST_BASELINE_H
+#define TOOL_HOST_BASELINE_H
+
+#include "record/record.h"
+
+/* Returns an errno. */
+int baseline_take(void);
+/* In seconds; -1 if there is none. */
+double baseline_age(void);
+/* "counter_rises" and "counter_window", through detail(). */
+void find_counter_details(const struct record *record);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Adds keys to live records for what only user space knows, as of now. */
+#ifndef TOOL_HOST_DETAILS_H
+#define TOOL_HOST_DETAILS_H
+
+#include "record/record.h"
+
+#define DETAILS_TIMEOUT 2.0
+
+/* Returns NULL, or why some are missing. */
+const char *details_add(struct record **records, size_t count, const char *load_id, double timeout);
+
+/* For the files that find the details. Escapes @value, and ignores a NULL or empty one. */
+void detail(const char *key, const char *value);
+
+void find_owner_details(const struct record *record);
+void find_path_details(const struct record *record);
+
+#endif

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Details of the path to a QP's peer. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "host/details.h"
+#include "host/network.h"
+#include "record/facts.h"
+
+/* Past this, today's neighbour entry says nothing about the failure. */
+#define NEIGHBOUR_RELEVANT_SECONDS 300
+
+struct path {
+	char key[160];
+	char interface[IF_NAMESIZE];
+	char *mtu;
+	const char *neighbour;
+};
+
+static void look_up(struct path *path, const struct record *record)
+{
+	const char *netdev = record_get(record, "netdev");
+
+	free(path->mtu);
+	path->mtu = NULL;
+	path->neighbour = NULL;
+	snprintf(path->interface, sizeof(path->interface), "%s", netdev ?: "");
+	if (!netdev && !interface_with_address(local_address(record), path->interface))
+		return;
+	path->mtu = read_value("/sys/class/net/%s/mtu", path->interface);
+	path->neighbour = neighbour_state(path->interface, peer_address(record));
+}
+
+void find_path_details(const struct record *record)
+{
+	/* A storm's records share a few paths, and come in runs. */
+	static char *ignores_ping;
+	static struct path last;
+	char key[sizeof(last.key)];
+
+	snprintf(key, sizeof(key), "%s %s %s", record_get(record, "netdev") ?: "",
+		 local_address(record) ?: "", peer_address(record) ?: "");
+	if (!equals(key, last.key))
+		look_up(&last, record);
+	memcpy(last.key, key, sizeof(key));
+	detail("interface", last.interface);
+	detail("interface_mtu", last.mtu);
+	if (has_failed(record) &&
+	    monotonic_now() - origin_mono(record) < NEIGHBOUR_RELEVANT_SECONDS)
+		detail("neighbour", last.neighbour);
+
+	if (!ignores_ping)
+		ignores_ping = read_value("/proc/sys/net/ipv4/icmp_echo_ignore_all");
+	if (equals(ignores_ping, "1"))
+		detail("ignores_ping", "yes");
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "output/print.h"
+#include "report/explanation.h"
+
+/* These keep a typical answer to one screen. -d lifts them. */
+#define TOLD_IN_FULL 2
+#define SIGHTINGS_SHOWN 5
+
+static void put_sighting(json *seen, const struct sighting *sighting)
+{
+	unsigned int i;
+	json *qp;
+
+	put_string(seen, "printer", sighting->origin.printer);
+	put_string(seen, "host", sighting->origin.host);
+	put_string(seen, "ifname", sighting->origin.device);
+	put_string(seen, "detail", sighting->origin.detail);
+	put_string(seen, "vendor_code", sighting->origin.vendor_code);
+	for (i = 0; i < sighting->qpn_count; i++) {
+		qp = add_object(array_at(seen, "qps"));
+		put_number(qp, "lqpn", sighting->qpns[i]);
+		put_format(qp, "hex", "0x%x", sighting->qpns[i]);
+	}
+	for (i = 0; i < sighting->peer_count; i++)
+		add_string(array_at(seen, "peers"), sighting->peers[i]);
+	if (sighting->has_more)
+		put_bool(seen, "lists_cut_short", true);
+	put_number(seen, "line", (int64_t)sighting->line);
+	put_number(seen, "count", (int64_t)sighting->count);
+}
+
+static void put_problem(json *error, const struct problem *problem)
+{
+	size_t i;
+
+	put_topic(error, problem->topic);
+	if (problem->code_kind)
+		put_number(error, problem->code_kind, problem->code);
+	put_number(error, "count", (int64_t)problem->count);
+	for (i = 0; i < problem->sighting_count; i++)
+		put_sighting(add_object(array_at(error, "seen")), &problem->sightings[i]);
+	if (problem->unlisted)
+		put_number(error, "unlisted", (int64_t)problem->unlisted);
+	if (length_of(problem->caveats))
+		put_child(error, "caveats", json_object_get(problem->caveats));
+}
+
+json *explanation_report(const struct findings *findings)
+{
+	json *errors = json_object_new_array();
+	enum role role;
+	size_t i;
+
+	/* Context with no error beside it is nothing to report. */
+	for (role = ROLE_CAUSE; role < ROLE_CONTEXT || (role == ROLE_CONTEXT && length_of(errors));
+	     role++) {
+		for (i = 0; i < findings->count; i++) {
+			if (findings->problems[i].topic->role == role &&
+			    !equals(findings->problems[i].topic->name, "SUCCESS"))
+				put_problem(add_object(errors), &findings->problems[i]);
+		}
+	}
+	return errors;
+}
+
+static void describe_sighting(struct text *line, json *seen)
+{
+	AUTO_TEXT struct text peers = {};
+	json *qp;
+	size_t i;
+
+	text_add(line, "%s", get_string(seen, "printer"));
+	if (get_string(seen, "host"))
+		text_add(line, " on %s", get_string(seen, "host"));
+	if (get_string(seen, "ifname"))
+		text_add(line, ", %s", get_string(seen, "ifname"));
+	for (i = 0; (qp = item_at(get_child(seen, "qps"), i)); i++)
+		text_add(line, ", QP %s (%s)", get_string(qp, "lqpn"), get_string(qp, "hex"));
+	join_strings(&peers, get_child(seen, "peers"), ", ");
+	if (peers.length)
+		text_add(line, ", peer %s", peers.data);
+	if (get_child(seen, "lists_cut_short"))
+		text_add(line, " and more");
+	if (get_string(seen, "detail"))
+		text_add(line, ", %s", get_string(seen, "detail"));
+	if (get_string(seen, "vendor_code"))
+		text_add(line, ", vendor code %s", get_string(seen, "vendor_code"));
+	if (json_object_get_int64(get_child(seen, "count")) > 1)
+		text_add(line, "; %s times from line %s", get_string(seen, "count"),
+			 get_string(seen, "line"));
+	else
+		text_add(line, "; line %s", get_string(seen, "line"));
+}
+
+static void draw_sightings(FILE *out, json *error)
+{
+	int64_t hidden = json_object_get_int64(get_child(error, "unlisted"));
+	AUTO_TEXT struct text line = {};
+	json *seen;
+	size_t i;
+
+	for (i = 0; (seen = item_at(get_child(error, "seen"), i)); i++) {
+		if (i >= SIGHTINGS_SHOWN && !print_options.details) {
+			hidden += json_object_get_int64(get_child(seen, "count"));
+			continue;
+		}
+		text_clear(&line);
+		describe_sighting(&line, seen);
+		draw_field(out, i ? "" : "Printed by", line.data);
+	}
+	text_clear(&line);
+	if (hidden)
+		text_add(&line, "and %jd more%s", hidden,
+			 print_options.details ? "" : "; -d shows more");
+	draw_field(out, "", line.data);
+}
+
+static void draw_brief(FILE *out, json *error, const char *prefix)
+{
+	static const char *const code_kinds[] = { "status", "event", "reason", "syndrome" };
+	AUTO_TEXT struct text codes = {};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(code_kinds); i++) {
+		if (get_string(error, code_kinds[i]))
+			text_join(&codes, ", ", "%s %s", code_kinds[i],
+				  get_string(error, code_kinds[i]));
+	}
+	if (codes.length && get_string(error, "name"))
+		text_add(&codes, ", %s", get_string(error, "name"));
+	draw_heading(out, codes.length ? "%s%s (%s)" : "%s%s%s", prefix, get_string(error, "title"),
+		     text_of(&codes));
+	draw_sightings(out, error);
+	draw_field(out, "Detail", get_string(error, "detail"));
+	draw_field(out, "Meaning", get_string(error, "meaning"));
+	draw_list(out, "Caution", get_child(error, "caveats"));
+}
+
+void draw_topic(FILE *out, json *error, const char *prefix)
+{
+	json *lead;
+	size_t i;
+
+	draw_brief(out, error, prefix);
+	draw_field(out, "Other end", get_string(error, "other_end"));
+	for (i = 0; (lead = item_at(get_child(error, "likely_causes"), i)); i++) {
+		draw_field(out, i ? "" : "Likely", get_string(lead, "cause"));
+		draw_command(out, "", get_string(lead, "check"));
+	}
+}
+
+static const char *prefix_for(json *error, bool first)
+{
+	const char *role = get_string(error, "role");
+
+	if (equals(role, "cause"))
+		return first ? "Cause, the first real error: " :
+			       "Another cause, or a result of the first: ";
+	if (equals(role, "symptom"))
+		return "Symptom: ";
+	return equals(role, "consequence") ? "Consequence: " : "Context: ";
+}
+
+void draw_explanation(FILE *out, json *errors)
+{
+	bool in_full, shortened = false;
+	json *error;
+	size_t i;
+
+	if (!length_of(errors))
+		fputs("No RDMA error was found.\n", out);
+	for (i = 0; (error = item_at(errors, i)); i++) {
+		bool is_cause = equals(get_string(error, "role"), "cause");
+
+		in_full = print_options.details || !i || (is_cause && i < TOLD_IN_FULL);
+		shortened |= is_cause && !in_full;
+		fputs(i ? "\n" : "", out);
+		(in_full ? draw_topic : draw_brief)(out, error, prefix_for(error, !i));
+	}
+	if (shortened)
+		fputs("\n-d gives the likely causes of each.\n", out);
+}

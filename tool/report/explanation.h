@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What "explain" and "decode" print. */
+#ifndef TOOL_REPORT_EXPLANATION_H
+#define TOOL_REPORT_EXPLANATION_H
+
+#include "explain/findings.h"
+
+/* An array: the first real error leads, and consequences come last. */
+json *explanation_report(const struct findings *findings);
+void draw_explanation(FILE *out, json *errors);
+/* One entry of that array, or anything that has put_topic()'s keys. */
+void draw_topic(FILE *out, json *error, const char *prefix);
+
+#endif
