@@ -53,6 +53,8 @@ login() {
 
 logout_is_clean() {
 	login
+	tool -j -d list --all owner ib_iser
+	expect_answer '.[0].record.scsi_host' 'host+([0-9])'
 	logout
 	expect_clean_close ib_iser ib_isert
 }
@@ -73,6 +75,7 @@ restart_is_the_peers_doing() {
 	expect scsi_read
 }
 
+tool_prepare
 fabric_up rxe
 qperr_load
 scsi_backstore_up

@@ -67,6 +67,8 @@ refusal_is_in_words() {
 
 delete_is_clean() {
 	login
+	tool -j -d list --all owner ib_srp
+	expect_answer '.[0].record.scsi_host' 'host+([0-9])'
 	logout
 	expect_clean_close ib_srp ib_srpt
 }
@@ -91,6 +93,7 @@ cut_link_is_recovery() {
 	wait_for 120 scsi_read 2>/dev/null
 }
 
+tool_prepare
 fabric_up rxe
 qperr_load
 scsi_backstore_up

@@ -36,6 +36,8 @@ source "$SELFTESTS/lib/nfs.sh"
 source "$SELFTESTS/lib/fault.sh"
 # shellcheck source=selftests/lib/ulp.sh
 source "$SELFTESTS/lib/ulp.sh"
+# shellcheck source=selftests/lib/tool.sh
+source "$SELFTESTS/lib/tool.sh"
 
 finish_test() {
 	local status=$?

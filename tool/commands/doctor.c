@@ -61,7 +61,7 @@ static void check_counters(json *checks, const char *counters)
 		*value = '\0';
 		value += 2;
 		name = last_component(line);
-		if (starts_with(value, "failed: ") && !equals(name, "provider"))
+		if (starts_with(value, "failed: ") && strcmp(name, "provider") != 0)
 			text_join(&broken, "; ", "%s/%s %s", folder, name, value);
 		else if (counts_a_loss(name) && !equals(value, "0"))
 			text_join(&losses, ", ", "%s/%s %s", folder, name, value);

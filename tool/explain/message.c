@@ -65,6 +65,15 @@ static void take(struct message_reader *reader, const struct finding *finding)
 	reader->last = *finding;
 }
 
+/* "a {*} b" must not reach from one line into the next if that has an "a" of its own. */
+static bool fits_later_line(const char *pattern, const char *text, const struct match *match)
+{
+	const char *wrap = memchr(match->start, WRAP, match->end - match->start);
+	struct match later = {};
+
+	return wrap && pattern_find(pattern, text, wrap, match->end, &later);
+}
+
 /* The earliest match of the formats from @first to @end; of two that start together, the earlier row. */
 static const struct format *earliest(const struct message_reader *reader,
 				     const struct message *message, unsigned int first,
@@ -79,9 +88,12 @@ static const struct format *earliest(const struct message_reader *reader,
 		    !pattern_find(reader->known[first].format->pattern, message->text, from, limit,
 				  &attempt))
 			continue;
-		found = reader->known[first].format;
-		*match = attempt;
-		limit = attempt.start;
+		if (!fits_later_line(reader->known[first].format->pattern, message->text,
+				     &attempt)) {
+			found = reader->known[first].format;
+			*match = attempt;
+			limit = attempt.start;
+		}
 		attempt = (struct match){};
 	}
 	return found;

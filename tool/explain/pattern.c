@@ -248,7 +248,7 @@ size_t pattern_anchor(const char *pattern, const char **anchor)
 		if (*pattern == '{')
 			pattern = strchr(pattern, '}');
 		for (length = 0; is_word_byte(pattern[length]) ||
-				 (length && strchr("_-/", pattern[length] ?: ' '));
+				 (length && strchr("_-/[", pattern[length] ?: ' '));
 		     length++)
 			;
 		score = length < 4 ? 0 : is_commonplace(pattern, length) ? length : 100 + length;

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "output/print.h"
 
 #define MAX_COLUMNS 16
-#define LINE_WIDTH 100
+#define FILE_WIDTH 100
+#define MIN_WIDTH 40
 #define LABEL_WIDTH 11
 #define VALUE_COLUMN (2 + LABEL_WIDTH + 1)
 
@@ -83,10 +85,21 @@ void draw_heading(FILE *out, const char *format, ...)
 	fputc('\n', out);
 }
 
-/* Up to the last space that fits, or else the first word. */
-static size_t line_length(const char *value)
+/* A pipe gets whole lines, which grep can search, unless COLUMNS says otherwise. */
+static size_t width_of(FILE *out)
 {
-	size_t length = LINE_WIDTH - VALUE_COLUMN;
+	struct winsize window;
+	uint64_t columns = out == stdout ? SIZE_MAX : FILE_WIDTH;
+
+	if (out == stdout && !parse_number(getenv("COLUMNS"), &columns))
+		columns = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) ? SIZE_MAX : window.ws_col;
+	return columns < MIN_WIDTH ? FILE_WIDTH : columns;
+}
+
+/* Up to the last space that fits, or else the first word. */
+static size_t line_length(FILE *out, const char *value)
+{
+	size_t length = width_of(out) - VALUE_COLUMN;
 
 	if (strlen(value) <= length)
 		return strlen(value);
@@ -100,7 +113,7 @@ void draw_field(FILE *out, const char *label, const char *value)
 	size_t length;
 
 	for (; value && *value; value += length + strspn(value + length, " "), label = "") {
-		length = line_length(value);
+		length = line_length(out, value);
 		fprintf(out, "  %-*s %.*s\n", LABEL_WIDTH, label, (int)length, value);
 	}
 }

@@ -79,6 +79,11 @@ static bool has_outcome(const struct end *who)
 	return who->successes || has_sign(who);
 }
 
+static bool has_failure(const struct end *who)
+{
+	return who->errors || who->flushes;
+}
+
 static bool has_event(const struct end *who)
 {
 	return who->events;
@@ -178,7 +183,8 @@ static bool wait_for(const char *name)
 		bool (*done)(const struct end *who);
 	} * row, table[] = {
 		{ "answered", is_answered }, { "sign", has_sign },
-		{ "event", has_event },	     { "disconnected", is_disconnected },
+		{ "event", has_event },	     { "outcome", has_outcome },
+		{ "failure", has_failure },  { "disconnected", is_disconnected },
 		{ "pause", is_resumed },     {},
 	};
 

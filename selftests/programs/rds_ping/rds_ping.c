@@ -12,7 +12,8 @@ int main(int argc, char **argv)
 	int fd = socket(AF_RDS, SOCK_SEQPACKET, 0);
 	char byte = 0;
 
-	if (argc != 3 || !inet_aton(argv[1], &local.sin_addr) || !inet_aton(argv[2], &peer.sin_addr))
+	if (argc != 3 || !inet_aton(argv[1], &local.sin_addr) ||
+	    !inet_aton(argv[2], &peer.sin_addr))
 		errx(2, "usage: rds_ping FROM TO");
 	if (bind(fd, (void *)&local, sizeof(local)) ||
 	    sendto(fd, &byte, 0, 0, (void *)&peer, sizeof(peer)) || recv(fd, &byte, 1, 0) < 0)

@@ -1,0 +1,193 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The collector saves each failure once, whatever befalls it or its disk.
+
+# shellcheck source=selftests/lib/lib.sh
+source "${0%/*}/lib/lib.sh"
+
+DISK=$SCRATCH/disk CONFIG=$SCRATCH/config DUMPS=()
+
+# configure [SETTING=VALUE]...
+configure() {
+	printf '%s\n' "directory=$DISK/dumps" source_timeout=60 quiet=1h "$@" >"$CONFIG"
+}
+
+collect() {
+	qperr_settle
+	tool collect --config "$CONFIG"
+}
+
+fail_qps() {
+	ulp_fail "$1"
+	must ulp destroy
+}
+
+# expect_dumps IDS...: the ids in each dump, such as 1,2 3, oldest dump first.
+expect_dumps() {
+	local dump found=()
+
+	DUMPS=("$DISK"/dumps/*)
+	for dump in "${DUMPS[@]}"; do
+		found+=("$("$TOOL" -j list --from "$dump" | jq -r 'map(.id) | join(",")')")
+	done
+	expect_equal "the dumps" "${found[*]}" "$*"
+}
+
+start_afresh() {
+	rm -rf "${DISK:?}"/* "${TOOL_RUN:?}"/*
+	qperr_reload
+	configure "$@"
+}
+
+# With no programs to run, a pass is quick.
+without_programs() {
+	PATH=/nonexistent "$TOOL" collect --config "$CONFIG"
+}
+
+collect_quickly() {
+	qperr_settle
+	expect without_programs
+}
+
+dump_has_the_hosts_state() {
+	local member
+
+	start_afresh
+	fail_qps 2
+	collect
+	expect_dumps 1,2 || return
+	expect_equal "the modes" "$(stat -c %a "$DISK/dumps" "${DUMPS[0]}" | xargs)" '700 600'
+	must tar -xf "${DUMPS[0]}" -C "$SCRATCH"
+	for member in 'manifest dump_format: 1' 'summary.txt Incident 1 *2 QPs*undetermined' \
+		'kernel.log rdma_qperr: * failed: qperr_ulp' 'events device_added' 'host/qps GSI' \
+		"host/links $NETDEV_A*mtu 1500" "host/neighbours $MAC_B" 'host/versions Linux version' \
+		"devices/$DEV_A/counters retry_exceeded_err: 2" "devices/$DEV_A/gids ffff:c000:0201" \
+		"interfaces/$NETDEV_A/statistics peer_ifindex" 'manifest missing: devices/*/pcie'; do
+		expect file_is "$SCRATCH/rdma-qperr/${member%% *}" "*${member#* }*"
+	done
+}
+
+redacted_dump_still_makes_sense() {
+	tool dump --from "${DUMPS[0]}" --redact -o "$SCRATCH/public.tar.gz"
+	expect_not grep -E '192\.0\.2\.|c000:020|02:00:00:00:00:0[ab] .*qperr|\bguest\b' \
+		<(tar -xOf "$SCRATCH/public.tar.gz")
+	tool -j list --from "$SCRATCH/public.tar.gz"
+	expect_answer 'map(.peer) | unique[]' '198.18.0.+([0-9])'
+}
+
+one_storm_is_one_dump() {
+	local before
+
+	before=$(stat -c %i "${DUMPS[0]}")
+	collect_quickly
+	expect_equal "the inode after an idle pass" "$(stat -c %i "${DUMPS[0]}")" "$before"
+	fail_qps 1
+	collect_quickly
+	expect_dumps 1,2,3
+}
+
+quiet_ends_a_storm() {
+	configure quiet=1s
+	pause 1.1
+	fail_qps 1
+	collect_quickly
+	expect_dumps 1,2,3 4
+}
+
+reload_starts_again() {
+	qperr_reload
+	configure
+	pause 1
+	fail_qps 1
+	collect_quickly
+	expect_dumps 1,2,3 4 1
+}
+
+full_disk_loses_nothing() {
+	cat /dev/zero >"$DISK/filler" 2>/dev/null
+	fail_qps 1
+	qperr_settle
+	tool_refuses '*No space left*waits in /run*' without_programs
+	expect_dumps 1,2,3 4 1
+	rm "$DISK/filler"
+	qperr_unload
+	expect without_programs
+	expect_dumps 1,2,3 4 1,2
+	must insmod "$QPERR_KO"
+}
+
+# A program that never ends stands where ethtool should be.
+plant_hanging_program() {
+	mkdir -p "$SCRATCH/bin"
+	printf '#!/bin/sh\necho $$ >%s\nexec /bin/sleep 600\n' "$SCRATCH/hanging" >"$SCRATCH/bin/ethtool"
+	chmod +x "$SCRATCH/bin/ethtool"
+	rm -f "$SCRATCH/hanging"
+}
+
+killed_pass_is_repeated() {
+	start_afresh
+	plant_hanging_program
+	fail_qps 1
+	spawn setsid env PATH="$SCRATCH/bin" "$TOOL" collect --config "$CONFIG"
+	wait_for 60 test -s "$SCRATCH/hanging"
+	kill -KILL -- "-$SPAWNED"
+	wait "$SPAWNED" 2>/dev/null
+	configure source_timeout=3
+	expect env PATH="$SCRATCH/bin" "$TOOL" collect --config "$CONFIG"
+	expect_dumps 1
+	expect grep -q "missing: interfaces/$NETDEV_A/statistics (timed out)" \
+		<(tar -xOf "${DUMPS[0]}" rdma-qperr/manifest)
+}
+
+lesser_dumps_go_first() {
+	start_afresh max_dumps=2 quiet=0 'ignore_owners=ib_* other'
+	fail_qps 1
+	fault_run name=6f74686572 create request answered
+	fault_run create request answered
+	nvme_connect_refused 4421
+	nvme_connect_refused 4422
+	collect_quickly
+	expect_dumps 1 5
+}
+
+# Stands in for udev.
+collect_all_along() {
+	while without_programs; do
+		pause 1
+	done
+}
+
+# drill_succeeds DEVICE CAUSE
+drill_succeeds() {
+	start_afresh
+	spawn collect_all_along
+	tool -j drill --config "$CONFIG" "$1"
+	expect_answer 'map(.check + " " + .status) | join(", ")' 'record ok, uevent ok, dump ok'
+	expect records_find failures owner=rdma-qperr device="$1" && expect_key cause "$2"
+}
+
+drill_on_iwarp() {
+	require_module siw
+	must device_add siw_a siw "$NETDEV_A"
+	must device_remove "$DEV_A"
+	drill_succeeds siw_a cm_rejected
+}
+
+tool_prepare
+must mkdir "$DISK"
+must mount -t tmpfs -o size=2M tmpfs "$DISK"
+defer umount -l "$DISK"
+fabric_up rxe
+qperr_load
+ulp_load
+nvme_target_up
+check "a dump has the records and the host's state" dump_has_the_hosts_state
+check "a redacted dump" redacted_dump_still_makes_sense
+check "one storm is one dump, which grows" one_storm_is_one_dump
+check "quiet ends a storm" quiet_ends_a_storm
+check "after a reload, ids start again" reload_starts_again
+check "a full disk damages nothing and loses nothing" full_disk_loses_nothing
+check "a killed pass is repeated, and a source that hangs is skipped" killed_pass_is_repeated
+check "reconnects and processes do not rotate out what matters" lesser_dumps_go_first
+check "a drill on RoCE" scoped drill_succeeds "$DEV_A" '@(wc_rem_access_err|wc_retry_exc_err|unknown|event_*)'
+check "a drill on iWARP" scoped drill_on_iwarp
