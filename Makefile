@@ -17,7 +17,7 @@ modules: ## Build the modules alone [KDIR=kernel headers] [W=1] [C=2]
 	$(MAKE) -C module KDIR='$(abspath $(KDIR))'
 
 tool: ## Build the tool alone
-	$(if $(wildcard tool/Makefile),$(MAKE) -C tool)
+	$(MAKE) -C tool
 
 test: ## Run the selftests in a guest [KERNEL=6.12] [TESTS="a b"]
 	@scripts/test --kernel $(KERNEL) $(TESTS)

@@ -3,8 +3,18 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-.PHONY: modules clean
+# MLNX_OFED and DOCA replace the RDMA stack. Their "default" link can be another kernel's.
+OFED_ROOT ?= /usr/src/ofa_kernel
+release = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' '$(KDIR)/include/generated/utsrelease.h')
+OFED ?= $(patsubst %/Module.symvers,%,$(firstword $(wildcard \
+	$(OFED_ROOT)/$(shell uname -m)/$(release)/Module.symvers $(OFED_ROOT)/$(release)/Module.symvers)))
+
+.PHONY: modules clean print-ofed
 modules clean:
 	@test -f '$(KDIR)/Makefile' || { \
 		echo 'no kernel headers in $(KDIR): install them, or set KDIR' >&2; exit 1; }
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $@
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' \
+		$(if $(OFED),OFED='$(OFED)' KBUILD_EXTRA_SYMBOLS='$(OFED)/Module.symvers') $@
+
+print-ofed:
+	@echo '$(OFED)'

@@ -7,7 +7,7 @@ set -u
 export LC_ALL=C
 PATH=$PATH:/usr/sbin:/sbin
 
-SELFTESTS=${BASH_SOURCE[0]%/lib/*}
+SELFTESTS=${BASH_SOURCE[0]%/lib/lib.sh}
 [[ $SELFTESTS == /* ]] || SELFTESTS=$PWD/$SELFTESTS
 # Holds module/ and selftests/modules/, built for the running kernel.
 BUILD=${RDMA_QPERR_BUILD:-$SELFTESTS/..}

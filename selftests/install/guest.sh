@@ -1,0 +1,115 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The .deb files, from installing to purging, with real systemd and udev.
+
+# shellcheck source=selftests/lib/lib.sh
+source "${0%/*}/../lib/lib.sh"
+
+DUMP_FOLDER=/var/lib/rdma-qperr DUMPS=() RELEASE=$(uname -r)
+# shellcheck disable=SC2034 # for the library
+TOOL=rdma-qperr
+
+leave_the_checkout() {
+	local checkout=$PWD
+
+	must cp build/packages/*.deb "$SCRATCH"
+	must cd /
+	must mount -t tmpfs tmpfs "$checkout"
+}
+
+# depmod would take many minutes over the whole set. And this kernel is the only one.
+keep_few_modules() {
+	local modules=/lib/modules/$RELEASE few=$SCRATCH/modules
+
+	modprobe -a --show-depends rdma_rxe rdma_ucm nvme_rdma nvmet_rdma veth nf_tables crc32_generic |
+		sed -n "s|^insmod $modules/\([^ ]*\).*|\1|p" | sort -u >"$SCRATCH/wanted"
+	must mkdir -p "$few/$RELEASE"
+	must rsync -a --files-from="$SCRATCH/wanted" "$modules/" "$few/$RELEASE"
+	must cp -a "$modules"/{build,modules.order,modules.builtin,modules.builtin.modinfo} "$few/$RELEASE"
+	must mount --bind "$few" /lib/modules
+	must depmod
+	# Indexing the host's manual pages takes as long.
+	rm -f /var/lib/man-db/auto-update /usr/sbin/policy-rc.d
+}
+
+packages_install() {
+	dpkg -i "$SCRATCH"/*.deb >"$RESULTS/dpkg.log" 2>&1 || fail "$(<"$RESULTS/dpkg.log")"
+	expect_match "dkms status" "$(dkms status rdma-qperr)" "*$RELEASE*: installed"
+	expect_match "the module" "$(modinfo -F description rdma_qperr)" 'Flight recorder*'
+	expect_match "the companion" "$(modinfo -F alias rdma_qperr_mlx5)" rdma_qperr-mlx5
+	expect_match "its signer" "$(modinfo -F signer rdma_qperr)" 'DKMS*'
+	expect test ! -d /sys/module/rdma_qperr
+}
+
+module_loads_by_itself() {
+	wait_for 120 test -d "$COUNTERS/$DEV_B"
+	wait_for 120 compgen -G "$TOOL_RUN/baselines/*[0-9]" >/dev/null
+	tool doctor
+}
+
+# Nothing that follows may need more than a locked-down kernel allows.
+lock_down() {
+	must put /sys/kernel/security/lockdown integrity
+	expect file_is /sys/kernel/security/lockdown '*\[integrity\]*'
+}
+
+dump_has_the_failures() {
+	DUMPS=("$DUMP_FOLDER"/*.tar.gz)
+	[[ -e ${DUMPS[0]} && $(rdma-qperr list --from "${DUMPS[0]}" owner nvme_rdma | grep -c owner_recovery) == 2 ]]
+}
+
+journal_has_them() {
+	ANSWER=$(journalctl -o json RDMA_QPERR_OWNER=nvme_rdma RDMA_QPERR_QUEUE=1)
+	[[ $ANSWER ]]
+}
+
+cut_link_leaves_one_dump() {
+	nvme_target_up
+	nvme_connect keep_alive_tmo=0
+	nvme_cut_link
+	wait_for 180 dump_has_the_failures || diag "$(journalctl -u rdma-qperr-collect)"
+	nvme_restore_link
+	wait_for 60 journal_has_them
+	expect_answer '[.RDMA_QPERR_CAUSE, .RDMA_QPERR_VERDICT, .RDMA_QPERR_DUMP] | join(" ")' \
+		"owner_recovery undetermined ${DUMPS[0]}"
+	expect_match "the catalog's text" "$(journalctl -x RDMA_QPERR_QUEUE=1)" '*rdma-qperr incidents --from*'
+	expect_equal "the dumps" "$(echo "$DUMP_FOLDER"/*.tar.gz)" "${DUMPS[0]}"
+	expect_not grep -E '^missing: (kernel.log|host/links|interfaces/.*/statistics)' \
+		<(tar -xOf "${DUMPS[0]}" rdma-qperr/manifest)
+}
+
+anyone_can_read_a_copy() {
+	expect install -m 644 "${DUMPS[0]}" /tmp/dump.tar.gz
+	ANSWER=$(setpriv --reuid 65534 rdma-qperr -j incidents --from /tmp/dump.tar.gz owner nvme_rdma)
+	expect_answer '.[0].controllers[0]' "$NVME_CTRL"
+	expect_not setpriv --reuid 65534 ls "$DUMP_FOLDER" 2>/dev/null
+}
+
+sos_collects_it() {
+	expect sos report --batch --build --only-plugins rdma_qperr --tmp-dir "$SCRATCH" >"$RESULTS/sos.log"
+	expect test -f "$SCRATCH"/sosreport-*"${DUMPS[0]}"
+	expect grep -q 'Incident 1' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/*incidents
+}
+
+purge_leaves_only_dumps() {
+	dpkg --purge rdma-qperr rdma-qperr-dkms >>"$RESULTS/dpkg.log" 2>&1 || fail "$(<"$RESULTS/dpkg.log")"
+	expect test ! -d /sys/module/rdma_qperr
+	expect test -f "${DUMPS[0]}"
+	expect_equal "what is left" "$(find /etc /usr/{bin,src,lib/{udev,systemd,python3/dist-packages/sos}} /lib/modules/ \
+		/var/lib/dkms /usr/share/{doc,man/man[58]} -maxdepth 4 -name '*rdma[-_]qperr*')" ''
+}
+
+[[ ${RDMA_QPERR_KERNEL-} ]] || skip_all "it changes the system, and so runs only in a guest"
+leave_the_checkout
+keep_few_modules
+check "the packages install, and DKMS builds and signs the modules" packages_install
+# An emulated CPU is too slow for the default.
+echo 'source_timeout = 60s' >>/etc/rdma-qperr.conf
+fabric_up rxe
+check "the module loads when a device appears" module_loads_by_itself
+check "the kernel is locked down" lock_down
+check "a cut link leaves one dump, and journal entries" cut_link_leaves_one_dump
+check "the dump can be read without root, but not fetched" anyone_can_read_a_copy
+check "sos collects it" sos_collects_it
+check "a drill" tool drill "$DEV_A"
+check "purging leaves only the dumps" purge_leaves_only_dumps
