@@ -32,7 +32,9 @@ nvme_target_restart() {
 	expect_key reason 'rejected by the peer: @(*no listener|connection refused) (*'
 	must ln -s "$NVMET_SUBSYSTEM" "$link"
 	wait_for 90 nvme_is_live
-	expect_records 2 failures owner=nvme_rdma cause=peer_disconnect
+	expect_records 3 failures owner=nvme_rdma
+	# The first disconnect starts the recovery, which may reach the other queue before its own.
+	expect records_find failures owner=nvme_rdma cause=peer_disconnect
 	expect_records 0 failures owner=nvmet_rdma
 }
 

@@ -31,6 +31,7 @@ void put_verdict(json *object, const struct diagnosis *diagnosis)
 
 	put_string(object, "verdict", verdict_name(diagnosis));
 	put_string(object, "confidence", confidences[diagnosis->rule->confidence]);
+	put_string(object, "rule", diagnosis->rule->name);
 }
 
 /* People paste these commands into a shell, and a dump can come from anyone. */
@@ -140,7 +141,6 @@ void put_diagnosis(json *object, const struct diagnosis *diagnosis)
 	put_verdict(object, diagnosis);
 	put_child(object, "diagnosis", reasons);
 	put_string(reasons, "summary", text->summary);
-	put_string(reasons, "rule", diagnosis->rule->name);
 	array_at(reasons, "evidence_for");
 	array_at(reasons, "evidence_against");
 	for (sign = 0; sign < SIGNS; sign++) {

@@ -16,7 +16,7 @@ struct diagnosis {
 /* @peer may be NULL. */
 struct diagnosis diagnose(const struct record *record, const struct peer *peer);
 const char *verdict_name(const struct diagnosis *diagnosis);
-/* "verdict" and "confidence". */
+/* "verdict", "confidence" and "rule". */
 void put_verdict(json *object, const struct diagnosis *diagnosis);
 /* Those, and "diagnosis" with the reasons. */
 void put_diagnosis(json *object, const struct diagnosis *diagnosis);

@@ -11,6 +11,7 @@
 #include "host/network.h"
 #include "record/facts.h"
 
+#define SCSI_HOSTS "/sys/class/scsi_host/"
 #define START_TIME_FIELD 22
 #define CONTAINER_ID_LENGTH 64
 #define CONTAINER_SHORT_ID 12
@@ -87,19 +88,26 @@ static bool is_peer(const struct record *record, const char *text)
 		!memcmp(&address, &gid, sizeof(gid)));
 }
 
-/* Names the SCSI host in the path of each file that holds the peer's address or GID. */
-static void find_scsi_hosts(const struct record *record, const char *pattern)
+static bool is_on_its_device(const struct record *record, const char *host)
+{
+	AUTO_FREE char *device = read_value(SCSI_HOSTS "%s/local_ib_device", host);
+
+	return record_is(record, "device", device);
+}
+
+/* Over rdma_cm, SRP shows no peer, and then any of its hosts on the device could be the one. */
+static void find_scsi_hosts(const struct record *record, const char *peer_file)
 {
 	AUTO_TEXT struct text hosts = {};
 	AUTO_GLOB glob_t files;
 	size_t i;
 
-	find_paths(&files, "%s", pattern);
+	find_paths(&files, SCSI_HOSTS "host*/%s", peer_file);
 	for (i = 0; i < files.gl_pathc; i++) {
-		AUTO_FREE char *value = read_value("%s", files.gl_pathv[i]);
+		AUTO_FREE char *peer = read_value("%s", files.gl_pathv[i]);
 		AUTO_FREE char *host = path_component(files.gl_pathv[i], 3);
 
-		if (is_peer(record, value))
+		if (peer ? is_peer(record, peer) : is_on_its_device(record, host))
 			text_join(&hosts, " or ", "%s", host);
 	}
 	detail("scsi_host", hosts.data);
@@ -107,13 +115,12 @@ static void find_scsi_hosts(const struct record *record, const char *pattern)
 
 static void find_srp_hosts(const struct record *record)
 {
-	find_scsi_hosts(record, "/sys/class/scsi_host/host*/dgid");
+	find_scsi_hosts(record, "dgid");
 }
 
 static void find_iser_hosts(const struct record *record)
 {
-	find_scsi_hosts(record, "/sys/class/scsi_host/host*/device/session*/connection*/"
-				"iscsi_connection/*/persistent_address");
+	find_scsi_hosts(record, "device/session*/connection*/iscsi_connection/*/persistent_address");
 }
 
 static bool is_same_process(const struct record *record, long long pid)

@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The tool's speed and memory, on made-up input."""
+import random
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, TOOL, dump_of
+from log_lines import LINES
+
+EVERYDAY = [
+    "systemd[1]: Started session-{0}.scope - Session {0} of User backup.",
+    "sshd[{0}]: Accepted publickey for backup from 192.0.2.7 port {0} ssh2: ED25519 SHA256:Zm9vYmFy",
+    "kernel: [{0}.123456] EXT4-fs (sda1): mounted filesystem with ordered data mode. Quota mode: none.",
+    "CRON[{0}]: pam_unix(cron:session): session opened for user root(uid=0) by (uid=0)",
+    "nginx[{0}]: 192.0.2.7 - - \"GET /api/v1/items/{0} HTTP/1.1\" 200 512 \"-\" \"curl/7.88.1\"",
+    "kubelet[{0}]: I0301 04:05:06.123456 {0} reconciler.go:357] Volume attached for pod default/web",
+    "dhclient[{0}]: DHCPACK of 192.0.2.7 from 192.0.2.1, renewal in {0} seconds",
+    "systemd[1]: backup.service: Main process exited, code=exited, status=1/FAILURE",
+    "python3[{0}]: epoch 7 step {0} loss 0.4321 lr 0.0003 tokens/s 51234 grad_norm 0.87",
+    "sshd[{0}]: Connection closed by 192.0.2.7 port {0} [preauth]",
+]
+
+
+def measure(*words, runs=1):
+    """The best run's seconds, and its memory in MB."""
+    return min(tuple(map(float, subprocess.run(
+        ["/usr/bin/time", "-f", "%e %M", TOOL, *words], stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE, check=True).stderr.split())) for _ in range(runs))
+
+
+def bench_explain(folder):
+    chance = random.Random(1)
+    block = "".join("Mar  1 04:05:06 store1 " + (
+        chance.choice(LINES)[0] if chance.random() < .001 else
+        chance.choice(EVERYDAY).format(chance.randrange(99999))) + "\n" for _ in range(100000)).encode()
+    with open(folder / "log", "wb") as log:
+        while log.tell() < 2e9:
+            log.write(block)
+        size = log.tell() / 1e6
+    seconds, memory = measure("explain", folder / "log", runs=2)
+    (folder / "log").unlink()
+    print(f"explain, {size:.0f} MB: {size / seconds:.0f} MB/s, {memory / 1024:.1f} MiB")
+
+
+def like_a_real_one(template, **keys):
+    return "".join(f"{key}: {keys[key]}\n" if (key := line.split(":")[0]) in keys else line
+                   for line in template.splitlines(True))
+
+
+def bench_records(folder):
+    with tarfile.open(ROOT / "tool/tests/samples/format-1.tar.gz") as sample:
+        template = sample.extractfile("rdma-qperr/failures").read().decode().split("\n\n")[0] + "\n"
+
+    def end(host, slot):
+        other = (host + (slot // 2 + 1) * (1 if slot % 2 else -1)) % 1000
+        return like_a_real_one(
+            template, id=slot + 1, qpn=slot, peer_qpn=slot ^ 1, sq_psn=host * 9999 + slot + 1,
+            rq_psn=other * 9999 + (slot ^ 1) + 1, local_gid=f"2001:db8::{host}",
+            peer_gid=f"2001:db8::{other}", local_addr=f"2001:db8::{host}",
+            peer_addr=f"2001:db8::{other}", local_port=slot + 1, peer_port=(slot ^ 1) + 1)
+
+    (folder / "one").write_bytes(dump_of([end(0, slot) for slot in range(4096)]))
+    print(f"list, 4,096 records: {measure('list', '--from', folder / 'one', runs=5)[0] * 1000:.0f} ms")
+    for host in range(1000):
+        (folder / f"{host}.tar.gz").write_bytes(
+            dump_of([end(host, slot) for slot in range(100)], host=f"node{host}"))
+    seconds, memory = measure("merge", *folder.glob("*.tar.gz"))
+    print(f"merge, 1,000 dumps of 100 records: {seconds:.1f} s, {memory / 1024:.0f} MiB")
+
+
+with tempfile.TemporaryDirectory() as name:
+    bench_explain(Path(name))
+    bench_records(Path(name))

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/input.h"
+#include "explain/scanner.h"
+#include "output/print.h"
+#include "report/explanation.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct findings findings = {};
+	struct scanner *scanner = scanner_new(&findings);
+	struct input input;
+	size_t length;
+	char *line;
+
+	input_open(&input, as_file(data, size));
+	while ((line = input_line(&input, &length)))
+		scanner_line(scanner, line, length, input.line_number);
+	scanner_flush(scanner);
+	scanner_free(scanner);
+	input_close(&input);
+	print_answer(explanation_report(&findings), draw_explanation);
+	findings_free(&findings);
+	return 0;
+}

@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: GPL-2.0
+"""A made-up line for each format, and what its explanation must say."""
+
+DUMP = ("mlx5_2:dump_cqe:280:(pid 7): dump error cqe\n" + "00000000 00000000 00000000 00000000\n" * 3
+        + "00000000 00008813 100004d2 0017e0d2\n")
+BYTE_DUMP = ("infiniband mlx5_2: dump_cqe:280:(pid 7): WC error: 1, Message: local length error\n"
+             + "".join(f"cqe_dump: 000000{row}0:" + " 00" * 16 + "\n" for row in range(3))
+             + "cqe_dump: 00000030: 00 00 00 00 12 30 68 01 00 00 02 2b 00 09 aa e2\n")
+NCCL = "gpu7:4100:4188 [3] transport/net_ib.cc:1700 NCCL WARN NET/IB"
+LNET = "LNetError: 41:0:(o2iblnd_cb.c:500:"
+UCX = "[gpu7:4100:0:4100] ib_mlx5_log.c:171  "
+
+LINES = [
+    (DUMP, ["status 10", "mlx5_2", r"QP 1234 \(0x4d2\)", "requester, RDMA_READ", "0x88"]),
+    (BYTE_DUMP, ["status 1,", r"QP 555 \(0x22b\)", "responder", "0x12 of type 0x3", "0x68"]),
+    ("mlx5: gpu7: got completion with error:\n00000000 00000016 0a00002a 000100d2",
+     ["libmlx5 on gpu7", "status 13", "SEND"]),
+    ("mlx5_2:dump_cqe:280:(pid 7): dump error cqe\n00000000 00000000 00000000 00000000",
+     ["fourth row"]),
+    ("mlx5_poll_one:520:(pid 9): syndrome 0x14, vendor syndrome 0x89", ["status 11", "0x89"]),
+    ("uplink0/1: QP 300 error: general error (0x81 0x0 0x0)",
+     ["status 12", "misleading", "uplink0", r"300 \(0x12c\)"]),
+    ("mlx5_1/1: QP 300 error: fatal error (0x88 0x0 0x0)", ["status 10", "syndrome 0x13"]),
+    ("mlx5_1/1: QP 300 error: operation aborted (0x1 0x0 0x0)", ["status 7"]),
+    ("mlx5_1/1: QP 300 error: remote access error (0x1 0x0 0x0)", ["ambiguous"]),
+    ("mlx5_1/1: QP 300 error: success (0x0 0x0 0x0)", ["The QP did fail"]),
+    ("mlx5_1/1: QP 300 error: unrecognized status (0x42 0x0 0x0)",
+     ["0x16 or above", r"0x42 \(no public meaning\)"]),
+    ("mlx5_core 0000:3b:00.0: cq_err_event_notifier:9:(pid 0): CQ error on CQN 0x10, syndrome 0x1",
+     ["CQ overrun", r"CQ 16 \(0x10\)", "0000:3b:00.0"]),
+    ("mlx5_core 0000:3b:00.0: CQ error on CQN 0x10, syndrome 0x2", ["access violation"]),
+    ("mlx5_core 0000:3b:00.0: mlx5_cmd_out_err:800:(pid 3): INIT2RTR_QP(0x503) op_mod(0x0) failed,"
+     " status bad resource state(0x9), syndrome (0x1234ab), err(-22)",
+     ["INIT2RTR_QP", "bad resource state", "0x1234ab"]),
+    ("mlx5_core 0000:3b:00.0: wait_func:1100:(pid 3): 2RST_QP(0x50a) timeout. Will cause a leak",
+     ["firmware does not answer", "2RST_QP"]),
+    ("mlx5_core 0000:3b:00.0: poll_health:800:(pid 0): Fatal error 1 detected", ["event 8"]),
+    ("mlx5_core 0000:3b:00.0 eth2: Link down", ["event 10"]),
+    ("mlx5_core 0000:3b:00.0: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x1]", ["IOMMU fault"]),
+    ("local QP operation err (QPN 00004a, WQE index 3, vendor syndrome 70, opcode = 5e)",
+     ["status 2", r"74 \(0x4a\)", "0x70"]),
+    ("mlx4_core 0000:04:00.0: CQ overrun on CQN 000090", ["CQ overrun", r"144 \(0x90\)"]),
+    ("ice 0000:07:00.0 irdma0: abnormal ae_id = 0x50a bool qp=1 qp_id = 21, ae_src=5",
+     ["retry counter", "AE_LLP_TOO_MANY_RETRIES", "QP 21 "]),
+    ("irdma0: abnormal ae_id = 0x777 bool qp=1 qp_id = 21, ae_src=5", ["not in the driver's"]),
+    ("bnxt_en 0000:19:00.0: QPLIB: cmdq[0x22]=0x3 status 0x1", ["MODIFY_QP", "firmware"]),
+    ("bnxt_en 0000:19:00.0: QPLIB: FP: CQ Processed Req wr_id[4] = 0xff with status 0xa",
+     ["retry counter", "TRANSPORT_RETRY_CNT_ERR"]),
+    ("[qedr_poll_cq_req:4000(qedr0)]Error: POLL CQ with RDMA_CQE_REQ_STS_REMOTE_ACCESS_ERR. "
+     "CQ icid=0x2, QP icid=0x1f", ["status 10", r"31 \(0x1f\)"]),
+    ("Error: POLL CQ with RDMA_CQE_REQ_STS_WORK_REQUEST_FLUSHED_ERR. CQ icid=0x2, QP icid=0x1f",
+     ["Consequence: WR flushed"]),
+    ("cxgb4 0000:02:00.4: AE qpid 2050 opcode 3 status 0x13 type 0 len 0x0", ["T4_ERR_OUT_OF_RQE"]),
+    ("hns3 0000:7d:00.0 hns_0: error cqe status 0x16:", ["RNR"]),
+    ("hns3 0000:7d:00.0: local access violation work queue 0x2c error, sub_event type is: 1",
+     ["event 3", r"44 \(0x2c\)"]),
+    ("siw: got TERMINATE. layer 1, type 2, code 5", ["message too long"]),
+    ("rxe0: qp#19 make_send_cqe: non-flush error status = 13", ["status 13", "QP 19 "]),
+    ("rxe0: cq#4 rxe_cq_post: queue full", ["CQ overrun"]),
+
+    ("rdma_qperr: mlx5_0/1 qp 77 failed: nvme_rdma queue 3 gave up in nvme_rdma_timeout, "
+     "peer 192.0.2.9:4420", ["timed out", "owner nvme_rdma", r"77 \(0x4d\)", "192.0.2.9"]),
+    ("rdma_qperr: mlx5_0/1 qp 77 failed: app pid 5: remote access error (status 10, vendor_err "
+     "0x88)", ["status 10", "0x88"]),
+    ("rdma_qperr: siw0/1 qp 7 failed: ib_srp: rejected by the peer: connection reset (errno 104)",
+     ["connection reset"]),
+    ("rdma_qperr: rxe0/1 qp 7 failed: ib_srp: the peer disconnected first", ["disconnected"]),
+    ("nvme nvme3: MEMREG for CQE 0x00000000aabbccdd failed with status WR flushed (5)",
+     ["Consequence: WR flushed", "nvme3", "MEMREG"]),
+    ("nvmet_rdma: RDMA WRITE for CQE failed with status remote access error (10).",
+     ["NVMe target", "RDMA WRITE", "status 10"]),
+    ("nvme nvme3: Connect rejected: status 28 (consumer defined) nvme status 6 (resource not "
+     "found).", ["reason 28", r"NVMe status 6 \(no resources\)"]),
+    ("nvme nvme3: Connect rejected: status -104 (reset by remote host).", ["not a reason code"]),
+    ("nvme nvme3: Connect rejected, status 0.", ["ambiguous"]),
+    ("nvme nvme3: I/O tag 9 (f009) opcode 0x2 (Read) QID 4 timeout", ["Symptom", "Other transp"]),
+    ("nvmet: ctrl 4 keep-alive timer (5 seconds) expired!", ["timed out"]),
+    ("nvmet_rdma: received IB QP event: QP access error (3)", ["event 3"]),
+    ("kworker/1:1H-90 [001] 55.1: xprtrdma_wc_send: cq.id=3 cid=77 status=RETRY_EXC_ERR (12/0x81)",
+     ["NFS", "status 12", "0x81"]),
+    ("svcrdma: sendto: remote invalid request error (9/0x8a)", ["NFS server", "status 9"]),
+    ("rpcrdma: connection to 192.0.2.9:20049 rejected: invalid service ID", ["reason 8"]),
+    ("isert: isert_print_wc: send failure: transport retry counter exceeded (12) vend_err 81",
+     ["iSER target", "0x81"]),
+    ("iser: iser_qp_event_callback: qp event QP fatal error (1)", ["event 1"]),
+    ("connection2:0: ping timeout of 5 secs expired, recv timeout 5", ["timed out"]),
+    ("scsi host7: ib_srp: failed receive status local length error (1) for CQE 00000000aabbccdd",
+     ["ib_srp", "status 1,"]),
+    ("scsi host7: ib_srp: REJ reason 0x1c", ["reason 28"]),
+    ("scsi host7: ib_srp: REJ reason 0xffffff98", ["errno 104"]),
+    ("scsi host7: ib_srp: SRP LOGIN from a to b REJECTED, reason 0x00010006", ["no ACL"]),
+    ("ib_srpt RDMA_READ for ioctx 0x00000000aabbccdd failed with status 12", ["status 12"]),
+    ("ib_srpt Received CM REJ for ch 192.0.2.9-44; reason 4.", ["reason 4", "QP 44 "]),
+    ("ib1: failed cm send event (status=12, wrid=3 vend_err 0x81)", ["ipoib, ib1", "status 12"]),
+    ("RDS/IB: send completion on <::ffff:192.0.2.1,::ffff:192.0.2.9,0> had status 12 (transport "
+     "retry counter exceeded), vendor err 0x81, disconnecting", ["peer ::ffff:192.0.2.9, ", "0x81"]),
+    (LNET + "kiblnd_rx_complete()) Rx from 192.0.2.9@o2ib failed: 5", ["WR flushed", "not an errno"]),
+    (LNET + "kiblnd_tx_complete()) Tx -> 192.0.2.9@o2ib cookie 0x1f sending 1 waiting 0: failed 12",
+     ["status 12", "192.0.2.9@o2ib"]),
+    (LNET + "kiblnd_qp_event()) 192.0.2.9@o2ib: Async QP event type 3", ["event 3"]),
+    (LNET + "kiblnd_rejected()) 192.0.2.9@o2ib rejected: no listener at 987", ["reason 8"]),
+    (LNET + "kiblnd_cm_callback()) 192.0.2.9@o2ib: ADDR ERROR -110", ["address resolution"]),
+    (LNET + "kiblnd_check_conns()) Timed out RDMA with 192.0.2.9@o2ib (31): c: 0", ["timed out"]),
+
+    (NCCL + " : Got completion from peer 192.0.2.9<4000> with error 4, opcode 0, len 0, vendor "
+     "err 81 (Send)", ["NCCL on gpu7", "status 4", "code 0x51", "peer 192.0.2.9"]),
+    (NCCL + ": Got completion from peer 192.0.2.9<4000> with status=5 opcode=0 len=0 vendor err "
+     "249 (Recv) hca mlx5_4", ["WR flushed", "0xf9", "mlx5_4"]),
+    (NCCL + ": Got completion from peer 192.0.2.9<4000> with status=IBV_WC_RETRY_EXC_ERR(12) "
+     "opcode=IBV_WC_SEND(0) reqSize=0 vendor_err=129 req_type=Send", ["status 12", "0x81"]),
+    (NCCL + " : mlx5_4:1 Got async event : port error", ["event 10"]),
+    (NCCL + " : mlx5_4:1 async fatal event on QP (0x7f00): local access violation work queue error",
+     ["event 3"]),
+    (UCX + "Remote access on mlx5_0:1/IB (synd 0x13 vend 0x88 hw_synd 0/17)\n"
+     + UCX + "RC QP 0x99 wqe[4]: RDMA_READ s-- [rva 0x7f rkey 0x1]",
+     ["status 10", r"153 \(0x99\)", "RDMA_READ", "hardware syndrome 0x11"]),
+    ("rc_verbs_iface.c:80 send completion with error: remote operation error [qpn 0x99 wrid 0x3"
+     "vendor_err 0x89]", ["status 11", "0x89"]),
+    ("Failed status 13: wr_id 0 syndrom 0x87", ["perftest", "status 13"]),
+    ("Failed status-remote access error (10): wr_id 0 syndrom 0x88", ["status 10"]),
+    ("nvme_rdma.c:2500:nvme_rdma_log_wc_status: *ERROR*: WC error, qid 2, qp state 1, request "
+     "0x1234 type 1, status: (12): transport retry counter exceeded", ["SPDK", "status 12"]),
+    ("Expected RDMA_CM_EVENT_ESTABLISHED but received RDMA_CM_EVENT_REJECTED (8) from CM event "
+     "channel (status = 8)", ["reason 8"]),
+    ("Expected RDMA_CM_EVENT_ADDR_RESOLVED but received RDMA_CM_EVENT_ADDR_ERROR (1) from CM event "
+     "channel (status = -19)", ["address resolution"]),
+    ("from a to: b error polling HP CQ with status LOCAL LENGTH ERROR status number 1 for wr_id 1f "
+     "opcode 128  vendor error 104 qp_idx 3", ["Open MPI", "status 1,", "0x68"]),
+    ("RDMAStack handle_tx_event work request returned error for buffer(0x55) status(12:RETRY_EXC_"
+     "ERR)", ["Ceph", "status 12"]),
+    ("libfabric::efa:cq:efa_rdm_txe_handle_error():7<warn> err: 5, message: gone (13)",
+     ["EFA", "UNRESP_REMOTE"]),
+
+    ("worker 3: poll gave IBV_WC_RNR_RETRY_EXC_ERR on qp_num=42", ["status 13", "QP 42 "]),
+    ("FATAL: Work Request Flushed Error", ["WR flushed"]),
+    ("copy failed: transport retry counter exceeded", ["status 12"]),
+    ("bad wc status 10, vendor_err 0x88", ["status 10", "0x88", "not certain"]),
+    ("cq completion failed, status=4 vendor_err 51", ["0x51 if the program printed hex, 0x33"]),
+    ("got IBV_EVENT_QP_ACCESS_ERR", ["event 3"]),
+    ("cma event RDMA_CM_EVENT_REJECTED, error 8", ["reason 8"]),
+    ("cma event RDMA_CM_EVENT_UNREACHABLE, error -110", ["peer unreachable"]),
+]
+
+HARMLESS = """\
+systemd[1]: cups.service: Main process exited, code=exited, status=12/n/a
+nvme nvme0: I/O 7 QID 2 timeout, aborting
+sshd[77]: error: invalid request error from 192.0.2.9
+HTTP status 12, general error
+wc status 0 (IBV_WC_SUCCESS)
+cma event RDMA_CM_EVENT_ESTABLISHED, status 0
+got IBV_EVENT_PORT_ACTIVE
+RAX: 0000000000000000 RBX: 00000000 00000000 00000000 00000000
+Code: 48 89 e5 41 57 41 56 04 55 41 54 53 48 83 ec d2
+LNet: (o2iblnd_cb.c:1:kiblnd_post_rx()) Rx from 192.0.2.9@o2ib failed: -22
+test_qp 4 failed: assertion
+"""

@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0
+import gzip
+import random
+import re
+import tarfile
+
+from harness import ROOT, SEED, ToolTest, dump_of, pack, record
+
+SAMPLE = ROOT / "tool/tests/samples/format-1.tar.gz"
+THREE = (record(), record(id=2, device="mlx5_1", owner="app", peer_addr="192.0.2.7", failed=4000),
+         record(id=3, qpn=100, cause="cm_rejected", reject_reason=8, created=7000, failed=8000),
+         record(qpn=7, status="live"))
+
+
+class Reading(ToolTest):
+    def test_format_1_opens_whole(self):
+        with tarfile.open(SAMPLE) as archive:
+            stored = "".join(archive.extractfile(f"rdma-qperr/{name}").read().decode() + "\n"
+                             for name in ("failures", "others")).strip().split("\n\n")
+        shown = self.json("-d", "list", "--all", "--from", SAMPLE)
+        self.assertEqual([qp["record"] for qp in shown],
+                         [dict(re.findall(r"^(\w+): (.*)", text, re.M)) for text in stored])
+        self.assertEqual([len(qp["events"]) for qp in shown], [text.count("\n  ") for text in stored])
+
+    def test_every_reading_command_takes_a_dump(self):
+        for words in ("list", "show 1", "watch", "incidents", "explain", "metrics", "doctor"):
+            self.assertIn("rxe_a", self.text(*words.split(), "--from", SAMPLE))
+
+    def test_list_has_the_promised_keys(self):
+        self.assertLessEqual(
+            dict(id=1, ifname="mlx5_0", lqpn=100, owner="nvme_rdma", cause="wc_retry_exc_err",
+                 verdict="undetermined").items(),
+            self.json("list", "--from", self.dump(*THREE))[0].items())
+
+    def test_filters(self):
+        dump = self.dump(*THREE)
+        for words, ids in [("", [1, 2, 3]), ("--all", [1, 2, 3, None]), ("dev mlx5_1", [2]),
+                           ("--owner nvme*", [1, 3]), ("peer 192.0.2.7", [2]), ("cause cm_*", [3]),
+                           ("since 2026-03-01T01:00 until 2026-03-01T03:00+01:00", [2])]:
+            rows = self.json("list", "--from", dump, *words.split())
+            self.assertEqual([row.get("id") for row in rows], ids, words)
+
+    def test_show_finds_by_id_and_by_number(self):
+        dump = self.dump(*THREE)
+        for name, key, value in [("2", "owner", "app"), ("mlx5_0/100", "id", 3),
+                                 ("mlx5_0/0x7", "status", "live")]:
+            self.assertEqual(self.json("show", name, "--from", dump)[key], value)
+        self.assertRefuses("no record of QP mlx5_0/9", "show", "mlx5_0/9", "--from", dump)
+
+    def test_unknown_keys_and_files_are_kept_or_ignored(self):
+        dump = self.dump(record(novelty="yes", events=[(0, "novel event")]), novel="file")
+        self.assertEqual(self.json("show", 1, "--from", dump)["record"]["novelty"], "yes")
+
+    def test_outside_text_stays_text(self):
+        nasty = '<script>"\033[2J\\x0a$(reboot)\xff'
+        dump = self.dump(record(owner=nasty, device=nasty, peer_addr=nasty, reason=nasty), host=nasty)
+        for words in ("list", "show 1", "incidents"):
+            self.assertIn("<script>", self.text(*words.split(), "--from", dump))
+        self.assertNotIn("reboot", str(self.json("show", 1, "--from", dump)["diagnosis"]))
+        self.assertNotIn("<script>", self.text("merge", "--html", dump))
+        self.assertIn(r'device="<script>\"?[2J\\x0a', self.text("metrics", "--from", dump))
+
+    def test_a_dump_that_a_browser_has_unpacked(self):
+        self.assertEqual(len(self.json("list", "--from", self.file(gzip.decompress(dump_of(THREE))))), 3)
+
+    def test_bad_archives_are_named(self):
+        good = dump_of(THREE)
+        huge = tarfile.TarInfo("rdma-qperr/failures")
+        huge.size = 1 << 32
+        for content, message in [
+                (good[:len(good) // 2], "truncated"), (good[:-3], "truncated"),
+                (good[:-8] + b"\0" * 8, "damaged"), (b"", "not an rdma-qperr dump"),
+                (b"a log\n" * 200, "not an rdma-qperr dump"), (pack({"x": "y"}), "not an rdma-qperr"),
+                (pack({"manifest": "dump_format: 2\n"}), "newer format"),
+                (dump_of([record(format=2)]), "newer format"),
+                (pack({"manifest": "dump_format: 1\n"}), "lacks its 'failures'"),
+                (gzip.compress(huge.tobuf() + bytes(9999)), "too large")]:
+            self.assertRefuses(message, "list", "--from", self.file(content))
+        self.assertRefuses("No such file", "list", "--from", self.folder / "none")
+
+    def test_property_odd_values_never_crash(self):
+        chance = random.Random(SEED)
+        with tarfile.open(SAMPLE) as archive:
+            texts = archive.extractfile("rdma-qperr/failures").read().decode()
+        odd = ["0", "-1", "nan", "1e999", "9" * 30, "0x", "x", "255", str(2 ** 63 - 1)]
+        for _ in range(15):
+            damaged = re.sub(r"^(?!format|qpn)(\w+): .*", lambda line: line[0] if chance.random() < .7
+                             else f"{line[1]}: {chance.choice(odd)}", texts, flags=re.M)
+            dump = self.dump(failures=damaged)
+            self.json("-d", "list", "--from", dump)
+            self.json("merge", dump, dump)
+            self.text("merge", "--html", dump)
+
+
+class Redacting(ToolTest):
+    def redact(self, dump):
+        self.text("dump", "--from", dump, "--redact", "-o", self.folder / "public")
+        with tarfile.open(self.folder / "public") as archive:
+            return {member.name.split("/", 1)[1]: archive.extractfile(member).read().decode()
+                    for member in archive}
+
+    def test_names_go_and_sense_stays(self):
+        secrets = ["10.9.8.7", "0a09:0807", "2001:abc::7", "store7", "corp.example", "filer2",
+                   "secret", "0c:42:a1:01:02:03", "0c42:a103:0001:0203", "0c42a10300010203"]
+        files = self.redact(self.dump(
+            record(peer_addr="10.9.8.7", peer_gid="::ffff:10.9.8.7", local_addr="2001:abc::7",
+                   cmdline="train --token secret", nvme_subsystem="nqn.2020-01.secret:disk"),
+            host="store7", **{"kernel.log": (
+                "[ 1.000001] nvme: addr 10.9.8.7:4420, [2001:abc::7]:4420, ip:10.9.8.7.\n"
+                "[ 1.000002] iqn.2020-01.secret:a on STORE7.corp.example at 04:05:06\n"
+                "[ 1.000003] nfs: server filer2 not responding; 0000:3b:00.0 fw 16.35.2000\n"
+                "gid 0000:0000:0000:0000:0000:ffff:0a09:0807 link/ether 0c:42:a1:01:02:03\n"
+                "guid 0c42:a103:0001:0203 0x0c42a10300010203 Kernel command line: secret\n")}))
+        for secret in secrets:
+            self.assertNotIn(secret, "".join(files.values()).lower())
+        kept = self.json("show", 1, "--from", self.folder / "public")["record"]
+        self.assertEqual(kept["peer_gid"], "::ffff:" + kept["peer_addr"])
+        for text in (f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420", kept["peer_gid"],
+                     "at 04:05:06", "0000:3b:00.0 fw 16.35.2000"):
+            self.assertIn(text, files["kernel.log"])
+
+    def test_a_host_with_a_common_name_breaks_no_record(self):
+        self.redact(self.dump(record(role="server"), host="server"))
+        self.assertEqual(self.json("show", 1, "--from", self.folder / "public")["record"]["role"], "server")

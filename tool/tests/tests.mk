@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0
+# The tool's tests, fuzzers and benchmarks. Included by ../Makefile.
+
+CHECKED := $(OUT)-checked
+FUZZING := $(OUT)-fuzzing
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 60
+
+.PHONY: check fuzz bench
+
+check:
+	@../scripts/setup tool tool-tests
+	@$(MAKE) -s -j$(shell nproc) OUT=$(CHECKED) PROGRAM=$(CHECKED)/rdma-qperr CFLAGS='$(SANITIZERS) -Werror'
+	@RDMA_QPERR=$(abspath $(CHECKED)/rdma-qperr) tests/run $(TESTS)
+
+fuzz:
+	@../scripts/setup tool tool-tests fuzz
+	@$(MAKE) -s -j$(shell nproc) OUT=$(FUZZING) CC=clang-14 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' \
+		$(FUZZERS:%=$(FUZZING)/fuzz-%)
+	@python3 -B tests/fuzz/seed.py $(FUZZING)
+	@for name in $(FUZZERS); do \
+		echo "fuzzing $$name for $(FUZZ_SECONDS) s"; \
+		$(FUZZING)/fuzz-$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 \
+			-artifact_prefix=$(FUZZING)/ $(FUZZING)/corpus-$$name >$(FUZZING)/$$name.log 2>&1 || \
+			{ tail -n 40 $(FUZZING)/$$name.log; exit 1; }; \
+		tail -n 1 $(FUZZING)/$$name.log; \
+	done
+
+$(OUT)/fuzz-%: $(OUT)/tests/fuzz/%.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+bench: $(PROGRAM)
+	@RDMA_QPERR=$(abspath $(PROGRAM)) python3 -B tests/bench.py
