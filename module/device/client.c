@@ -20,7 +20,9 @@ struct client_data {
 };
 
 static struct ib_client client;
-static bool unloading; /* under qperr_devices_mutex */
+/* Under qperr_devices_mutex. */
+static bool registered;
+static bool unloading;
 
 static void log_change(struct qperr_device *dev, enum qperr_log_kind kind, const char *old_name)
 {
@@ -44,7 +46,7 @@ static struct qperr_device *start_recording(struct ib_device *ibdev)
 	log_change(dev, QPERR_LOG_ADDED, "");
 	qperr_queue_errors_start(dev);
 	/* Wrap first: a QP that the walk lists must not be destroyed unseen afterwards. */
-	if (qperr_verbs_wrap(dev))
+	if (qperr_verbs_wrap(dev) && registered)
 		qperr_adopt_start(dev);
 	qperr_provider_attach(dev);
 
@@ -128,7 +130,16 @@ static struct ib_client client = {
 int qperr_client_register(void)
 {
 	int err = ib_register_client(&client);
+	struct qperr_device *dev;
 
+	/* Only now, so that the walks do not compete for the CPU while the core holds its lock. */
+	mutex_lock(&qperr_devices_mutex);
+	registered = true;
+	list_for_each_entry(dev, &qperr_devices, link) {
+		if (dev->wrapped)
+			qperr_adopt_start(dev);
+	}
+	mutex_unlock(&qperr_devices_mutex);
 	/* Once insmod returns, every QP has its record. */
 	flush_workqueue(qperr_wq);
 	return err;
