@@ -61,6 +61,8 @@ if ((EUID != 0)); then
 	skip "${0##*/}" "needs root"
 	ktap_finish
 fi
+# Older kernels give processes too little to register memory with.
+ulimit -l unlimited
 kernel_log_open
 trap finish_test EXIT
 trap 'exit 130' INT

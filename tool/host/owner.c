@@ -120,7 +120,8 @@ static void find_srp_hosts(const struct record *record)
 
 static void find_iser_hosts(const struct record *record)
 {
-	find_scsi_hosts(record, "device/session*/connection*/iscsi_connection/*/persistent_address");
+	find_scsi_hosts(record,
+			"device/session*/connection*/iscsi_connection/*/persistent_address");
 }
 
 static bool is_same_process(const struct record *record, long long pid)

@@ -1,0 +1,78 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Other people's suites give the same results with and without the module.
+# timeout: 7200
+# deps: outside
+
+# shellcheck source=selftests/stress/lib.sh
+source "${0%/*}/lib.sh"
+
+PYVERBS_TESTS=/usr/share/doc/rdma-core/tests PORT=18515
+
+rdma_core_tests() {
+	[[ -d $SCRATCH/tests ]] || { cp -r "$PYVERBS_TESTS" "$SCRATCH" && gunzip -r "$SCRATCH/tests"; } || return
+	(cd "$SCRATCH" && /usr/bin/python3 -m unittest discover -v -s tests -t . 2>&1) |
+		grep -oE '^test_\w+ \([^)]*\)|\.\.\. (ok|skipped|FAIL|ERROR)|^(ok|FAIL|ERROR)$' | tee "$SCRATCH/outcomes"
+	diag "$(grep -oE '(ok|skipped|FAIL|ERROR)$' "$SCRATCH/outcomes" | sort | uniq -c | xargs)"
+	grep -q 'ok$' "$SCRATCH/outcomes"
+}
+
+is_listening() {
+	[[ $(rdma resource show cm_id) == *LISTEN*":$PORT"* ]]
+}
+
+# serve_and_call SERVER_OPTIONS CLIENT_OPTIONS COMMAND...
+serve_and_call() {
+	local server
+
+	PORT=$((PORT + 1))
+	# shellcheck disable=SC2086 # lists of options
+	"${@:3}" -p $PORT $1 >/dev/null 2>&1 &
+	server=$!
+	poll_for 60 is_listening
+	# shellcheck disable=SC2086 # lists of options
+	timeout 300 "${@:3}" -p $PORT $2 >"$SCRATCH/client.log" 2>&1 || { diag "$(<"$SCRATCH/client.log")" && kill $server; }
+	wait $server && echo "$3 passed"
+}
+
+perftest() {
+	local program
+
+	for program in ib_write_bw ib_read_bw ib_send_lat; do
+		serve_and_call "-d $DEV_B" "-d $DEV_A $ADDR_B" $program -R -F -n 200 -s 4096 || return
+	done
+}
+
+rping_with_checks() {
+	serve_and_call -s "-c -I $ADDR_A" rping -a "$ADDR_B" -C 50 -V
+}
+
+# verify PATH
+verify() {
+	fio --name=verify --filename="$1" --direct=1 --rw=randwrite --bsrange=4k-64k --size=3M \
+		--verify=crc32c --randseed="$SEED" --verify_state_save=0 --output-format=json |
+		jq -ec '.jobs[0] | select(.error == 0) | [.read.io_bytes, .write.io_bytes]'
+}
+
+# same_with_and_without COMMAND...
+same_with_and_without() {
+	qperr_unload
+	expect "$@" >"$SCRATCH/without"
+	must insmod "$QPERR_KO"
+	expect "$@" >"$SCRATCH/with"
+	diff "$SCRATCH/without" "$SCRATCH/with" >"$SCRATCH/difference" || fail "$(<"$SCRATCH/difference")"
+	expect_accounting "$(total failed)"
+}
+
+require_command fio rping ib_write_bw
+fabric_up rxe
+qperr_load
+check "rdma-core's own tests" same_with_and_without rdma_core_tests
+check perftest same_with_and_without perftest
+check rping same_with_and_without rping_with_checks
+nvme_target_up
+nvme_connect keep_alive_tmo=120
+check "fio over NVMe" same_with_and_without verify "$NVME_DISK"
+nfs_server_up
+nfs_mount
+check "fio over NFS" same_with_and_without verify "$NFS_MOUNT/file"

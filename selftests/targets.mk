@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+# The runs that are too long for CI. SEED seeds them, and SCALE is a stress run's size in percent.
+
+MATRIX ?= 5.10 6.1-old 6.1 6.12 6.12-rt 7.3
+STRESS ?= reloads hotplug scale outsiders outside_suites
+export SEED SCALE
+
+.PHONY: test-host test-matrix test-configs test-debug test-install test-merge stress scorecard bench
+
+test-host: ## Test the ring, retention and cause logic on this host
+	@$(MAKE) -C selftests/host check
+
+test-matrix: test-configs ## Run the selftests on every supported kernel [MATRIX="5.10 7.3"]
+	@failed=; for kernel in $(MATRIX); do scripts/test --kernel $$kernel || failed="$$failed $$kernel"; done; \
+		test -z "$$failed" || { echo "failed on:$$failed" >&2; exit 1; }
+
+test-configs: ## Build for arm64, OFED's layout, and kernels that lack what we need
+	@selftests/configs/run
+
+test-debug: ## Run the selftests and the stress runs under KASAN, lockdep and kmemleak [SCALE=3]
+	@scripts/test --kernel debug --timeout 14400
+	@SCALE=$(or $(SCALE),3) scripts/test --kernel debug --timeout 14400 --memory 4G \
+		$(addprefix stress/,allocations $(filter-out outside_suites,$(STRESS)))
+
+test-install: ## Install the .deb files in a guest with systemd, and fail a link
+	@selftests/install/run $(KERNEL)
+
+test-merge: ## Merge the dumps of two guests whose clocks disagree
+	@selftests/merge/run $(KERNEL)
+
+stress: ## Run the stress runs [STRESS="reloads scale"] [SEED=1] [SCALE=100]
+	@scripts/test --kernel $(KERNEL) --timeout 36000 --memory 8G $(addprefix stress/,$(STRESS))
+
+scorecard: ## Cause many faults, and score the verdicts [SEED=1]
+	@scripts/test --kernel $(KERNEL) scorecard
+
+bench: ## Count the module's instructions beside bpftrace's, and time the tool
+	@scripts/test --kernel $(KERNEL) --icount --timeout 14400 --memory 4G bench/data_path bench/scale
+	@$(MAKE) -C tool bench
