@@ -49,6 +49,7 @@ flushes_in_rts_are_no_failure() {
 }
 
 histories_stay_apart() {
+	qperr_reload
 	ulp_fail 1
 	expect ulp move RESET
 	expect ulp connect
@@ -95,10 +96,10 @@ first_event_is_the_cause() {
 	ulp_record cause=event_qp_access_err && expect_events event_qp_access_err event_qp_fatal
 }
 
-# shared_error_names_every_qp EVENT CAUSE QUEUE
+# shared_error_names_every_qp EVENT CAUSE QUEUE [SETTING]
 shared_error_names_every_qp() {
 	qperr_reload
-	ulp_connect 3 3 handlers=1 srq=1
+	ulp_connect 3 3 handlers=1 srq=1 "${@:4}"
 	wait_for 30 handler_is_probed || return
 	wait_for 30 file_is "$CALLBACKS" 'attached*'
 	expect ulp event "$1"
@@ -190,6 +191,7 @@ check "a reused number has two records" reused_number_has_two_records
 check "a QP's first event is its cause" first_event_is_the_cause
 check "a CQ's error names every QP on it" shared_error_names_every_qp $CQ_ERR event_cq_err cq
 check "an SRQ's error names every QP on it" shared_error_names_every_qp $SRQ_ERR event_srq_err srq
+check "also as bnxt_re raises it" shared_error_names_every_qp $SRQ_ERR event_srq_err srq like_bnxt=1
 check "a CQ with a handler overruns" overrun_is_recorded handlers=1
 check "a CQ from ib_alloc_cq overruns" overrun_is_recorded core_cq=1
 check "ib_cm: no listener" ib_cm_no_listener

@@ -120,9 +120,8 @@ events_need_no_handler() {
 nfs_server_overrun() {
 	fake_restart
 	must ulp use "$DEV_B" "$DEV_A"
-	while must ulp create 1 0 && ((${ULP_REPLY% *} < 136)); do
-		must ulp destroy
-	done
+	must ulp create 1 0
+	must ulp create $((136 - ${ULP_REPLY% *})) 0
 	nfs_server_up
 	nfs_mount
 	wait_for 30 qps_find "$DEV_B" rpcrdma || return
@@ -130,7 +129,7 @@ nfs_server_overrun() {
 		"event=$DEV_B $EQE_CQ_ERROR 0x407 0x1" "event=$DEV_B $EQE_QP_FATAL ${QPNS[0]} 0"
 	wait_for 30 records_find failures cause=event_cq_err vendor_syndrome=0x41 || return
 	diag "$HEADLINE"
-	expect_key qpn "${QPNS[0]}"
+	expect_key qpn 137
 	expect_key owner rpcrdma
 	expect_key role server
 	expect_key failed_queue send_cq

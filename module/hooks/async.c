@@ -27,6 +27,20 @@ void qperr_async_cq_error(struct ib_cq *cq)
 	queue_error(cq->device, cq, IB_EVENT_CQ_ERR, cq->cqe);
 }
 
+/* bnxt_re gives the SRQ's handler an event that names one of the SRQ's QPs. */
+static void srq_error(const struct ib_event *event)
+{
+	bool names_qp;
+
+	rcu_read_lock();
+	names_qp = qperr_live_by_qp(event->element.qp);
+	rcu_read_unlock();
+	if (names_qp)
+		queue_error(event->element.qp->device, event->element.qp->srq, IB_EVENT_SRQ_ERR, 0);
+	else
+		queue_error(event->element.srq->device, event->element.srq, IB_EVENT_SRQ_ERR, 0);
+}
+
 static void qp_event(const struct ib_qp *qp, enum ib_event_type type)
 {
 	struct qperr_record *rec;
@@ -48,7 +62,7 @@ static int on_async_handler(struct kprobe *probe, struct pt_regs *regs)
 		qperr_async_cq_error(event->element.cq);
 		break;
 	case IB_EVENT_SRQ_ERR:
-		queue_error(event->element.srq->device, event->element.srq, IB_EVENT_SRQ_ERR, 0);
+		srq_error(event);
 		break;
 	case IB_EVENT_QP_FATAL:
 	case IB_EVENT_QP_REQ_ERR:

@@ -19,10 +19,10 @@ fault_start() {
 fault_read() {
 	local end kind value
 
-	SAW=()
+	SAW=([client.qpn]='' [server.qpn]='')
 	while read -r end kind value; do
 		[[ $kind != cm ]] || { kind=${value% *} && value=${value#* }; }
-		: "${SAW[$end.$kind]=$value}"
+		: "${SAW[$end.$kind]:=$value}"
 	done <"$FAULT_LOG"
 }
 

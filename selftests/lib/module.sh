@@ -52,8 +52,9 @@ qperr_unload() {
 	must module_unload rdma_qperr
 }
 
-# qperr_reload [PARAMETER=VALUE]...: forgets every record.
+# qperr_reload [PARAMETER=VALUE]...: forgets every record, and the test ULP's QPs.
 qperr_reload() {
+	[[ -z $ULP_FD ]] || must ulp destroy
 	qperr_unload
 	must insmod "$QPERR_KO" "$@"
 }

@@ -21,6 +21,7 @@ ulp_close() {
 	local fd=${1:-$ULP_FD}
 
 	exec {fd}>&-
+	[[ $fd != "$ULP_FD" ]] || ULP_FD=''
 }
 
 # ulp WORD...: runs a command, and sets $ULP_REPLY.

@@ -40,7 +40,8 @@ alive() {
 	qperr_reload
 	ulp_create $(($1 / 2)) $(($1 - $1 / 2))
 	expect_alive "$1"
-	qperr_reload
+	qperr_unload
+	must insmod "$QPERR_KO"
 	expect_alive "$1"
 	expect ulp destroy
 	expect_alive 0

@@ -24,6 +24,8 @@ static int raise_event(struct ulp *ulp, char **argv)
 		handler = side->cq->event_handler;
 	} else if (event.event == IB_EVENT_SRQ_ERR) {
 		event.element.srq = side->srq;
+		if (ulp->settings.like_bnxt)
+			event.element.qp = side->qps[0];
 		handler = side->srq ? side->srq->event_handler : NULL;
 	} else {
 		event.element.qp = side->qps[0];

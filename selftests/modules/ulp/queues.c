@@ -197,6 +197,7 @@ static int set(struct ulp *ulp, char **argv)
 		{ "cq_depth", &ulp->settings.cq_depth }, { "core_cq", &ulp->settings.core_cq },
 		{ "handlers", &ulp->settings.handlers }, { "srq", &ulp->settings.srq },
 		{ "timeout", &ulp->settings.timeout },	 { "retry", &ulp->settings.retry },
+		{ "like_bnxt", &ulp->settings.like_bnxt },
 	};
 	int i;
 

@@ -30,6 +30,7 @@ struct ulp_settings {
 	unsigned int core_cq; /* from ib_alloc_cq() */
 	unsigned int handlers;
 	unsigned int srq;
+	unsigned int like_bnxt; /* an SRQ's error names a QP */
 	unsigned int timeout;
 	unsigned int retry;
 };
