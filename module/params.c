@@ -29,17 +29,31 @@ static int get_value(char *buffer, const struct kernel_param *kp)
 
 static const struct kernel_param_ops range_ops = { .set = set_in_range, .get = get_value };
 
-#define RANGE_PARAM(name, initial, min, max, description)              \
-	struct qperr_param qperr_param_##name = { initial, min, max }; \
-	module_param_cb(name, &range_ops, &qperr_param_##name, 0644);  \
-	MODULE_PARM_DESC(name, description " (" #min " to " #max ", default " #initial ")")
+/* Defines the parameter, and leaves its initializer to follow. */
+#define RANGE_PARAM(name)                                             \
+	module_param_cb(name, &range_ops, &qperr_param_##name, 0644); \
+	struct qperr_param qperr_param_##name
 
-static_assert(QPERR_MAX_RING_SIZE == 256);
-RANGE_PARAM(ring_size, 16, 4, 256, "Events kept for each new QP");
-RANGE_PARAM(max_failed, 4096, 1, 65536, "Failed records kept");
-RANGE_PARAM(max_closed, 256, 0, 65536, "Cleanly closed records kept");
-RANGE_PARAM(max_live_files, 4096, 0, 1048576, "Live QPs with a file, on each device");
-RANGE_PARAM(storm_gap, 10, 1, 3600, "Seconds without a failure that end a storm");
-RANGE_PARAM(query, 1, 0, 1, "Query a QP just before its teardown");
-RANGE_PARAM(query_slow_ms, 500, 1, 60000, "Milliseconds that make a query slow");
-RANGE_PARAM(query_pause, 30, 1, 3600, "Seconds without queries after a slow or failed one");
+RANGE_PARAM(ring_size) = { .value = 16, .min = 4, .max = QPERR_MAX_RING_SIZE };
+MODULE_PARM_DESC(ring_size, "Events kept for each new QP");
+
+RANGE_PARAM(max_failed) = { .value = 4096, .min = 1, .max = 65536 };
+MODULE_PARM_DESC(max_failed, "Failed records kept");
+
+RANGE_PARAM(max_closed) = { .value = 256, .min = 0, .max = 65536 };
+MODULE_PARM_DESC(max_closed, "Cleanly closed records kept");
+
+RANGE_PARAM(max_live_files) = { .value = 4096, .min = 0, .max = 1048576 };
+MODULE_PARM_DESC(max_live_files, "Live QPs with a file, on each device");
+
+RANGE_PARAM(storm_gap) = { .value = 10, .min = 1, .max = 3600 };
+MODULE_PARM_DESC(storm_gap, "Seconds without a failure that end a storm");
+
+RANGE_PARAM(query) = { .value = 1, .min = 0, .max = 1 };
+MODULE_PARM_DESC(query, "Query a QP just before its teardown");
+
+RANGE_PARAM(query_slow_ms) = { .value = 500, .min = 1, .max = 60000 };
+MODULE_PARM_DESC(query_slow_ms, "Milliseconds that make a query slow");
+
+RANGE_PARAM(query_pause) = { .value = 30, .min = 1, .max = 3600 };
+MODULE_PARM_DESC(query_pause, "Seconds without queries after a slow or failed one");

@@ -171,14 +171,6 @@ label_is_shown() {
 	expect_equal "the result" "$ULP_REPLY" "-$ENAMETOOLONG"
 }
 
-companion_is_asked_for() {
-	printf '#!/bin/sh\necho "$@" >>%s\n' "$SCRATCH/requests" >"$SCRATCH/modprobe"
-	chmod +x "$SCRATCH/modprobe"
-	put_for_now /proc/sys/kernel/modprobe "$SCRATCH/modprobe"
-	qperr_reload
-	wait_for 30 file_is "$SCRATCH/requests" '* rdma_qperr-rxe*'
-}
-
 real_companion_loads() {
 	local companion=$BUILD/module/mlx5/rdma_qperr_mlx5.ko
 
@@ -211,5 +203,4 @@ check "events of QPs with no handler, or no ib_qp" events_need_no_handler
 check "rdma_qperr_get_syndrome uses the provider" call_uses_the_provider
 check "rdma_qperr_get_syndrome falls back on the cause" call_works_without_one
 check "rdma_qperr_set_label" label_is_shown
-check "a device's companion is asked for" scoped companion_is_asked_for
 check "the real companion loads against mlx5_core" real_companion_loads

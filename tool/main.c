@@ -129,9 +129,9 @@ static void take_words(const struct command *command, struct arguments *argument
 	while (command->takes & TAKES_FILTERS && arguments->word_count > command->max_words) {
 		if (arguments->word_count < 2 ||
 		    !filter_set(&arguments->filter, arguments->words[0], arguments->words[1]))
-			die_of_usage(
-				"'%s' is no filter with a value: use dev, owner, peer, cause, since or until",
-				arguments->words[0]);
+			die_of_usage("'%s' is no filter with a value: use dev, owner, peer, cause, "
+				     "since or until",
+				     arguments->words[0]);
 		arguments->words += 2;
 		arguments->word_count -= 2;
 	}

@@ -16,6 +16,7 @@ struct evidence {
 	struct qperr_stack_meaning meaning;
 	struct qperr_stack *stack;
 	u8 state;
+	bool wants_stack;
 };
 
 enum qperr_step qperr_teardown_step(struct qperr_record *rec, const struct ib_qp_attr *attr,
@@ -87,7 +88,7 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 		.recovery_stack = is_recovery(rec, &evidence->meaning),
 	};
 
-	if (!evidence->stack)
+	if (evidence->wants_stack && !evidence->stack)
 		facts->notes |= BIT(QPERR_NOTE_NO_STACK);
 	if (evidence->meaning.device_leaving)
 		facts->notes |= BIT(QPERR_NOTE_DEVICE_REMOVED);
@@ -100,6 +101,13 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 		qperr_record_fail(rec, &cause);
 }
 
+/* The stack would show only the system call, and it is the dearest thing that we take. */
+static bool is_routine_for_process(struct qperr_record *rec, u8 state)
+{
+	return rec->facts.owner.pid == task_tgid_nr(current) && state != IB_QPS_ERR &&
+	       !qperr_record_has_failed(rec);
+}
+
 static void first_step(struct qperr_record *rec, struct ib_qp *qp)
 {
 	struct evidence evidence = { .state = QPERR_STATE_UNKNOWN };
@@ -109,7 +117,9 @@ static void first_step(struct qperr_record *rec, struct ib_qp *qp)
 	/* One that never got past INIT has nothing to tell, and is not worth a command. */
 	if (READ_ONCE(rec->connected))
 		evidence.state = qperr_capture_query(rec, qp);
-	evidence.stack = qperr_stack_take(&evidence.meaning);
+	evidence.wants_stack = !is_routine_for_process(rec, evidence.state);
+	if (evidence.wants_stack)
+		evidence.stack = qperr_stack_take(&evidence.meaning);
 
 	if (qperr_record_lock(rec, flags)) {
 		judge(rec, &evidence);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/kmod.h>
 #include <linux/module.h>
 #include <linux/srcu.h>
 
@@ -25,11 +24,8 @@ void qperr_provider_attach(struct qperr_device *dev)
 	struct rdma_qperr_provider *provider = find_provider(dev->driver_id);
 	void *context;
 
-	if (!provider) {
-		/* A companion has this alias. It registers once it has loaded. */
-		request_module_nowait(KBUILD_MODNAME "-%s", dev->driver);
+	if (!provider)
 		return;
-	}
 	context = provider->attach(dev->ibdev, dev);
 	WRITE_ONCE(dev->provider_error, PTR_ERR_OR_ZERO(context));
 	if (IS_ERR(context))
@@ -51,12 +47,13 @@ void qperr_provider_detach(struct qperr_device *dev)
 }
 
 struct rdma_qperr_provider *qperr_provider_enter(struct qperr_device *dev, int *cookie)
+	__acquires(&provider_srcu)
 {
 	*cookie = srcu_read_lock(&provider_srcu);
 	return srcu_dereference(dev->provider, &provider_srcu);
 }
 
-void qperr_provider_exit(int cookie)
+void qperr_provider_exit(int cookie) __releases(&provider_srcu)
 {
 	srcu_read_unlock(&provider_srcu, cookie);
 }

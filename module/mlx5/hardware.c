@@ -7,7 +7,7 @@
 
 const enum rdma_driver_id qperr_adapter_driver = RDMA_DRIVER_MLX5;
 
-/* The name that rdma_qperr asks for when it sees such a device. */
+/* The name that our udev rule asks for when such a device appears. */
 MODULE_ALIAS("rdma_qperr-mlx5");
 
 static struct mlx5_core_dev *core(struct qperr_adapter *adapter)

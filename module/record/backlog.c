@@ -13,6 +13,8 @@
 
 /* Records of QPs that are already gone, past which processes' new QPs go unrecorded. */
 #define MAX_ENDED_IN_BACKLOG 16384
+/* Healthy QPs can wait for their files, and then many share one wake-up of the worker. */
+#define ROUTINE_DELAY (HZ / 50)
 
 DEFINE_MUTEX(qperr_worker_mutex); /* see backlog.h */
 
@@ -109,7 +111,7 @@ static void run_backlog(struct work_struct *work)
 	}
 }
 
-static DECLARE_WORK(backlog_work, run_backlog);
+static DECLARE_DELAYED_WORK(backlog_work, run_backlog);
 
 /*
  * With rec->lock held. A failure takes its id and its place in the list in one
@@ -130,7 +132,10 @@ void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo)
 		WRITE_ONCE(ended, ended + 1);
 	}
 	raw_spin_unlock(&backlog_lock);
-	queue_work(qperr_wq, &backlog_work);
+	if (todo & (QPERR_TODO_FAILED | QPERR_TODO_REVISED))
+		mod_delayed_work(qperr_wq, &backlog_work, 0);
+	else
+		queue_delayed_work(qperr_wq, &backlog_work, ROUTINE_DELAY);
 }
 
 void qperr_backlog_limits_changed(void)
@@ -138,13 +143,13 @@ void qperr_backlog_limits_changed(void)
 	/* Parameters can be set before our init and after our exit. */
 	if (THIS_MODULE->state != MODULE_STATE_LIVE || !try_module_get(THIS_MODULE))
 		return;
-	queue_work(qperr_wq, &backlog_work);
+	mod_delayed_work(qperr_wq, &backlog_work, 0);
 	module_put(THIS_MODULE);
 }
 
 void qperr_backlog_flush(void)
 {
-	flush_work(&backlog_work);
+	flush_delayed_work(&backlog_work);
 }
 
 bool qperr_backlog_is_swamped(void)

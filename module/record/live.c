@@ -7,10 +7,17 @@
 
 #define QPN_BITS 24
 
+/* A storm looks up every flushed completion, so the hash must be cheap. */
+static u32 hash_address(const void *key, u32 length, u32 seed)
+{
+	return hash_long(*(const unsigned long *)key + seed, 32);
+}
+
 static const struct rhashtable_params by_qp_params = {
 	.head_offset = offsetof(struct qperr_record, by_qp),
 	.key_offset = offsetof(struct qperr_record, keys.qp),
 	.key_len = sizeof(void *),
+	.hashfn = hash_address,
 	.min_size = 256,
 	.automatic_shrinking = true,
 };

@@ -110,9 +110,11 @@ measure_ours() {
 measure_bpftrace() {
 	local rival
 
-	spawn bpftrace "$SELFTESTS/bench/catch_errors.bt" >"$SCRATCH/caught" 2>&1
+	# Debian splits its headers in two.
+	spawn env BPFTRACE_KERNEL_SOURCE="$(echo "$RDMA_QPERR_KERNEL_DIR"/root/usr/src/*-common)" \
+		BPFTRACE_KERNEL_BUILD="$RDMA_QPERR_KERNEL_DIR/headers" bpftrace "$SELFTESTS/bench/catch_errors.bt" >"$SCRATCH/caught" 2>&1
 	rival=$SPAWNED
-	wait_for 600 grep -q 'r  rxe_poll_cq' /sys/kernel/debug/kprobes/list || { diag "$(<"$SCRATCH/caught")" && return 1; }
+	wait_for 90 grep -q 'r  rxe_poll_cq' /sys/kernel/debug/kprobes/list || { diag "$(<"$SCRATCH/caught")" && return 1; }
 	pause 5
 	measure_all bpftrace
 	ulp_fail 7

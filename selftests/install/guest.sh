@@ -21,7 +21,7 @@ leave_the_checkout() {
 keep_few_modules() {
 	local modules=/lib/modules/$RELEASE few=$SCRATCH/modules
 
-	modprobe -a --show-depends rdma_rxe rdma_ucm nvme_rdma nvmet_rdma veth nf_tables crc32_generic |
+	modprobe -a --show-depends rdma_rxe rdma_ucm nvme_rdma nvmet_rdma veth nf_tables crc32_generic dummy |
 		sed -n "s|^insmod $modules/\([^ ]*\).*|\1|p" | sort -u >"$SCRATCH/wanted"
 	must mkdir -p "$few/$RELEASE"
 	must rsync -a --files-from="$SCRATCH/wanted" "$modules/" "$few/$RELEASE"
@@ -43,6 +43,7 @@ packages_install() {
 
 module_loads_by_itself() {
 	wait_for 120 test -d "$COUNTERS/$DEV_B"
+	wait_for 120 test -d /sys/module/dummy
 	wait_for 120 compgen -G "$TOOL_RUN/baselines/*[0-9]" >/dev/null
 	tool doctor
 }
@@ -105,8 +106,11 @@ keep_few_modules
 check "the packages install, and DKMS builds and signs the modules" packages_install
 # An emulated CPU is too slow for the default.
 echo 'source_timeout = 60s' >>/etc/rdma-qperr.conf
+# It stands in for a companion, which rxe does not have.
+echo 'alias rdma_qperr-rxe dummy' >/etc/modprobe.d/companion.conf
+udevadm control --reload
 fabric_up rxe
-check "the module loads when a device appears" module_loads_by_itself
+check "the module and its companion load when a device appears" module_loads_by_itself
 check "the kernel is locked down" lock_down
 check "a cut link leaves one dump, and journal entries" cut_link_leaves_one_dump
 check "the dump can be read without root, but not fetched" anyone_can_read_a_copy

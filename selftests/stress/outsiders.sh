@@ -93,13 +93,11 @@ user_harms_nobody() {
 }
 
 user_fills_no_disk() {
-	local round
-
 	tool_prepare
 	printf '%s\n' "directory=$SCRATCH/dumps" max_dumps=2 quiet=0 >"$SCRATCH/config"
 	qperr_reload
 	ulp_fail 1
-	for round in 1 2 3; do
+	for _ in 1 2 3; do
 		user_fails_qps 2
 		expect env PATH=/nonexistent "$TOOL" collect --config "$SCRATCH/config"
 	done

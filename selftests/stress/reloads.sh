@@ -21,7 +21,8 @@ reload_many_times() {
 	in_background read_everything
 	for ((round = 0; round < $1; round++)); do
 		# A reader's open file holds the module.
-		wait_for 300 rmmod rdma_qperr 2>/dev/null && expect insmod "$SCRATCH/rdma_qperr.ko" || break
+		wait_for 300 rmmod rdma_qperr 2>/dev/null || break
+		expect insmod "$SCRATCH/rdma_qperr.ko" || break
 		pause "0.0$((RANDOM % 10))"
 	done
 	background_stop

@@ -4,7 +4,11 @@
 #define TOOL_BASE_ERROR_H
 
 #define EXIT_USAGE 2
-#define PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define PRINTF(position) PRINTF_##position
+#define PRINTF_1 __attribute__((format(printf, 1, 2)))
+#define PRINTF_2 __attribute__((format(printf, 2, 3)))
+#define PRINTF_3 __attribute__((format(printf, 3, 4)))
+#define PRINTF_4 __attribute__((format(printf, 4, 5)))
 
 PRINTF(1) void warn(const char *format, ...);
 PRINTF(1) __attribute__((noreturn)) void die(const char *format, ...);

@@ -45,7 +45,8 @@ static const char *unreadable_kind(const char *bytes, size_t length)
 			return kinds[i].problem;
 	}
 	if (length > 262 && !memcmp(bytes + 257, "ustar", 5))
-		return "this is an archive, not a log; read a dump with 'rdma-qperr explain --from'";
+		return "this is an archive, not a log; read a dump with 'rdma-qperr explain "
+		       "--from'";
 	/* Not NULs: a crash leaves runs of those in a good log. */
 	for (i = 0; i < length; i++)
 		controls += bytes[i] > 0 && bytes[i] < ' ' && !strchr("\t\n\r\f\b\a\033", bytes[i]);

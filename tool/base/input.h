@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A text file as people save it: perhaps gzipped, in UTF-16, with a BOM, or with CR for newlines. */
+/* A text file as people save it: perhaps gzipped, in UTF-16, or with a BOM or CRs. */
 #ifndef TOOL_BASE_INPUT_H
 #define TOOL_BASE_INPUT_H
 

@@ -24,7 +24,6 @@ static void become(const struct job *job, int output)
 	for (fd = STDERR_FILENO + 1; fd < 256; fd++)
 		close(fd);
 	if (job->function) {
-		setlinebuf(stdout);
 		job->function(job->context);
 		fflush(stdout);
 		_exit(0);

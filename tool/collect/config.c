@@ -112,7 +112,8 @@ static bool read_line(struct config *config, char *line, const struct input *inp
 		warn("%s:%ju: %s must be %s, not '%s'; ignoring the line", input->name,
 		     input->line_number, line, expected, value);
 	else
-		warn("%s:%ju: '%s' is no 'setting = value' of rdma-qperr.conf(5); ignoring the line",
+		warn("%s:%ju: '%s' is no 'setting = value' of rdma-qperr.conf(5); ignoring the "
+		     "line",
 		     input->name, input->line_number, line);
 	return !expected;
 }

@@ -16,7 +16,8 @@ const struct command baseline_command = {
 	"baseline",
 	"",
 	"Sample the ports' error counters (a timer runs this)",
-	"A verdict weighs the counters' rise across a failure, and so needs a sample from before it.\n\n"
+	"A verdict weighs the counters' rise across a failure, and so needs a sample from before "
+	"it.\n\n"
 	"Examples:\n"
 	"  rdma-qperr baseline\n",
 	0,

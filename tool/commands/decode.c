@@ -153,10 +153,10 @@ static bool decode_timeout(json *answer, const char *value)
 	wait = ack_timeout_seconds(numbers[0]);
 	budget = wait * (double)(numbers[1] + 1);
 	if (wait)
-		put_format(
-			answer, "title",
-			"timeout %jd: %.4g s for each try, and %.4g s until status 12 with retry_cnt %jd",
-			numbers[0], wait, budget, numbers[1]);
+		put_format(answer, "title",
+			   "timeout %jd: %.4g s for each try, and %.4g s until status 12 with "
+			   "retry_cnt %jd",
+			   numbers[0], wait, budget, numbers[1]);
 	else
 		put_string(answer, "title", "timeout 0: wait for ever");
 	put_seconds(answer, "wait_seconds", wait);
@@ -164,9 +164,9 @@ static bool decode_timeout(json *answer, const char *value)
 	put_seconds(answer, "rnr_timer_seconds", rnr_timer_seconds(numbers[0]));
 	put_format(answer, "detail", "as a min_rnr_timer, %jd is %.4g ms", numbers[0],
 		   rnr_timer_seconds(numbers[0]) * 1e3);
-	put_string(
-		answer, "meaning",
-		"These are nominal: an adapter may wait longer. rxe takes retry_cnt 7 as no limit.");
+	put_string(answer, "meaning",
+		   "These are nominal: an adapter may wait longer. rxe takes retry_cnt 7 as no "
+		   "limit.");
 	return true;
 }
 
@@ -201,9 +201,9 @@ static int run(const struct arguments *arguments)
 	for (kind = kinds; kind->name && !equals(kind->name, arguments->words[0]); kind++)
 		;
 	if (!kind->name)
-		die_of_usage(
-			"KIND is status, event, reject, syndrome, cqe, terminate or timeout, not '%s'",
-			arguments->words[0]);
+		die_of_usage("KIND is status, event, reject, syndrome, cqe, terminate or timeout, "
+			     "not '%s'",
+			     arguments->words[0]);
 	for (i = 1; i < arguments->word_count; i++)
 		text_join(&value, " ", "%s", arguments->words[i]);
 	answer = json_object_new_object();

@@ -21,10 +21,13 @@ static const char *blind_spots_of(const char *driver, bool has_companion)
 	if (equals(driver, "siw"))
 		return "a lost TCP connection looks like a clean disconnect";
 	if (equals(driver, "efa"))
-		return "EFA raises no QP events and has no kernel completions, so its failures go unseen";
+		return "EFA raises no QP events and has no kernel completions, so its failures go "
+		       "unseen";
 	if (equals(driver, "mlx5") && has_companion)
-		return "DEVX QPs have no owner; a process's status 12 is seen only at teardown; not yet run on hardware";
-	return "processes' completions bypass the kernel, so their failures may have no reason; not yet run on hardware";
+		return "DEVX QPs have no owner; a process's status 12 is seen only at teardown; "
+		       "not yet run on hardware";
+	return "processes' completions bypass the kernel, so their failures may have no reason; "
+	       "not yet run on hardware";
 }
 
 static void check_device(json *checks, const char *counters, const char *device, const char *driver)

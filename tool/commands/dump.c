@@ -31,7 +31,6 @@ static void draw_result(FILE *out, json *result)
 
 static int run(const struct arguments *arguments)
 {
-	static const struct filter no_filter;
 	AUTO_TEXT struct text bytes = {};
 	AUTO_DUMP struct dump dump = {};
 	AUTO_FREE char *path = NULL;
@@ -39,7 +38,7 @@ static int run(const struct arguments *arguments)
 
 	if (!arguments->output || (equals(arguments->output, "-") && isatty(STDOUT_FILENO)))
 		die_of_usage("name the archive with -o FILE");
-	if (arguments->from && memcmp(&arguments->filter, &no_filter, sizeof(no_filter)) != 0)
+	if (arguments->from && !filter_is_empty(&arguments->filter))
 		die_of_usage("a dump is copied whole: filters do not go with --from");
 	if (arguments->from)
 		dump_open(arguments->from, NULL, &dump);

@@ -42,7 +42,8 @@ static int run(const struct arguments *arguments)
 	if (module_problem())
 		die("%s", module_problem());
 	if (!arguments->force && !scan_is_safe())
-		die("on this kernel, listing QPs can crash it if one is destroyed meanwhile; use --force if none will be");
+		die("on this kernel, listing QPs can crash it if one is destroyed meanwhile; use "
+		    "--force if none will be");
 	in_error = scan_for_errors(arguments->filter.device);
 	/* After the scan, so that a QP which has failed or closed meanwhile is known to have. */
 	snapshot_load(&snapshot, NULL, WITH_OTHERS);

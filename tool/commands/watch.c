@@ -10,7 +10,7 @@
 /* In a storm, one read of the records serves all that came in this time. */
 #define PAUSE_MS 200
 
-static int64_t last_id(void)
+static int64_t newest_id(void)
 {
 	AUTO_FREE char *text = read_value(MODULE_SYSFS "/stats/last_id");
 	uint64_t id;
@@ -51,7 +51,7 @@ static int run(const struct arguments *arguments)
 	}
 	watch = module_watch();
 	if (!arguments->filter.since)
-		cursor = last_id();
+		cursor = newest_id();
 	while (print_new(arguments, &cursor, &left)) {
 		poll(NULL, 0, PAUSE_MS);
 		module_await(watch, -1);

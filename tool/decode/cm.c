@@ -41,7 +41,8 @@ static const struct topic rejects[] = {
 	[10] = { "STALE_CONN",
 		 "connection rejected: stale connection",
 		 ROLE_CAUSE,
-		 "The peer still has our QP number as connected, or in timewait. A retry usually works.",
+		 "The peer still has our QP number as connected, or in timewait. A retry usually "
+		 "works.",
 		 "nothing",
 		 { { "a fast reboot or reconnect, or two adapters with one GUID",
 		     "ibv_devices" } } },
@@ -61,9 +62,11 @@ static const struct topic rejects[] = {
 	[28] = { "CONSUMER_DEFINED",
 		 "connection rejected by the peer's application",
 		 ROLE_CAUSE,
-		 "The peer's software refused, or failed while accepting. Its own reason, if any, is in the private data.",
+		 "The peer's software refused, or failed while accepting. Its own reason, if any, "
+		 "is in the private data.",
 		 "it sent the reject, and has probably logged why",
-		 { { "access control, a queue size or version that it does not accept, or no resources",
+		 { { "access control, a queue size or version that it does not accept, or no "
+		     "resources",
 		     CHECK_PEER_LOG } } },
 	[35] = RARE("VENDOR_OPTION_NOT_SUPPORTED", "vendor option not supported"),
 };
@@ -84,7 +87,8 @@ static const struct topic reset = {
 	"ECONNRESET",
 	"connection rejected: connection reset",
 	ROLE_CAUSE,
-	"On iWARP a reject is an errno. The TCP connection was made, and the peer then refused or dropped it.",
+	"On iWARP a reject is an errno. The TCP connection was made, and the peer then refused or "
+	"dropped it.",
 	NULL,
 	{ { "the application refused, or the port is served by something that is not iWARP",
 	    CHECK_PEER_LOG } }
@@ -94,7 +98,8 @@ static const struct topic events[CM_EVENT_TYPES] = {
 	[1] = { "ADDR_ERROR",
 		"address resolution failed",
 		ROLE_CAUSE,
-		"The peer's address could not be tied to an RDMA device and a neighbour. The peer was never asked.",
+		"The peer's address could not be tied to an RDMA device and a neighbour. The peer "
+		"was never asked.",
 		"nothing",
 		{ { "no ARP or neighbour answer: the peer is down, or on another VLAN",
 		    "ip neighbour; ping PEER" },
@@ -224,7 +229,8 @@ const char *srp_reject_text(int64_t reason)
 		"unable to associate the channel",
 		"unsupported descriptor format",
 		"multi-channel unsupported",
-		"channel limit reached, which Linux's target also sends when the initiator has no ACL",
+		"channel limit reached, which Linux's target also sends when the initiator has no "
+		"ACL",
 	};
 	uint64_t index = (uint64_t)reason - SRP_FIRST_REASON;
 

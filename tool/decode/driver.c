@@ -20,7 +20,8 @@ static const struct topic adapter_error = {
 	NULL,
 	"adapter error",
 	ROLE_CAUSE,
-	"The adapter reported a fault in its own terms. Beyond the code's name, only the vendor can say what it means.",
+	"The adapter reported a fault in its own terms. Beyond the code's name, only the vendor "
+	"can say what it means.",
 	NULL,
 	{ { "the other end may have seen more", CHECK_PEER_LOG },
 	  { "a fault in the firmware or the driver", CHECK_FIRMWARE } }

@@ -84,7 +84,8 @@ static const struct topic events[EVENT_TYPES] = {
 	{ "SRQ_LIMIT_REACHED", "SRQ limit reached", ROLE_CONTEXT,
 	  "A shared receive queue is running low. If it runs empty, the peer gets status 13." },
 	{ "QP_LAST_WQE_REACHED", "last WQE reached", ROLE_CONSEQUENCE,
-	  "A QP on an SRQ has entered the error state. Like a flush, it also comes at every normal teardown." },
+	  "A QP on an SRQ has entered the error state. Like a flush, it also comes at every normal "
+	  "teardown." },
 	{ "CLIENT_REREGISTER", "client reregister", ROLE_CONTEXT, FABRIC_CHANGE },
 	{ "GID_CHANGE", "GID changed", ROLE_CONTEXT, FABRIC_CHANGE },
 	{ "WQ_FATAL",

@@ -3,8 +3,9 @@
 
 #include "decode/status.h"
 
-#define DATAGRAM_ONLY \
-	"It belongs to reliable datagram QPs, which Linux does not have. The number may be something else, such as a driver's raw syndrome."
+#define DATAGRAM_ONLY                                                                        \
+	"It belongs to reliable datagram QPs, which Linux does not have. The number may be " \
+	"something else, such as a driver's raw syndrome."
 
 static const struct topic statuses[WC_STATUSES] = {
 	{ "SUCCESS", "success", ROLE_CONTEXT, "The work request completed." },
@@ -13,7 +14,8 @@ static const struct topic statuses[WC_STATUSES] = {
 	  ROLE_CAUSE,
 	  "A message did not fit a buffer here, or was longer than the port allows.",
 	  "status 9 if this was a receive; otherwise nothing",
-	  { { "the peer sent more than the posted receive buffer holds: compare both ends' size settings",
+	  { { "the peer sent more than the posted receive buffer holds: compare both ends' size "
+	      "settings",
 	      CHECK_PEER_LOG },
 	    { "a READ's buffer is too small, or the message is over the port's limit",
 	      "ibv_devinfo -v | grep max_msg_sz" } } },
@@ -39,14 +41,16 @@ static const struct topic statuses[WC_STATUSES] = {
 	{ "WR_FLUSH_ERR",
 	  "WR flushed",
 	  ROLE_CONSEQUENCE,
-	  "The QP was already in the error state, through an earlier fault or an ordinary disconnect. A flush is never the cause.",
+	  "The QP was already in the error state, through an earlier fault or an ordinary "
+	  "disconnect. A flush is never the cause.",
 	  "anything: it may have failed or closed first",
 	  { { "an earlier error on this QP, or on the peer's", CHECK_PEER_LOG },
 	    { "a timeout or a disconnect that made the owner close the QP", CHECK_RECORD } } },
 	{ "MW_BIND_ERR",
 	  "memory bind operation error",
 	  ROLE_CAUSE,
-	  "A memory management operation was refused: a fast registration, an invalidation or a memory window bind.",
+	  "A memory management operation was refused: a fast registration, an invalidation or a "
+	  "memory window bind.",
 	  "nothing",
 	  { { "the region was still valid, or its page list had gaps or was too long",
 	      "ibv_devinfo -v | grep -i 'mr\\|page'" },
@@ -93,7 +97,8 @@ static const struct topic statuses[WC_STATUSES] = {
 	{ "RETRY_EXC_ERR",
 	  "transport retry counter exceeded",
 	  ROLE_CAUSE,
-	  "The peer did not acknowledge a packet, however often it was sent. This end is often the victim.",
+	  "The peer did not acknowledge a packet, however often it was sent. This end is often the "
+	  "victim.",
 	  "nothing, or it failed earlier",
 	  { { "the peer died, or its QP failed or was closed first", CHECK_PEER_LOG },
 	    { "if it never worked: a wrong GID index, address, VLAN or P_Key, or a firewall",
@@ -129,13 +134,15 @@ static const struct topic statuses[WC_STATUSES] = {
 	{ "RESP_TIMEOUT_ERR",
 	  "response timeout error",
 	  ROLE_CAUSE,
-	  "No response came in time. The kernel also gives this to management datagrams that go unanswered.",
+	  "No response came in time. The kernel also gives this to management datagrams that go "
+	  "unanswered.",
 	  NULL,
 	  { { "the subnet manager or the peer is not answering", "sminfo; rdma link" } } },
 	{ "GENERAL_ERR",
 	  "general error",
 	  ROLE_CAUSE,
-	  "The driver could not map the adapter's code to a status: only the vendor code says more.",
+	  "The driver could not map the adapter's code to a status: only the vendor code says "
+	  "more.",
 	  NULL,
 	  { { "the driver may have logged the raw code", CHECK_KERNEL_LOG } } },
 };

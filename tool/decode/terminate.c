@@ -38,7 +38,8 @@ static const struct {
 	KEY_ROW(1, 2, "DDP tagged buffer error, STag of another PD"),
 	KEY_ROW(1, ANY, "DDP tagged buffer error"),
 	ROW(1, 2, 2, "DDP untagged buffer error, no receive buffer",
-	    "A SEND found no receive posted (on siw, also one that is too small). iWARP has no RNR retry.",
+	    "A SEND found no receive posted (on siw, also one that is too small). iWARP has no RNR "
+	    "retry.",
 	    "the receiver posts too few or too small buffers", CHECK_PEER_LOG),
 	ROW(1, 2, 5, "DDP untagged buffer error, message too long",
 	    "A SEND did not fit the receive buffer.", "the two ends disagree on the message size",
@@ -64,7 +65,8 @@ static const struct {
 	ROW(1, 0, ANY, "DDP local catastrophic error", "Its sender had a fault of its own.",
 	    "a bad receive request there", CHECK_PEER_LOG),
 	ROW(ANY, ANY, ANY, "an undefined layer or type",
-	    "No standard defines these values. Between siw and an adapter, layer and type may be swapped.",
+	    "No standard defines these values. Between siw and an adapter, layer and type may be "
+	    "swapped.",
 	    "its sender may have logged why", CHECK_PEER_LOG),
 };
 

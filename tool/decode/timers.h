@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* One wait for an acknowledgement. 0 also means for ever. */
+/* One wait for an acknowledgment. 0 also means for ever. */
 double ack_timeout_seconds(int64_t exponent);
 double rnr_timer_seconds(int64_t code);
 

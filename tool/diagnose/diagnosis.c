@@ -106,13 +106,14 @@ static void add_measurements(json *facts, const struct record *record, uint64_t 
 			   record_get(record, "counter_window") ?: "?",
 			   record_get(record, "counter_rises"));
 	if (record_get(record, "probe_sent"))
-		add_format(
-			facts,
-			"%s s later, of %s pings of each size, %s small and %s of %s bytes were answered",
-			record_get(record, "probe_delay") ?: "?", record_get(record, "probe_sent"),
-			record_get(record, "probe_small") ?: "?",
-			record_get(record, "probe_full") ?: "?",
-			record_get(record, "probe_full_size") ?: "?");
+		add_format(facts,
+			   "%s s later, of %s pings of each size, %s small and %s of %s bytes were "
+			   "answered",
+			   record_get(record, "probe_delay") ?: "?",
+			   record_get(record, "probe_sent"),
+			   record_get(record, "probe_small") ?: "?",
+			   record_get(record, "probe_full") ?: "?",
+			   record_get(record, "probe_full_size") ?: "?");
 }
 
 static void put_candidates(json *reasons, const struct diagnosis *diagnosis, uint64_t candidates)

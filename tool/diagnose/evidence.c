@@ -166,8 +166,8 @@ bool psn_moved(const struct record *record)
 	       record_number(record, "rq_psn") != record_number(record, "end_rq_psn");
 }
 
-/* What the adapter holds before the first acknowledgement is not documented, so allow for both. */
-static uint64_t acknowledgement_signs(const struct record *record)
+/* What the adapter holds before the first acknowledgment is not documented, so allow for both. */
+static uint64_t acknowledgment_signs(const struct record *record)
 {
 	int64_t first = record_number(record, "sq_psn");
 	int64_t last = record_number(record, "last_acked_psn");
@@ -201,7 +201,7 @@ static uint64_t host_signs(const struct record *record)
 {
 	int64_t interface_mtu = record_number(record, "interface_mtu");
 	const struct ring_event *disconnected = record_event(record, "cm_disconnected", 0);
-	uint64_t signs = acknowledgement_signs(record);
+	uint64_t signs = acknowledgment_signs(record);
 
 	if (record_get(record, "established_at") || psn_moved(record))
 		signs = IS(REACHED_PEER);

@@ -54,7 +54,7 @@ static uint64_t closed_peer_signs(const struct record *record, const struct peer
 			       0;
 	if (lead < peer->doubt)
 		return IS(PEER_WAS_THERE);
-	/* A close during our retries, or before a failure that was merely found, may be an effect. */
+	/* A close during our retries, or before a mere finding, may be an effect. */
 	if (record_get(record, "failed_at") && retry_budget(record) &&
 	    lead - peer->doubt > retry_budget(record) * 0.75)
 		return IS(PEER_CLOSED_EARLIER);

@@ -7,8 +7,10 @@
 
 const struct verdict_text verdict_texts[VERDICTS] = {
 	[NEVER_REACHED_PEER] = { "never_reached_peer",
-				 "nothing ever got through: check the address, GID, VLAN, P_Key and firewall",
-				 "ip route get @PEER; ibv_devinfo -v -d @DEV | grep GID; nft list ruleset",
+				 "nothing ever got through: check the address, GID, VLAN, P_Key "
+				 "and firewall",
+				 "ip route get @PEER; ibv_devinfo -v -d @DEV | grep GID; nft list "
+				 "ruleset",
 				 IS(REACHED_PEER) | IS(PROBE_ANSWERED) },
 	[PEER_WENT_SILENT] = { "peer_went_silent", "it worked, and then nothing came back",
 			       "traceroute -n @PEER",
@@ -17,7 +19,8 @@ const struct verdict_text verdict_texts[VERDICTS] = {
 	[MTU_BLACK_HOLE] = { "mtu_black_hole", "small packets pass, and full-size ones do not",
 			     "tracepath -n @PEER; ip link show @IF", IS(PROBE_ANSWERED) },
 	[PACKET_LOSS] = { "packet_loss", "the peer answers, but packets are lost",
-			  "ethtool -S @IF | grep -iE 'discard|drop|crc|pause'; dcb pfc show dev @IF",
+			  "ethtool -S @IF | grep -iE 'discard|drop|crc|pause'; dcb pfc show dev "
+			  "@IF",
 			  IS(PROBE_ANSWERED) },
 	[LINK_DOWN] = { "link_down", "our own port went down first",
 			"rdma link show @DEV; ethtool @IF" },

@@ -28,8 +28,8 @@ struct source {
 };
 
 static const struct source host_sources[] = {
-	{ "versions",
-	  "{/proc/version,/proc/sys/kernel/tainted,/etc/os-release,/sys/module/{rdma_qperr*,mlx*,ib_core,bnxt_re,irdma,ice}/{version,srcversion}}" },
+	{ "versions", "{/proc/version,/proc/sys/kernel/tainted,/etc/os-release,/sys/module/"
+		      "{rdma_qperr*,mlx*,ib_core,bnxt_re,irdma,ice}/{version,srcversion}}" },
 	{ "qps", MODULE_DEBUGFS "/*/qps" },
 	{ "bonds", "/proc/net/bonding/*" },
 	{ "rdma-link", NULL, { "rdma", "-d", "link" } },
@@ -41,14 +41,13 @@ static const struct source host_sources[] = {
 };
 
 static const struct source device_sources[] = {
-	{ "ports", RDMA
-	  "@/{fw_ver,hca_type,board_id,node_guid,ports/*/{state,phys_state,rate,link_layer,lid,sm_lid,pkeys/0}}" },
+	{ "ports", RDMA "@/{fw_ver,hca_type,board_id,node_guid,ports/*/"
+			"{state,phys_state,rate,link_layer,lid,sm_lid,pkeys/0}}" },
 	{ "counters", RDMA "@/{hw_counters,ports/*/{counters,hw_counters}}/*" },
 	{ "gids", RDMA "@/ports/*/{gids,gid_attrs/types,gid_attrs/ndevs}/*" },
 	{ "pcie", RDMA "@/device/{aer_dev_*,current_link_*,max_link_*}" },
-	{ "traffic-class",
-	  "{" RDMA
-	  "@/tc/*/traffic_class,/sys/kernel/config/rdma_cm/@/ports/*/*,/sys/kernel/debug/mlx5/*/cc_params/*}" },
+	{ "traffic-class", "{" RDMA "@/tc/*/traffic_class,/sys/kernel/config/rdma_cm/@/ports/*/*,/"
+			   "sys/kernel/debug/mlx5/*/cc_params/*}" },
 	{}
 };
 
@@ -74,6 +73,8 @@ static void print_files(const void *pattern)
 	AUTO_GLOB glob_t files;
 	size_t i;
 
+	/* What was read before a file that hangs is kept. */
+	setlinebuf(stdout);
 	find_paths(&files, "%s", (const char *)pattern);
 	for (i = 0; i < files.gl_pathc; i++) {
 		AUTO_FREE char *value = read_value("%s", files.gl_pathv[i]);

@@ -27,6 +27,12 @@ struct format {
 	/* Without these two, the topic is that of the status, event, syndrome, reason or cm. */
 	const struct topic *topic;
 	const struct driver_code *codes; /* for {code} */
+	/* A code that the line stands for, but does not print. See MEANS(). */
+	struct {
+		enum slot slot;
+		int code;
+		bool given;
+	} means;
 	const char *caveat;
 	/* Runs last. Returns false if the line is no error after all. */
 	bool (*refine)(struct reading *reading);
@@ -35,6 +41,8 @@ struct format {
 	/* The words are so common that the line must also speak of RDMA. */
 	bool needs_context;
 };
+
+#define MEANS(kind, number) .means = { SLOT_##kind, number, true }
 
 /* Each ends with an empty row. The last is tried only on lines that no other knows. */
 extern const struct format driver_formats[], ulp_formats[], application_formats[],

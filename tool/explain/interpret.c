@@ -198,6 +198,9 @@ bool interpret(struct reading *reading)
 
 	if (format->needs_context && !speaks_of_rdma(reading->line))
 		return false;
+	if (format->means.given)
+		reading->match.slots[format->means.slot] =
+			(struct capture){ "", 0, format->means.code, true };
 	finding->origin.printer = format->printer;
 	finding->caveat = format->caveat;
 	finding->qpn = number_at(reading, SLOT_QPN) > MAX_QPN ? -1 : number_at(reading, SLOT_QPN);

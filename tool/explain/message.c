@@ -74,7 +74,7 @@ static bool fits_later_line(const char *pattern, const char *text, const struct 
 	return wrap && pattern_find(pattern, text, wrap, match->end, &later);
 }
 
-/* The earliest match of the formats from @first to @end; of two that start together, the earlier row. */
+/* The earliest match of the formats from @first to @end. The earlier row wins a tie. */
 static const struct format *earliest(const struct message_reader *reader,
 				     const struct message *message, unsigned int first,
 				     unsigned int end, const char *from, const char *limit,
@@ -99,7 +99,7 @@ static const struct format *earliest(const struct message_reader *reader,
 	return found;
 }
 
-/* Where the message that reaches @from ends: at the next one, or at the line on which that starts. */
+/* The message that reaches @from ends at the next one, or at the line on which that starts. */
 static const char *message_end(const struct message_reader *reader, const struct message *message,
 			       const char *from)
 {

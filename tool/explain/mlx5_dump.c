@@ -16,7 +16,8 @@ const struct topic cut_dump_topic = {
 	NULL,
 	"error completion, cut short",
 	ROLE_SYMPTOM,
-	"An mlx5 error CQE was dumped, but its fourth row, which has the syndrome and the QP, is not in the log.",
+	"An mlx5 error CQE was dumped, but its fourth row, which has the syndrome and the QP, is "
+	"not in the log.",
 	NULL,
 	{ { "the paste was cut: look at the lines that follow in the original",
 	    "dmesg | grep -A 4 -i cqe" } }
@@ -105,11 +106,11 @@ static void describe(struct cqe_reader *reader, const struct error_cqe *cqe,
 
 	finding->origin.printer = reader->open ? reader->header.origin.printer : "mlx5";
 	if (!reader->open) {
-		finding->caveat =
-			"The dump lacks its first line. It is read as an mlx5 error CQE because it has that shape.";
+		finding->caveat = "The dump lacks its first line. It is read as an mlx5 error CQE "
+				  "because it has that shape.";
 	} else if (reader->mixed) {
-		finding->caveat =
-			"Dumps of several devices or hosts are interleaved, so which row is whose is ambiguous.";
+		finding->caveat = "Dumps of several devices or hosts are interleaved, so which row "
+				  "is whose is ambiguous.";
 	} else {
 		memcpy(finding->origin.device, reader->header.origin.device, NAME_SIZE);
 		memcpy(finding->origin.host, reader->header.origin.host, NAME_SIZE);

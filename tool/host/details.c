@@ -43,8 +43,11 @@ static void find_owners_of_all(const void *context)
 {
 	const struct request *request = context;
 
-	for (current = 0; current < request->count; current++)
+	for (current = 0; current < request->count; current++) {
 		find_owner_details(request->records[current]);
+		/* The next one may hang. */
+		fflush(stdout);
+	}
 }
 
 static void find_counters_of_all(const void *context)

@@ -196,9 +196,15 @@ void probe_run(struct record *record, const char *load_id)
 
 void find_probe_details(const struct record *record, const char *load_id)
 {
-	AUTO_FREE char *path = result_path(record, load_id);
 	AUTO_TEXT struct text result = {};
+	AUTO_FREE char *path = NULL;
+	static int any = -1;
 
-	if (has_failed(record) && !read_file(path, &result))
+	if (any < 0)
+		any = !access(FOLDER, F_OK);
+	if (!any || !has_failed(record))
+		return;
+	path = result_path(record, load_id);
+	if (!read_file(path, &result))
 		take_result(result.data, NULL);
 }

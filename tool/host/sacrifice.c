@@ -161,7 +161,8 @@ uint32_t sacrifice_qp(const char *device)
 	while (found && *found && !equals(ibv_get_device_name(*found), device))
 		found++;
 	if (!found || !*found)
-		die("libibverbs has no device '%s'; is its provider installed, and ib_uverbs loaded?",
+		die("libibverbs has no device '%s'; is its provider installed, and ib_uverbs "
+		    "loaded?",
 		    device);
 	if ((*found)->transport_type == IBV_TRANSPORT_IWARP) {
 		ibv_free_device_list(all);

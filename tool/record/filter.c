@@ -35,6 +35,12 @@ bool filter_set(struct filter *filter, const char *key, const char *value)
 	return true;
 }
 
+bool filter_is_empty(const struct filter *filter)
+{
+	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&
+	       !filter->since && !filter->until;
+}
+
 static bool matches(const char *pattern, const char *value)
 {
 	return !pattern || equals(pattern, value) || (value && !fnmatch(pattern, value, 0));

@@ -16,6 +16,7 @@ struct filter {
 
 /* Returns false if @key is no filter's. A bad value is fatal. */
 bool filter_set(struct filter *filter, const char *key, const char *value);
+bool filter_is_empty(const struct filter *filter);
 bool filter_accepts(const struct filter *filter, const struct record *record);
 /* Frees the records that it does not accept. */
 void filter_apply(const struct filter *filter, struct records *records);

@@ -15,15 +15,18 @@
 static const char page_start[] =
 	"<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
 	"<meta name=viewport content='width=device-width'>\n"
-	"<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+	"<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
+	"'unsafe-inline'\">\n"
 	"<title>RDMA failures</title><style>\n"
-	"body{font:15px/1.4 system-ui,sans-serif;margin:2em auto;padding:0 1em;max-width:72em;color:#1c2430;background:#fff}\n"
+	"body{font:15px/1.4 system-ui,sans-serif;margin:2em auto;padding:0 "
+	"1em;max-width:72em;color:#1c2430;background:#fff}\n"
 	"pre{background:#f4f6f8;padding:1em;overflow-x:auto;font-size:13px}\n"
 	".lane{display:flex;align-items:center;min-height:1.8em}\n"
 	".lane>b{flex:0 0 30%;font-weight:400;overflow-wrap:anywhere}\n"
 	".track{flex:1;position:relative;height:1.8em;margin:0 3em 0 1.5em}\n"
 	".line{background:linear-gradient(#c5ccd6,#c5ccd6) center/100% 1px no-repeat}\n"
-	".track>*{position:absolute;transform:translateX(-50%);line-height:1.8em;white-space:nowrap}\n"
+	".track>*{position:absolute;transform:translateX(-50%);line-height:1.8em;white-space:"
+	"nowrap}\n"
 	".failed{color:#b3261e}.found{color:#a15c00}.closed{color:#46608a}\n"
 	"table{border-collapse:collapse;font-size:13px}\n"
 	"td,th{text-align:left;padding:.2em .8em .2em 0;border-bottom:1px solid #e3e7ec}\n"
@@ -99,7 +102,9 @@ static void write_lanes(FILE *out, json *timeline)
 		fprintf(out, "<small style='left:%zu%%'>%+.3f s</small>", i * 100 / AXIS_TICKS,
 			start + span * (double)i / AXIS_TICKS);
 	fprintf(out,
-		"</div></div>\n<p><span class=failed>%s</span> failed &nbsp; <span class=found>%s</span> found to have failed, then or earlier &nbsp; <span class=closed>%s</span> closed</p>\n",
+		"</div></div>\n<p><span class=failed>%s</span> failed &nbsp; <span "
+		"class=found>%s</span> found to have failed, then or earlier &nbsp; <span "
+		"class=closed>%s</span> closed</p>\n",
 		symbol_of("failed"), symbol_of("found"), symbol_of("closed"));
 }
 

@@ -66,7 +66,7 @@ static void name_victims(json *object, const struct fleet *fleet, const struct e
 	name_among(object, "jobs", job.data);
 }
 
-/* A root cause, over a pointer to the other end, over an open question, over a refused reconnect. */
+/* A root cause, over a pointer to the peer, over an open question, over a refused reconnect. */
 static int weight_of(const struct end *end)
 {
 	enum verdict verdict = end->diagnosis.rule->verdict;

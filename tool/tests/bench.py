@@ -11,11 +11,11 @@ from log_lines import LINES
 
 EVERYDAY = [
     "systemd[1]: Started session-{0}.scope - Session {0} of User backup.",
-    "sshd[{0}]: Accepted publickey for backup from 192.0.2.7 port {0} ssh2: ED25519 SHA256:Zm9vYmFy",
-    "kernel: [{0}.123456] EXT4-fs (sda1): mounted filesystem with ordered data mode. Quota mode: none.",
+    "sshd[{0}]: Accepted publickey for backup from 192.0.2.7 port {0} ssh2: ED25519",
+    "kernel: [{0}.123456] EXT4-fs (sda1): mounted filesystem with ordered data mode.",
     "CRON[{0}]: pam_unix(cron:session): session opened for user root(uid=0) by (uid=0)",
     "nginx[{0}]: 192.0.2.7 - - \"GET /api/v1/items/{0} HTTP/1.1\" 200 512 \"-\" \"curl/7.88.1\"",
-    "kubelet[{0}]: I0301 04:05:06.123456 {0} reconciler.go:357] Volume attached for pod default/web",
+    "kubelet[{0}]: I0301 04:05:06.123456 {0} reconciler.go:357] Volume attached for web",
     "dhclient[{0}]: DHCPACK of 192.0.2.7 from 192.0.2.1, renewal in {0} seconds",
     "systemd[1]: backup.service: Main process exited, code=exited, status=1/FAILURE",
     "python3[{0}]: epoch 7 step {0} loss 0.4321 lr 0.0003 tokens/s 51234 grad_norm 0.87",
@@ -34,7 +34,8 @@ def bench_explain(folder):
     chance = random.Random(1)
     block = "".join("Mar  1 04:05:06 store1 " + (
         chance.choice(LINES)[0] if chance.random() < .001 else
-        chance.choice(EVERYDAY).format(chance.randrange(99999))) + "\n" for _ in range(100000)).encode()
+        chance.choice(EVERYDAY).format(chance.randrange(99999))) + "\n"
+                    for _ in range(100000)).encode()
     with open(folder / "log", "wb") as log:
         while log.tell() < 2e9:
             log.write(block)
@@ -62,7 +63,8 @@ def bench_records(folder):
             peer_addr=f"2001:db8::{other}", local_port=slot + 1, peer_port=(slot ^ 1) + 1)
 
     (folder / "one").write_bytes(dump_of([end(0, slot) for slot in range(4096)]))
-    print(f"list, 4,096 records: {measure('list', '--from', folder / 'one', runs=5)[0] * 1000:.0f} ms")
+    seconds, _ = measure("list", "--from", folder / "one", runs=5)
+    print(f"list, 4,096 records: {seconds * 1000:.0f} ms")
     for host in range(1000):
         (folder / f"{host}.tar.gz").write_bytes(
             dump_of([end(host, slot) for slot in range(100)], host=f"node{host}"))

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """A made-up line for each format, and what its explanation must say."""
 
-DUMP = ("mlx5_2:dump_cqe:280:(pid 7): dump error cqe\n" + "00000000 00000000 00000000 00000000\n" * 3
+DUMP = ("mlx5_2:dump_cqe:280:(pid 7): dump error cqe\n"
+        + "00000000 00000000 00000000 00000000\n" * 3
         + "00000000 00008813 100004d2 0017e0d2\n")
 BYTE_DUMP = ("infiniband mlx5_2: dump_cqe:280:(pid 7): WC error: 1, Message: local length error\n"
              + "".join(f"cqe_dump: 000000{row}0:" + " 00" * 16 + "\n" for row in range(3))
@@ -93,8 +94,10 @@ LINES = [
     ("ib_srpt Received CM REJ for ch 192.0.2.9-44; reason 4.", ["reason 4", "QP 44 "]),
     ("ib1: failed cm send event (status=12, wrid=3 vend_err 0x81)", ["ipoib, ib1", "status 12"]),
     ("RDS/IB: send completion on <::ffff:192.0.2.1,::ffff:192.0.2.9,0> had status 12 (transport "
-     "retry counter exceeded), vendor err 0x81, disconnecting", ["peer ::ffff:192.0.2.9, ", "0x81"]),
-    (LNET + "kiblnd_rx_complete()) Rx from 192.0.2.9@o2ib failed: 5", ["WR flushed", "not an errno"]),
+     "retry counter exceeded), vendor err 0x81, disconnecting", ["peer ::ffff:192.0.2.9, ",
+                                                                 "0x81"]),
+    (LNET + "kiblnd_rx_complete()) Rx from 192.0.2.9@o2ib failed: 5", ["WR flushed",
+                                                                       "not an errno"]),
     (LNET + "kiblnd_tx_complete()) Tx -> 192.0.2.9@o2ib cookie 0x1f sending 1 waiting 0: failed 12",
      ["status 12", "192.0.2.9@o2ib"]),
     (LNET + "kiblnd_qp_event()) 192.0.2.9@o2ib: Async QP event type 3", ["event 3"]),

@@ -24,8 +24,10 @@ class CommandLine(ToolTest):
         self.assertEqual(self.text("-V"), "rdma-qperr " + (ROOT / "VERSION").read_text())
 
     def test_bad_usage_is_status_2(self):
-        for words, message in [("", "Usage"), ("fly", "no command 'fly'"), ("list --fast", "--fast"),
-                               ("list owner", "no filter"), ("show", "usage"), ("show x/y", "neither"),
+        for words, message in [("", "Usage"), ("fly", "no command 'fly'"), ("list --fast",
+                                                                            "--fast"),
+                               ("list owner", "no filter"), ("show", "usage"), ("show x/y",
+                                                                                "neither"),
                                ("list --redact", "takes no --redact"), ("list since soon", "soon"),
                                ("dump", "-o FILE"), ("list --from", "needs a value")]:
             self.assertRefuses(message, *words.split(), status=2)
@@ -45,7 +47,7 @@ class CommandLine(ToolTest):
         return done.stderr.decode(), done.stdout.decode()
 
     def test_settings_as_people_save_them(self):
-        text = f'# ours\r\n\tDirectory\xa0= "{self.folder}"  # here\r\nmax_size=1.5 GiB\nquiet = 2 m'
+        text = f'# ours\r\n\tDirectory\xa0= "{self.folder}"  # here\r\nmax_size=1.5 GiB\nquiet=2 m'
         for content in (text, "\ufeff" + text, text.encode("utf-16")):
             complaints, answer = self.settings_complaints(content)
             self.assertEqual(complaints, "")

@@ -8,14 +8,17 @@ class Decode(ToolTest):
                 ("status 12", "name", "RETRY_EXC_ERR"), ("status 0xd", "status", 13),
                 ("status IBV_WC_RNR_RETRY_EXC_ERR", "status", 13),
                 ("status work request flushed error", "status", 5),
-                ("event 3", "name", "QP_ACCESS_ERR"), ("event local catastrophic error", "event", 8),
+                ("event 3", "name", "QP_ACCESS_ERR"), ("event local catastrophic error", "event",
+                                                       8),
                 ("reject 8", "name", "INVALID_SERVICE_ID"), ("reject -111", "errno", 111),
                 ("reject 0xffffff98", "errno", 104), ("syndrome 0x15", "status", 12),
                 ("cqe 00000000 00008813 100004d2 0017e0d2", "lqpn", 1234),
                 ("terminate 1/1/1", "title",
                  "iWARP TERMINATE: DDP tagged buffer error, out of bounds"),
-                ("timeout 14", "budget_seconds", 0.536871), ("timeout 18 0", "budget_seconds", 1.073742),
-                ("timeout 12", "rnr_timer_seconds", 0.00064), ("timeout 31", "rnr_timer_seconds", 0.49152),
+                ("timeout 14", "budget_seconds", 0.536871), ("timeout 18 0", "budget_seconds",
+                                                             1.073742),
+                ("timeout 12", "rnr_timer_seconds", 0.00064), ("timeout 31", "rnr_timer_seconds",
+                                                               0.49152),
                 ("timeout 0", "rnr_timer_seconds", 0.65536)]:
             with self.subTest(words):
                 self.assertEqual(self.json("decode", *words.split())[key], value)

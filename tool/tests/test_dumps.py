@@ -20,7 +20,8 @@ class Reading(ToolTest):
         shown = self.json("-d", "list", "--all", "--from", SAMPLE)
         self.assertEqual([qp["record"] for qp in shown],
                          [dict(re.findall(r"^(\w+): (.*)", text, re.M)) for text in stored])
-        self.assertEqual([len(qp["events"]) for qp in shown], [text.count("\n  ") for text in stored])
+        self.assertEqual([len(qp["events"]) for qp in shown], [text.count("\n  ")
+                                                               for text in stored])
 
     def test_every_reading_command_takes_a_dump(self):
         for words in ("list", "show 1", "watch", "incidents", "explain", "metrics", "doctor"):
@@ -53,7 +54,8 @@ class Reading(ToolTest):
 
     def test_outside_text_stays_text(self):
         nasty = '<script>"\033[2J\\x0a$(reboot)\xff'
-        dump = self.dump(record(owner=nasty, device=nasty, peer_addr=nasty, reason=nasty), host=nasty)
+        dump = self.dump(record(owner=nasty, device=nasty, peer_addr=nasty, reason=nasty),
+                         host=nasty)
         for words in ("list", "show 1", "incidents"):
             self.assertIn("<script>", self.text(*words.split(), "--from", dump))
         self.assertNotIn("reboot", str(self.json("show", 1, "--from", dump)["diagnosis"]))
@@ -61,7 +63,8 @@ class Reading(ToolTest):
         self.assertIn(r'device="<script>\"?[2J\\x0a', self.text("metrics", "--from", dump))
 
     def test_a_dump_that_a_browser_has_unpacked(self):
-        self.assertEqual(len(self.json("list", "--from", self.file(gzip.decompress(dump_of(THREE))))), 3)
+        self.assertEqual(len(self.json("list", "--from",
+                                       self.file(gzip.decompress(dump_of(THREE))))), 3)
 
     def test_bad_archives_are_named(self):
         good = dump_of(THREE)
@@ -70,7 +73,8 @@ class Reading(ToolTest):
         for content, message in [
                 (good[:len(good) // 2], "truncated"), (good[:-3], "truncated"),
                 (good[:-8] + b"\0" * 8, "damaged"), (b"", "not an rdma-qperr dump"),
-                (b"a log\n" * 200, "not an rdma-qperr dump"), (pack({"x": "y"}), "not an rdma-qperr"),
+                (b"a log\n" * 200, "not an rdma-qperr dump"), (pack({"x": "y"}),
+                                                               "not an rdma-qperr"),
                 (pack({"manifest": "dump_format: 2\n"}), "newer format"),
                 (dump_of([record(format=2)]), "newer format"),
                 (pack({"manifest": "dump_format: 1\n"}), "lacks its 'failures'"),
@@ -84,7 +88,8 @@ class Reading(ToolTest):
             texts = archive.extractfile("rdma-qperr/failures").read().decode()
         odd = ["0", "-1", "nan", "1e999", "9" * 30, "0x", "x", "255", str(2 ** 63 - 1)]
         for _ in range(15):
-            damaged = re.sub(r"^(?!format|qpn)(\w+): .*", lambda line: line[0] if chance.random() < .7
+            damaged = re.sub(r"^(?!format|qpn)(\w+): .*", lambda line: line[0]
+                             if chance.random() < .7
                              else f"{line[1]}: {chance.choice(odd)}", texts, flags=re.M)
             dump = self.dump(failures=damaged)
             self.json("-d", "list", "--from", dump)
@@ -115,10 +120,12 @@ class Redacting(ToolTest):
             self.assertNotIn(secret, "".join(files.values()).lower())
         kept = self.json("show", 1, "--from", self.folder / "public")["record"]
         self.assertEqual(kept["peer_gid"], "::ffff:" + kept["peer_addr"])
-        for text in (f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420", kept["peer_gid"],
+        for text in (f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420",
+                     kept["peer_gid"],
                      "at 04:05:06", "0000:3b:00.0 fw 16.35.2000"):
             self.assertIn(text, files["kernel.log"])
 
     def test_a_host_with_a_common_name_breaks_no_record(self):
         self.redact(self.dump(record(role="server"), host="server"))
-        self.assertEqual(self.json("show", 1, "--from", self.folder / "public")["record"]["role"], "server")
+        self.assertEqual(self.json("show", 1, "--from", self.folder / "public")["record"]["role"],
+                         "server")

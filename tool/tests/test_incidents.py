@@ -30,7 +30,8 @@ class Incidents(ToolTest):
                                   peer_addr=f"192.0.2.{n % 50 + 2}", **victims[n % 3])
                            for n in range(500)))
         [incident] = self.json("incidents", "--from", dump)
-        self.assertEqual([incident[key] for key in ("qps", "shares", "controllers", "mounts", "jobs")],
+        self.assertEqual([incident[key] for key in ("qps", "shares", "controllers", "mounts",
+                                                    "jobs")],
                          [500, "port", ["nvme3"], ["/data"], ["train pid 77"]])
         self.assertEqual(incident["first"]["lqpn"], 900)
 

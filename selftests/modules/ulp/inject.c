@@ -10,7 +10,7 @@ static int raise_event(struct ulp *ulp, char **argv)
 {
 	struct ulp_side *side = &ulp->client;
 	struct ib_event event = { .device = side->ibdev, .event = ulp_number(argv[0]) };
-	void (*handler)(struct ib_event * event, void *context);
+	typeof_member(struct ib_qp, event_handler) handler;
 	unsigned long flags;
 
 	if (!side->count)
@@ -42,7 +42,7 @@ static int raise_event(struct ulp *ulp, char **argv)
 /* Through symbol_get(), so that rdma_qperr can come and go under our QPs. */
 static int set_label(struct ulp *ulp, char **argv)
 {
-	typeof(&rdma_qperr_set_label) call = symbol_get(rdma_qperr_set_label);
+	typeof(rdma_qperr_set_label) *call = symbol_get(rdma_qperr_set_label);
 
 	if (!call)
 		return -ENOENT;
@@ -54,7 +54,7 @@ static int set_label(struct ulp *ulp, char **argv)
 /* Replies with the result and the line. */
 static int get_syndrome(struct ulp *ulp, char **argv)
 {
-	typeof(&rdma_qperr_get_syndrome) call = symbol_get(rdma_qperr_get_syndrome);
+	typeof(rdma_qperr_get_syndrome) *call = symbol_get(rdma_qperr_get_syndrome);
 	char line[RDMA_QPERR_SYNDROME_MAX] = "";
 	int result = -ENODEV;
 

@@ -3,14 +3,13 @@
 #include "decode/driver.h"
 #include "decode/status.h"
 
-static const struct topic no_receive = {
-	NULL,
-	"no receive posted",
-	ROLE_CAUSE,
-	"A SEND arrived with no receive buffer posted. iWARP has no RNR retry, so that ends the connection.",
-	"a TERMINATE",
-	{ { "this end posts receives too late", CHECK_RECORD } }
-};
+static const struct topic no_receive = { NULL,
+					 "no receive posted",
+					 ROLE_CAUSE,
+					 "A SEND arrived with no receive buffer posted. iWARP has "
+					 "no RNR retry, so that ends the connection.",
+					 "a TERMINATE",
+					 { { "this end posts receives too late", CHECK_RECORD } } };
 
 const struct driver_code cxgb4_statuses[] = {
 	{ 0x00, "T4_ERR_SUCCESS" },

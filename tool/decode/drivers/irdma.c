@@ -3,14 +3,14 @@
 #include "decode/driver.h"
 #include "decode/status.h"
 
-static const struct topic no_neighbour = {
-	NULL,
-	"no usable neighbour entry",
-	ROLE_CAUSE,
-	"The address of the QP or address handle points at an ARP entry that the adapter lacks, or that is stale.",
-	"nothing",
-	{ { "the peer's address was not resolved, or is zero", "ip neighbour" } }
-};
+static const struct topic no_neighbour = { NULL,
+					   "no usable neighbour entry",
+					   ROLE_CAUSE,
+					   "The address of the QP or address handle points at an "
+					   "ARP entry that the adapter lacks, or that is stale.",
+					   "nothing",
+					   { { "the peer's address was not resolved, or is zero",
+					       "ip neighbour" } } };
 
 static const struct topic catastrophe = {
 	NULL,

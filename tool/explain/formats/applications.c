@@ -10,7 +10,8 @@
 
 static const struct topic misleading = {
 	NULL, "SPDK aborts its requests", ROLE_CONSEQUENCE,
-	"SPDK prints this, with its words about retries, after any error completion. The line before it has the status."
+	"SPDK prints this, with its words about retries, after any error completion. The line "
+	"before it has the status."
 };
 
 static const struct topic registration_failed = {
@@ -20,14 +21,16 @@ static const struct topic registration_failed = {
 	"Memory could not be pinned and registered with the adapter.",
 	"nothing",
 	{ { "the limit on locked memory is too low", "ulimit -l" },
-	  { "GPU memory, with no peer-memory module or DMA-BUF support", "lsmod | grep peermem" } }
+	  { "GPU memory, with no peer-memory module or DMA-BUF support",
+	    "lsmod | grep peermem" } }
 };
 
 static const struct topic modify_failed = {
 	NULL,
 	"the QP could not be connected",
 	ROLE_CAUSE,
-	"ibv_modify_qp() failed. On RoCE, the move to RTR resolves the peer's address, and times out if nothing answers.",
+	"ibv_modify_qp() failed. On RoCE, the move to RTR resolves the peer's address, and times "
+	"out if nothing answers.",
 	"nothing",
 	{ { "a wrong GID index, or no route or ARP answer from that interface", CHECK_GIDS } }
 };

@@ -15,7 +15,8 @@ static const struct topic command_failed = {
 	NULL,
 	"firmware command failed",
 	ROLE_CAUSE,
-	"The adapter's firmware refused a command from the driver. Its own syndrome, if any, has no public table: give it to the vendor.",
+	"The adapter's firmware refused a command from the driver. Its own syndrome, if any, has "
+	"no public table: give it to the vendor.",
 	"nothing, or a connection that fails",
 	{ { "the driver asked for something that this firmware does not support, or past a limit",
 	    "devlink dev info; uname -r" },
@@ -32,22 +33,24 @@ static const struct topic command_timed_out = {
 	{ { "the firmware has hung, or its interrupts are lost", CHECK_FIRMWARE } }
 };
 
-static const struct topic dma_fault = {
-	NULL,
-	"IOMMU fault",
-	ROLE_CAUSE,
-	"The adapter touched memory that was not mapped for it. A local protection error often follows.",
-	NULL,
-	{ { "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU } }
-};
+static const struct topic dma_fault = { NULL,
+					"IOMMU fault",
+					ROLE_CAUSE,
+					"The adapter touched memory that was not mapped for it. A "
+					"local protection error often follows.",
+					NULL,
+					{ { "a buffer was unmapped too early, or mapped wrongly",
+					    CHECK_IOMMU } } };
 
 static const struct topic lost_syndrome = {
 	NULL,
 	"QP error, with its syndrome lost",
 	ROLE_CAUSE,
-	"The QP had a fatal or access event. Its syndrome was 0x16 or above, and the driver does not print the value.",
+	"The QP had a fatal or access event. Its syndrome was 0x16 or above, and the driver does "
+	"not print the value.",
 	"status 10, 11 or 12, or nothing",
-	{ { "if a CQ error comes just before, the QP probably completes on that CQ; only the order links them",
+	{ { "if a CQ error comes just before, the QP probably completes on that CQ; only the order "
+	    "links them",
 	    CHECK_KERNEL_LOG },
 	  { "with rdma_qperr_mlx5 loaded, the record has the syndrome", CHECK_RECORD } }
 };
@@ -83,18 +86,20 @@ static bool undo_wrong_text(struct reading *reading)
 		finding->topic = &lost_syndrome;
 	} else if (!printed) {
 		finding->topic = &send_queue_error;
-		finding->caveat =
-			"The line says 'success' because no syndrome was recorded. The QP did fail.";
+		finding->caveat = "The line says 'success' because no syndrome was recorded. The "
+				  "QP did fail.";
 	} else if (syndrome_status(printed) < 0) {
 		set_status(finding, printed);
 		finding->caveat =
-			"This text is ambiguous. It is right if the kernel's print has been corrected; otherwise it is a syndrome with no public meaning.";
+			"This text is ambiguous. It is right if the kernel's print has been "
+			"corrected; otherwise it is a syndrome with no public meaning.";
 	} else {
 		set_syndrome(finding, printed);
 		add_detail(finding, "syndrome 0x%02x", printed);
 		if (syndrome_status(printed) != printed)
-			finding->caveat =
-				"The text of mlx5's 'QP N error' line is misleading: the driver looks the syndrome up in the wrong table. This is its true meaning.";
+			finding->caveat = "The text of mlx5's 'QP N error' line is misleading: the "
+					  "driver looks the syndrome up in the wrong table. This "
+					  "is its true meaning.";
 	}
 	if (number_at(reading, SLOT_A) || number_at(reading, SLOT_B))
 		add_detail(finding, "hardware syndrome 0x%02jx of type 0x%jx",
@@ -156,21 +161,6 @@ static bool read_terminate(struct reading *reading)
 	return true;
 }
 
-#define REFINE_TO(name, setter, code)             \
-	static bool name(struct reading *reading) \
-	{                                         \
-		setter(reading->finding, code);   \
-		return true;                      \
-	}
-
-REFINE_TO(is_cq_error, set_event, EVENT_CQ_ERR);
-REFINE_TO(is_qp_fatal, set_event, EVENT_QP_FATAL);
-REFINE_TO(is_request_error, set_event, EVENT_QP_REQ_ERR);
-REFINE_TO(is_access_error, set_event, EVENT_QP_ACCESS_ERR);
-REFINE_TO(is_device_fatal, set_event, EVENT_DEVICE_FATAL);
-REFINE_TO(is_port_error, set_event, EVENT_PORT_ERR);
-REFINE_TO(is_bad_request, set_status, WC_LOC_QP_OP);
-
 /* irdma names a CQ or an SRQ in the same field. */
 static bool read_irdma_event(struct reading *reading)
 {
@@ -194,17 +184,17 @@ const struct format driver_formats[] = {
 	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) timeout", .topic = &command_timed_out },
 	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) No done completion",
 	  .topic = &command_timed_out },
-	{ "mlx5_core", "device's health compromised", .refine = is_device_fatal },
-	{ "mlx5_core", "poll_health{*}Fatal error", .refine = is_device_fatal },
-	{ "mlx5_core", "mlx5_core {*}: Link down", .refine = is_port_error },
+	{ "mlx5_core", "device's health compromised", MEANS(EVENT, EVENT_DEVICE_FATAL) },
+	{ "mlx5_core", "poll_health{*}Fatal error", MEANS(EVENT, EVENT_DEVICE_FATAL) },
+	{ "mlx5_core", "mlx5_core {*}: Link down", MEANS(EVENT, EVENT_PORT_ERR) },
 	{ "mlx5_core", "mlx5_core {*}IO_PAGE_FAULT", .topic = &dma_fault },
 
 	{ "mlx4_ib",
 	  "local QP operation err (QPN {qpn:x}, WQE index {a:x}, vendor syndrome {vendor:x}",
-	  .refine = is_bad_request },
+	  MEANS(STATUS, WC_LOC_QP_OP) },
 	{ "mlx4_core", "CQ overrun on CQN {cqn:x}", .topic = &cq_overrun_topic },
-	{ "mlx4_core", "CQ access violation on CQN {cqn:x}", .refine = is_cq_error },
-	{ "mlx4_core", "mlx4_core {*}Internal error detected", .refine = is_device_fatal },
+	{ "mlx4_core", "CQ access violation on CQN {cqn:x}", MEANS(EVENT, EVENT_CQ_ERR) },
+	{ "mlx4_core", "mlx4_core {*}Internal error detected", MEANS(EVENT, EVENT_DEVICE_FATAL) },
 	{ "mlx4_core", "mlx4_core {*}command {op:w} failed: fw status", .topic = &command_failed },
 	{ "mlx4_core", "mlx4_core {*}command {op:w} timed out", .topic = &command_timed_out },
 
@@ -223,9 +213,10 @@ const struct format driver_formats[] = {
 	{ "cxgb4", "AE qpid {qpn} opcode {a} status {code:x}", .codes = cxgb4_statuses },
 	{ "cxgb4", "Unexpected cqe_status {code:x} for QPID={qpn:x}", .codes = cxgb4_statuses },
 	{ "hns", "error cqe status {code:x}:", .codes = hns_statuses },
-	{ "hns", "invalid request local work queue {qpn:x} error", .refine = is_request_error },
-	{ "hns", "local access violation work queue {qpn:x} error", .refine = is_access_error },
-	{ "hns", "local work queue {qpn:x} catast", .refine = is_qp_fatal },
+	{ "hns", "invalid request local work queue {qpn:x} error", MEANS(EVENT, EVENT_QP_REQ_ERR) },
+	{ "hns", "local access violation work queue {qpn:x} error",
+	  MEANS(EVENT, EVENT_QP_ACCESS_ERR) },
+	{ "hns", "local work queue {qpn:x} catast", MEANS(EVENT, EVENT_QP_FATAL) },
 	{ "hns", "CQ 0x{cqn:x} overflow", .topic = &cq_overrun_topic },
 	{ "efa", "The device didn't send any completion for admin cmd {op:w}(",
 	  .topic = &command_timed_out },
@@ -234,6 +225,6 @@ const struct format driver_formats[] = {
 	{ "rxe", "qp#{qpn} {*}non-flush error status = {status}" },
 	{ "rxe", "cq#{cqn} rxe_cq_post: queue full", .topic = &cq_overrun_topic },
 	{ "ib_core", "Fatal error ({event}) on MAD QP ({qpn})" },
-	{ "ib_core", "Port: {a} Link DOWN", .refine = is_port_error },
+	{ "ib_core", "Port: {a} Link DOWN", MEANS(EVENT, EVENT_PORT_ERR) },
 	{}
 };

@@ -18,7 +18,8 @@ static const struct topic gave_up = {
 	NULL,
 	"the owner timed out",
 	ROLE_SYMPTOM,
-	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign of a cut link, and also of a slow or dead peer.",
+	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign "
+	"of a cut link, and also of a slow or dead peer.",
 	"nothing, or its own timeout",
 	{ { "the link or the path drops packets", "rdma link; ping PEER; " CHECK_COUNTERS },
 	  { "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
@@ -37,7 +38,8 @@ static const struct topic connect_failed = {
 	NULL,
 	"connecting failed",
 	ROLE_CONSEQUENCE,
-	"The outcome of an attempt to connect. Errno 104 follows a reject, and 110 means that nothing answered.",
+	"The outcome of an attempt to connect. Errno 104 follows a reject, and 110 means that "
+	"nothing answered.",
 	NULL,
 	{ { "the line before has the reason; if there is none, the peer is down or unreachable",
 	    "ping PEER; rdma link" } }
@@ -144,18 +146,6 @@ static bool read_srp_login(struct reading *reading)
 	return true;
 }
 
-static bool is_refusal(struct reading *reading)
-{
-	set_reject(reading->finding, REJECT_CONSUMER);
-	return true;
-}
-
-static bool has_no_listener(struct reading *reading)
-{
-	set_reject(reading->finding, REJECT_NO_LISTENER);
-	return true;
-}
-
 static bool is_connect_error(struct reading *reading)
 {
 	int error = -(int32_t)(number_at(reading, SLOT_A) | ~0xfffLL);
@@ -232,8 +222,8 @@ const struct format ulp_formats[] = {
 	  { "nvme status {a}" },
 	  .refine = read_nvme_reject },
 	{ "nvme_rdma", "Connect rejected, status {a}", .refine = read_old_nvme_reject,
-	  .caveat =
-		  "In this older line the number is ambiguous: it may be NVMe's own status, and is 0 when the peer gave none." },
+	  .caveat = "In this older line the number is ambiguous: it may be NVMe's own status, and "
+		    "is 0 when the peer gave none." },
 	{ "nvme_rdma", "rdma connection establishment failed ({a})", .refine = is_connect_error },
 	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = is_connect_error },
 	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = is_connect_error },
@@ -293,9 +283,10 @@ const struct format ulp_formats[] = {
 	  .refine = is_lustre_status },
 	{ LUSTRE, "FastReg failed: {status}", .caveat = LUSTRE_NUMBER, .refine = is_lustre_status },
 	{ LUSTRE, "Async QP event type {event}", { "()) {peer:w}: Async" } },
-	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: no listener", .refine = has_no_listener },
+	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: no listener",
+	  MEANS(REASON, REJECT_NO_LISTENER) },
 	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: reason {reason}" },
-	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: {op:t}", .refine = is_refusal },
+	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: {op:t}", MEANS(REASON, REJECT_CONSUMER) },
 	{ LUSTRE, "kiblnd_cm_callback()) {peer:w}: {cm:t} -{a}" },
 	{ LUSTRE, "Timed out RDMA with {peer:w}", .topic = &gave_up },
 	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", .topic = &gave_up },
