@@ -63,7 +63,7 @@ static void forget_everything(void)
 {
 	qperr_backlog_flush();
 	qperr_syndrome_flush();
-	qperr_backlog_flush();
+	qperr_backlog_exit();
 	qperr_named_exit();
 	qperr_announce_exit();
 	qperr_fold_clear();

@@ -111,7 +111,14 @@ static void run_backlog(struct work_struct *work)
 	}
 }
 
-static DECLARE_DELAYED_WORK(backlog_work, run_backlog);
+static DECLARE_WORK(backlog_work, run_backlog);
+
+static void start_backlog(struct work_struct *work)
+{
+	queue_work(qperr_wq, &backlog_work);
+}
+
+static DECLARE_DELAYED_WORK(routine_work, start_backlog);
 
 /*
  * With rec->lock held. A failure takes its id and its place in the list in one
@@ -133,9 +140,9 @@ void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo)
 	}
 	raw_spin_unlock(&backlog_lock);
 	if (todo & (QPERR_TODO_FAILED | QPERR_TODO_REVISED))
-		mod_delayed_work(qperr_wq, &backlog_work, 0);
+		queue_work(qperr_wq, &backlog_work);
 	else
-		queue_delayed_work(qperr_wq, &backlog_work, ROUTINE_DELAY);
+		queue_delayed_work(qperr_wq, &routine_work, ROUTINE_DELAY);
 }
 
 void qperr_backlog_limits_changed(void)
@@ -143,13 +150,22 @@ void qperr_backlog_limits_changed(void)
 	/* Parameters can be set before our init and after our exit. */
 	if (THIS_MODULE->state != MODULE_STATE_LIVE || !try_module_get(THIS_MODULE))
 		return;
-	mod_delayed_work(qperr_wq, &backlog_work, 0);
+	queue_work(qperr_wq, &backlog_work);
 	module_put(THIS_MODULE);
 }
 
 void qperr_backlog_flush(void)
 {
-	flush_delayed_work(&backlog_work);
+	if (qperr_backlog_length())
+		queue_work(qperr_wq, &backlog_work);
+	flush_work(&backlog_work);
+}
+
+/* After the last hook. */
+void qperr_backlog_exit(void)
+{
+	cancel_delayed_work_sync(&routine_work);
+	qperr_backlog_flush();
 }
 
 bool qperr_backlog_is_swamped(void)

@@ -21,6 +21,7 @@ extern struct mutex qperr_worker_mutex;
 void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo);
 void qperr_backlog_limits_changed(void);
 void qperr_backlog_flush(void);
+void qperr_backlog_exit(void);
 bool qperr_backlog_is_swamped(void);
 unsigned int qperr_backlog_length(void);
 u64 qperr_last_id(void);
