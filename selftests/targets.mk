@@ -3,6 +3,7 @@
 
 MATRIX ?= 5.10 6.1-old 6.1 6.12 6.12-rt 7.3
 STRESS ?= reloads hotplug scale outsiders outside_suites
+SEED ?= 1
 export SEED SCALE
 
 .PHONY: test-host test-matrix test-configs test-debug test-install test-merge stress scorecard bench

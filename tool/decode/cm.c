@@ -229,8 +229,7 @@ const char *srp_reject_text(int64_t reason)
 		"unable to associate the channel",
 		"unsupported descriptor format",
 		"multi-channel unsupported",
-		"channel limit reached, which Linux's target also sends when the initiator has no "
-		"ACL",
+		"channel limit reached, or, from Linux's target, no ACL for the initiator",
 	};
 	uint64_t index = (uint64_t)reason - SRP_FIRST_REASON;
 

@@ -7,7 +7,7 @@
 #include "explain/findings.h"
 #include "explain/pattern.h"
 
-#define MAX_EXTRAS 4
+#define MAX_EXTRAS 5
 
 struct format;
 

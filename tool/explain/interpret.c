@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns the captures of a line into a finding. */
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,15 +112,23 @@ void set_vendor_code(struct finding *finding, const char *driver, int64_t code)
 	snprintf(finding->origin.vendor_code, sizeof(finding->origin.vendor_code), "%s", text.data);
 }
 
-/* A number if the line has one, since texts differ between programs. */
+/* A text may have more after it, so each start of it is tried, the longest first. */
 static int64_t code_in(const struct reading *reading, enum slot slot,
 		       int (*by_words)(const char *words))
 {
 	char words[128];
+	size_t length = strlen(capture_text(&reading->match, slot, words, sizeof(words)));
+	int code = -1;
 
 	if (reading->match.slots[slot].is_number)
 		return number_at(reading, slot);
-	return by_words(capture_text(&reading->match, slot, words, sizeof(words)));
+	for (; length && code < 0; length--) {
+		if (isalnum((unsigned char)words[length]) || words[length] == '_')
+			continue;
+		words[length] = '\0';
+		code = by_words(words);
+	}
+	return code;
 }
 
 static void choose_driver_topic(struct reading *reading)
@@ -180,7 +189,8 @@ static bool speaks_of_rdma(const char *line)
 	static const char *const words[] = { "rdma",	   "ibv", "verbs", "infiniband", "roce",
 					     "iwarp",	   "cqe", " cq",   "_cq",	 " wc",
 					     "_wc",	   "wc.", "wc-",   "wr_id",	 "vendor",
-					     "completion", " qp", "mlx",   "queue pair" };
+					     "completion", " qp", "mlx",   "rkey",	 "lkey",
+					     "queue pair" };
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(words); i++) {

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "explain/paste.h"
+#include "explain/pattern.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -135,7 +136,7 @@ static const char *host_in_prefix(const char *line)
 {
 	const char *at = after_time_of_day(line), *tag = strcasestr(line, " kernel: ");
 
-	if (tag && tag < line + 2L * PREFIX_LENGTH) {
+	if (tag && tag < line + 2L * PREFIX_LENGTH && !memchr(line, WRAP, tag - line)) {
 		for (at = tag; at > line && at[-1] != ' '; at--)
 			;
 		return at + host_length(at) == tag && isalpha((unsigned char)*at) ? at : NULL;
@@ -156,7 +157,7 @@ void find_host(const char *line, char host[NAME_SIZE])
 {
 	const char *at, *found = host_in_prefix(line);
 
-	for (at = line; !found && *at && at < line + 3L * PREFIX_LENGTH; at++) {
+	for (at = line; !found && *at && *at != WRAP && at < line + 3L * PREFIX_LENGTH; at++) {
 		if ((at == line || strchr(" [:", at[-1])) && is_host_and_pid(at) &&
 		    (strcasestr(at, "NCCL") || (at > line && at[-1] == '[')))
 			found = at;
@@ -168,10 +169,10 @@ void find_host(const char *line, char host[NAME_SIZE])
 static size_t device_length(const char *at)
 {
 	static const char *const stems[] = {
-		"mlx5_", "mlx5_bond_", "mlx4_",	 "bnxt_re", "irdma", "cxgb4_",	"qedr",
-		"hns_",	 "efa_",       "erdma_", "rxe",	    "rxe_",  "siw",	"siw_",
-		"hfi1_", "rocep",      "roceP",	 "roceo",   "roces", "roceenp", "ibp",
-		"ibs",	 "iwp",	       "rdmap",	 "nvme",    "ib",
+		"mlx5_", "mlx5_bond_", "mlx5_ib", "mlx4_",  "bnxt_re", "irdma", "cxgb4_",
+		"qedr",	 "hns_",       "efa_",	  "erdma_", "rxe",     "rxe_",	"siw",
+		"siw_",	 "hfi1_",      "rocep",	  "roceP",  "roceo",   "roces", "roceenp",
+		"ibp",	 "ibs",	       "iwp",	  "rdmap",  "nvme",    "ib",
 	};
 	size_t i, length;
 

@@ -62,6 +62,13 @@ static int slot_named(const char *name, size_t length)
 	return -1;
 }
 
+/* The "de" of "code" is no number, though text that is captured could stop before it. */
+static bool ends_a_word(const struct attempt *attempt, const char *digits)
+{
+	return attempt->choice_count && isalpha((unsigned char)digits[0]) &&
+	       is_word_byte(digits[-1]);
+}
+
 static bool take_number(struct attempt *attempt, int slot, char kind)
 {
 	const char *start = attempt->at, *digits = start + (*start == '-');
@@ -76,6 +83,8 @@ static bool take_number(struct attempt *attempt, int slot, char kind)
 		count++;
 	/* "12abc" is a word; but UCX can print "0x0vendor_err". */
 	if (!count || count > MAX_DIGITS || (!prefixed && is_word_byte(digits[count])))
+		return false;
+	if (!prefixed && ends_a_word(attempt, start))
 		return false;
 	number = strtoull(digits, NULL, hex ? 16 : 10);
 	attempt->at = digits + count;

@@ -156,7 +156,7 @@ static void draw_incident(FILE *out, json *incident)
 	AUTO_TEXT struct text line = {};
 
 	if (get_string(incident, "shares"))
-		text_add(&line, " in %.1f s, sharing a %s",
+		text_add(&line, " in %.1f s, sharing one %s",
 			 json_object_get_double(get_child(incident, "duration")),
 			 get_string(incident, "shares"));
 	draw_heading(out, "Incident %s at %s: %zu QP%s failed%s", get_string(incident, "incident"),

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What libraries and applications print. */
-#include <ctype.h>
-
 #include "decode/event.h"
 #include "explain/format.h"
 
@@ -50,23 +48,6 @@ static bool read_ucx_syndromes(struct reading *reading)
 	return true;
 }
 
-/* The event's text may have more after it, so each start of the capture is tried. */
-static bool read_event_words(struct reading *reading)
-{
-	char words[128];
-	size_t length = strlen(capture_text(&reading->match, SLOT_TEXT, words, sizeof(words)));
-	int event = strcasestr(words, "was flushed") ? EVENT_LAST_WQE : -1;
-
-	for (; length && event < 0; length--) {
-		if (isalnum((unsigned char)words[length]))
-			continue;
-		words[length] = '\0';
-		event = event_by_words(words);
-	}
-	set_event(reading->finding, event);
-	return true;
-}
-
 const struct format application_formats[] = {
 	{ "libmlx5", "mlx5: {text:w}: got completion with error:", .topic = &cut_dump_topic,
 	  .refine = take_libmlx5_host },
@@ -81,8 +62,8 @@ const struct format application_formats[] = {
 	{ "NCCL",
 	  "Got completion from peer {*}with status={text:w}({status})",
 	  { "vendor_err={vendor}", "vendor err {vendor}", NCCL_PEER, NCCL_DEVICE } },
-	{ "NCCL", "NET/IB{*}Got {*}event{*}: {text:t}", .refine = read_event_words },
-	{ "NCCL", "async fatal event{*}: {text:t}", .refine = read_event_words },
+	{ "NCCL", "NET/IB{*}Got {*}event{*}: {event:t}" },
+	{ "NCCL", "async fatal event{*}: {event:t}" },
 	{ "NCCL", "Call to ibv_reg_mr{*}failed", .topic = &registration_failed },
 	{ "NCCL", "Call to ibv_modify_qp failed", .topic = &modify_failed },
 
@@ -96,19 +77,18 @@ const struct format application_formats[] = {
 	  "Error on QP {qpn:x} wqe[{a}]: {*}(synd {syndrome:x} vend {vendor:x}",
 	  { "opcode {op:w}" } },
 	{ "UCX",
-	  "send completion with error: {status:t} [qpn {qpn:x}",
+	  "send completion with error: {status:t}{=}qpn {qpn:x}",
 	  { "vendor_err {vendor:x}", "wrid {a:x}vendor_err {vendor:x}" } },
 	{ "UCX", "UCX {*}completion with error: {status:t}" },
-	{ "UCX",
-	  "IB Async event on {dev:w}: {text:t}",
-	  { "QP {qpn:x}", "QPN {qpn:x}" },
-	  .refine = read_event_words },
+	{ "UCX", "IB Async event on {dev:w}: {*}QP {qpn:x} was flushed",
+	  MEANS(EVENT, EVENT_LAST_WQE) },
+	{ "UCX", "IB Async event on {dev:w}: {event:t}", { "QP {qpn:x}", "QPN {qpn:x}" } },
 
 	{ "perftest", "Failed status {status}: wr_id {a} syndrom {vendor:x}" },
 	{ "perftest", "Failed status-{text:t} ({status}): wr_id {a} syndrom {vendor:x}" },
 
 	{ "SPDK", "WC error, {*}status: ({status})", { "qp_num {qpn}" } },
-	{ "SPDK", "Error on CQ {*}type {op:w}, status: ({status})" },
+	{ "SPDK", "Error on CQ {*}type {op:w}, {*}status: ({status})" },
 	{ "SPDK", "CQ error on Queue Pair {*}({status}): {text:w}" },
 	{ "SPDK", "CQ error on CQ {*}({status}): {text:w}" },
 	{ "SPDK", "but received {text:w} ({cm}) from CM event channel (status = {reason})" },
@@ -121,8 +101,11 @@ const struct format application_formats[] = {
 	{ "Ceph",
 	  "work request returned error for buffer{*}status({status}",
 	  { "WCE QP number {qpn}" } },
+	{ "Mooncake",
+	  "Process failed for slice {*}): {status:t}",
+	  { "local_nic: {dev:w}", "peer_nic: {peer:w}" } },
 	{ "Ceph", "WCE status({status})", { "WCE QP number {qpn}" } },
-	{ "Ceph", "handle_async_event{*}evt: {text:t}", .refine = read_event_words },
+	{ "Ceph", "handle_async_event{*}evt: {event:t}" },
 	{ "libfabric EFA", "efa_rdm_{*}message: {*}({code})", .codes = efa_statuses },
 	{ "libfabric EFA", "efa{*}prov_errno: {*}({code})", .codes = efa_statuses },
 	{}

@@ -9,9 +9,10 @@
 #include "explain/format.h"
 
 #define UNKNOWN "an unknown program"
-#define FIELDS                                                                             \
-	{                                                                                  \
-		"vend{text:w}{=}{vendor:?}", "qp_num{=}{qpn}", "qpn{=}{qpn}", "QP{=}{qpn}" \
+#define FIELDS                                                                                 \
+	{                                                                                      \
+		"vend{text:w}{=}{vendor:?}", "vendor {text:w}{=}{vendor:?}", "qp_num{=}{qpn}", \
+			"qpn{=}{qpn}", "QP{=}{qpn}"                                            \
 	}
 #define NUMBER(pattern)                                                                        \
 	{                                                                                      \
@@ -126,6 +127,7 @@ const struct format generic_formats[] = {
 	{ UNKNOWN, "invalid request local work queue error", .refine = read_matched_event },
 	{ UNKNOWN, "local access violation work queue error", .refine = read_matched_event },
 	{ UNKNOWN, "local catastrophic error", .refine = read_matched_event },
+	{ UNKNOWN, "async event{=}{event:t}", FIELDS, .needs_context = true },
 	NUMBER("status{=}{status}"),
 	NUMBER("status code{=}{status}"),
 	NUMBER("status{=}{text:t}({status})"),
