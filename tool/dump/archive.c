@@ -53,8 +53,10 @@ char *dump_property(const struct dump *dump, const char *key)
 	while ((line = next_line(&cursor))) {
 		if (!starts_with(line, key) || !starts_with(line + strlen(key), ": "))
 			continue;
-		for (at = line; *at; at++)
-			*at = is_printable(*at) ? *at : (char)'?';
+		for (at = line; *at; at++) {
+			if (!is_printable(*at))
+				*at = '?';
+		}
 		return copy_string(line + strlen(key) + 2);
 	}
 	return NULL;

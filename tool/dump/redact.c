@@ -262,7 +262,7 @@ static void redact_member(struct redactor *redactor, struct member *member)
 	size_t length;
 
 	text_clear(&redactor->out);
-	for (; at < end; at += length ?: 1, before = at[-1]) {
+	for (; at && at < end; at += length ?: 1, before = at[-1]) {
 		if (before == '\n')
 			host_names = may_name_hosts(member->name, at);
 		length = replace(redactor, at, before, host_names && before != '\n');
