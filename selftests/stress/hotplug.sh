@@ -14,8 +14,10 @@ rename_device() {
 	rdma dev set "$DEV_A" name renamed && rdma dev set renamed name "$DEV_A"
 }
 
+# rxe cannot make its management QP a second time, so it is re-added afterwards.
 move_device() {
-	rdma dev set "$DEV_A" netns qperr && ip netns exec qperr rdma dev set "$DEV_A" netns first
+	ulp movable "$DEV_A" && rdma dev set "$DEV_A" netns qperr &&
+		ip netns exec qperr rdma dev set "$DEV_A" netns first && readd_device
 }
 
 reload_companion() {

@@ -57,7 +57,8 @@ nothing_is_forged() {
 	done
 	fault_run quiet "${steps[@]}"
 	expect "$READER" once "$EVERY_FILE" >/dev/null
-	expect_accounting 114
+	# No data is padded with zeros, which the NVMe target accepts.
+	expect_accounting $((2 * 57 - 1))
 	expect_records 1 failures id=9
 	expect_log_count 0 'id: 9*'
 }

@@ -138,7 +138,7 @@ static bool take_field(struct attempt *attempt)
 	const char *name = attempt->pattern + 1, *close = strchr(name, '}');
 	size_t length = strcspn(name, ":}");
 	int slot = slot_named(name, length);
-	char kind = name[length] == ':' ? name[length + 1] : *name == '*' ? '*' : '\0';
+	char kind = (char)(name[length] == ':' ? name[length + 1] : *name == '*' ? '*' : '\0');
 
 	attempt->pattern = close + 1;
 	if (*name == '=') {
@@ -225,7 +225,7 @@ const char *capture_text(const struct match *match, enum slot slot, char *buffer
 	size_t i;
 
 	for (i = 0; capture->start && i < capture->length && i + 1 < size; i++)
-		buffer[i] = capture->start[i] == WRAP ? (char)' ' : capture->start[i];
+		buffer[i] = (char)(capture->start[i] == WRAP ? ' ' : capture->start[i]);
 	while (i && buffer[i - 1] == ' ')
 		i--;
 	buffer[i] = '\0';

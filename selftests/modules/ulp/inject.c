@@ -39,6 +39,21 @@ static int raise_event(struct ulp *ulp, char **argv)
 	return 0;
 }
 
+static void disassociate_nothing(struct ib_ucontext *context)
+{
+}
+
+/* The core moves a device between namespaces only if it has this operation, which rxe lacks. */
+static int make_movable(struct ulp *ulp, char **argv)
+{
+	struct ib_device *ibdev = ulp_find_device(argv[0]);
+
+	if (!ibdev)
+		return -ENODEV;
+	ibdev->ops.disassociate_ucontext = disassociate_nothing;
+	return 0;
+}
+
 /* Through symbol_get(), so that rdma_qperr can come and go under our QPs. */
 static int set_label(struct ulp *ulp, char **argv)
 {
@@ -69,6 +84,7 @@ static int get_syndrome(struct ulp *ulp, char **argv)
 
 const struct ulp_command ulp_inject_commands[] = {
 	{ "event", 1, raise_event }, /* enum ib_event_type */
+	{ "movable", 1, make_movable }, /* DEVICE; it must go before this module does */
 	{ "label", 1, set_label }, /* TEXT */
 	{ "syndrome", 1, get_syndrome }, /* BUFFER_SIZE */
 	{}

@@ -22,9 +22,9 @@
 #define READ_AS_STATUS \
 	"The program is unknown, so it is not certain that its number is a completion status."
 /* The status is the text that matched. */
-#define TEXT(words, common)                                                                   \
-	{                                                                                     \
-		UNKNOWN, words, FIELDS, .refine = read_matched_words, .needs_context = common \
+#define TEXT(words, common)                                                                     \
+	{                                                                                       \
+		UNKNOWN, words, FIELDS, .refine = read_matched_words, .needs_context = (common) \
 	}
 
 static bool is_error_status(struct reading *reading)
