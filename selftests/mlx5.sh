@@ -58,7 +58,9 @@ process_gets_its_syndrome() {
 	fake_set answer=0x13,0x88,0,0
 	fault_start "${CONNECTED[@]}" server.receive=64 client.bad_rkey=64 client.sign pause
 	fault_paused || return
-	wait_for 30 records_find "$DEV_B/${SAW[server.qpn]}" cause=syndrome owner=fault
+	# Recent rxe raises an event, which comes first.
+	wait_for 30 records_find "$DEV_B/${SAW[server.qpn]}" syndrome=0x13 owner=fault &&
+		expect_key cause '@(syndrome|event_qp_access_err)'
 	fault_resume
 	fault_finish
 }
