@@ -45,6 +45,7 @@ restart_is_a_close() {
 	must rdma link add "$DEV_B" type rxe netdev "$NETDEV_B"
 }
 
+[[ $(uname -r) != 7.3.* ]] || skip_all "unloading rds_rdma after a connection crashes Linux 7.3 by itself"
 fabric_up rxe
 qperr_load
 check "unloading RDS is no failure" unloading_is_clean
