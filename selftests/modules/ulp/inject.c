@@ -10,7 +10,7 @@ static int raise_event(struct ulp *ulp, char **argv)
 {
 	struct ulp_side *side = &ulp->client;
 	struct ib_event event = { .device = side->ibdev, .event = ulp_number(argv[0]) };
-	typeof_member(struct ib_qp, event_handler) handler;
+	void (*handler)(struct ib_event *event, void *context);
 	unsigned long flags;
 
 	if (!side->count)
