@@ -5,12 +5,14 @@
 #include "rdma_qperr.h"
 #include "ulp.h"
 
+typedef void event_handler_t(struct ib_event *event, void *context);
+
 /* As a driver does it: through the object's own handler, with interrupts off. */
 static int raise_event(struct ulp *ulp, char **argv)
 {
 	struct ulp_side *side = &ulp->client;
 	struct ib_event event = { .device = side->ibdev, .event = ulp_number(argv[0]) };
-	void (*handler)(struct ib_event *event, void *context);
+	event_handler_t *handler;
 	unsigned long flags;
 
 	if (!side->count)
