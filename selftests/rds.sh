@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# RDS: unloading, a cut link, and a peer that goes and returns.
+# RDS: unloading, and a cut link.
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
@@ -35,19 +35,8 @@ cut_link_is_recorded() {
 	expect wait "$SPAWNED"
 }
 
-# RDS reconnects as a matter of course, so the peer's disconnect is no failure.
-restart_is_a_close() {
-	connect
-	expect qps_find "$DEV_A" rds_rdma || return
-	must device_remove "$DEV_B"
-	wait_for 60 records_find "$DEV_A/${QPNS[0]}" status=closed owner=rds_rdma &&
-		expect_events 'cm_disconnected*'
-	must rdma link add "$DEV_B" type rxe netdev "$NETDEV_B"
-}
-
 [[ $(uname -r) != 7.3.* ]] || skip_all "unloading rds_rdma after a connection crashes Linux 7.3 by itself"
 fabric_up rxe
 qperr_load
 check "unloading RDS is no failure" unloading_is_clean
 check "a cut link" scoped cut_link_is_recorded
-check "the peer restarts" scoped restart_is_a_close

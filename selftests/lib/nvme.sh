@@ -139,7 +139,8 @@ nvme_reads_pass() {
 nvme_cut_link() {
 	nvme_io_timeout 2000
 	link_cut
-	nvme_read_once 2>/dev/null &
+	# Only one: with two on a queue, rxe's retry registers a region twice and fails the QP.
+	[[ ${NVME_READER-} ]] || { nvme_read_once 2>/dev/null & }
 	wait_for 60 file_is "$NVME_SYSFS/state" connecting
 	nvme_io_timeout 30000
 }
