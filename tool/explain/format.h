@@ -74,4 +74,6 @@ void cqe_reader_header(struct cqe_reader *reader, const struct finding *header);
 const char *cqe_reader_row(struct cqe_reader *reader, const char *line, const char *limit,
 			   struct finding *finding);
 
+bool speaks_of_rdma(const char *line);
+
 #endif

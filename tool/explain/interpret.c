@@ -184,20 +184,25 @@ static void read_vendor_code(const struct reading *reading)
 		 strtoull(capture->start, NULL, 10));
 }
 
-static bool speaks_of_rdma(const char *line)
+bool speaks_of_rdma(const char *line)
 {
-	static const char *const words[] = { "rdma",	   "ibv", "verbs", "infiniband", "roce",
-					     "iwarp",	   "cqe", " cq",   "_cq",	 " wc",
-					     "_wc",	   "wc.", "wc-",   "wr_id",	 "vendor",
-					     "completion", " qp", "mlx",   "rkey",	 "lkey",
-					     "queue pair" };
+	static const char *const words[] = {
+		"rdma",	 "ibv",	 "verbs", "infiniband", " roce",  "_roce",	"[roce",
+		"iwarp", "cqe",	 " cq",	  "_cq",	" wc",	  "_wc",	"wc.",
+		"wc-",	 "wc ",	 "wce ",  "wr_id",	"vendor", "completion", " qp",
+		"mlx",	 "rkey", "lkey",  "queue pair"
+	};
+	AUTO_FREE char *lower = copy_string(line);
 	size_t i;
 
+	/* strcasestr() is many times slower. */
+	for (i = 0; lower[i]; i++)
+		lower[i] = (char)tolower((unsigned char)lower[i]);
 	for (i = 0; i < ARRAY_SIZE(words); i++) {
-		if (strcasestr(line, words[i]))
+		if (strstr(lower, words[i]))
 			return true;
 	}
-	return !strncasecmp(line, "wc", 2) || !strncasecmp(line, "cq", 2);
+	return starts_with(lower, "wc") || starts_with(lower, "cq") || starts_with(lower, "roce");
 }
 
 bool interpret(struct reading *reading)

@@ -6,6 +6,16 @@
 /* A whole log can be pasted as one line. */
 #define MAX_PER_LINE 10000
 
+static unsigned int learn_word(struct message_reader *reader, const char *word, size_t length,
+			       bool is_telling)
+{
+	unsigned int number = sieve_add(&reader->sieve, word, length);
+
+	if (is_telling)
+		reader->telling.bits[number / 64] |= 1ULL << number % 64;
+	return number;
+}
+
 static void learn(struct message_reader *reader, const struct format *format)
 {
 	const char *anchor = "";
@@ -14,7 +24,8 @@ static void learn(struct message_reader *reader, const struct format *format)
 	for (; format->pattern && reader->count < MAX_FORMATS; format++) {
 		length = pattern_anchor(format->pattern, &anchor);
 		reader->known[reader->count].format = format;
-		reader->known[reader->count++].anchor = sieve_add(&reader->sieve, anchor, length);
+		reader->known[reader->count++].anchor = learn_word(reader, anchor, length,
+								   !format->needs_context);
 	}
 }
 
@@ -27,9 +38,9 @@ void message_reader_init(struct message_reader *reader, struct findings *finding
 	reader->specific_count = reader->count;
 	learn(reader, generic_formats);
 	/* For a dump that lacks its first line. */
-	sieve_add(&reader->sieve, "00000000", 8);
-	sieve_add(&reader->sieve, "00 00 00 00", 11);
-	sieve_add(&reader->sieve, "00000030:", 9);
+	learn_word(reader, "00000000", 8, true);
+	learn_word(reader, "00 00 00 00", 11, true);
+	learn_word(reader, "00000030:", 9, true);
 }
 
 static void release_last(struct message_reader *reader)
@@ -194,6 +205,8 @@ static const char *read_generic(struct message_reader *reader, const struct mess
 	unsigned int i;
 
 	for (i = reader->specific_count; i < reader->count; i++) {
+		if (!word_set_has(&message->words, reader->known[i].anchor))
+			continue;
 		for (from = message->text; (reading.format = earliest(reader, message, i, i + 1,
 								      from, limit, &reading.match));
 		     from = reading.match.end) {

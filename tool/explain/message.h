@@ -16,6 +16,7 @@ struct message {
 
 struct message_reader {
 	struct sieve sieve;
+	struct word_set telling; /* the words that need no other sign of RDMA beside them */
 	struct {
 		const struct format *format;
 		unsigned int anchor;

@@ -236,9 +236,10 @@ const char *capture_text(const struct match *match, enum slot slot, char *buffer
 static bool is_commonplace(const char *word, size_t length)
 {
 	static const char *const words[] = {
-		"error",   "failed", "status",	 "with",     "connection", "received", "timeout",
-		"request", "local",  "remote",	 "event",    "from",	   "failure",  "operation",
-		"access",  "memory", "starting", "detected", "response",
+		"error",    "failed",	 "status", "with",   "connection", "received",
+		"timeout",  "request",	 "local",  "remote", "event",	   "from",
+		"failure",  "operation", "access", "memory", "starting",   "detected",
+		"response", "process",	 "port",   "conn",   "code",
 	};
 	size_t i;
 

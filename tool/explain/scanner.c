@@ -98,11 +98,25 @@ static void drain(struct scanner *scanner)
 		read_first(scanner);
 }
 
+/* Most lines with a word such as "status" are about something else. */
+static bool is_telling(const struct scanner *scanner, const char *line,
+		       const struct word_set *words)
+{
+	unsigned int part;
+
+	for (part = 0; part < ARRAY_SIZE(words->bits); part++) {
+		if (words->bits[part] & scanner->reader.telling.bits[part])
+			return true;
+	}
+	return scanner->used || !has_timestamp(line) || speaks_of_rdma(line);
+}
+
 void scanner_line(struct scanner *scanner, const char *line, size_t length, uint64_t number)
 {
 	static const struct word_set no_words;
 	struct word_set words;
-	bool telling = sieve_scan(&scanner->reader.sieve, line, length, &words);
+	bool telling = sieve_scan(&scanner->reader.sieve, line, length, &words) &&
+		       is_telling(scanner, line, &words);
 
 	if (!length)
 		return;

@@ -7,6 +7,7 @@
 #define MAX_RECORD_SIZE (128 << 10)
 #define MAX_FIELDS 512
 #define MAX_SECONDS 1e12
+#define BLOCK 32
 
 static uint32_t hash_of(const char *key)
 {
@@ -91,16 +92,40 @@ static void parse_line(struct record *record, char *line)
 	}
 }
 
+static char printable_or_mark(char byte)
+{
+	return (char)((unsigned char)(byte - ' ') <= '~' - ' ' || byte == '\n' ? byte : '?');
+}
+
+/* In blocks of a fixed size, which the compiler vectorises. */
+static void mark_unprintable(char *text, size_t length)
+{
+	size_t i;
+
+	for (; length >= BLOCK; text += BLOCK, length -= BLOCK) {
+		for (i = 0; i < BLOCK; i++)
+			text[i] = printable_or_mark(text[i]);
+	}
+	for (i = 0; i < length; i++)
+		text[i] = printable_or_mark(text[i]);
+}
+
+/* For so short a needle, memmem() is slower. */
+static const char *find_empty_line(const char *text, const char *end)
+{
+	while ((text = memchr(text, '\n', end - text)) && text + 1 < end) {
+		if (*++text == '\n')
+			return text - 1;
+	}
+	return end;
+}
+
 static struct record *parse_record(const char *text, size_t length)
 {
 	struct record *record = allocate(1, sizeof(*record));
 	char *line, *cursor = keep(record, copy_bytes(text, length));
-	size_t i;
 
-	for (i = 0; i < length; i++) {
-		if (!is_printable(cursor[i]) && cursor[i] != '\n')
-			cursor[i] = '?';
-	}
+	mark_unprintable(cursor, length);
 	record->headline = next_line(&cursor);
 	while ((line = next_line(&cursor)))
 		parse_line(record, line);
@@ -126,7 +151,7 @@ const char *records_parse(struct records *records, const char *text, size_t leng
 			text++;
 			continue;
 		}
-		stop = memmem(text, end - text, "\n\n", 2) ?: end;
+		stop = find_empty_line(text, end);
 		if (stop - text > MAX_RECORD_SIZE)
 			return "a record is larger than 128 KiB";
 		records_add(records, parse_record(text, stop - text));

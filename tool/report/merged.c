@@ -52,10 +52,20 @@ static const struct end *who_was_first(const struct end *a, const char **basis)
 	return lead > 0 ? a : b;
 }
 
-static void add_connection(json *connections, const struct fleet *fleet, const struct end *end)
+/* The timeline and the connections share an end's row, which halves a large merge's memory. */
+static json *shared_row(json **rows, const struct fleet *fleet, const struct end *end)
+{
+	json **row = &rows[end - fleet->ends];
+
+	*row = *row ? json_object_get(*row) : end_row(fleet, end);
+	return *row;
+}
+
+static void add_connection(json *connections, json **rows, const struct fleet *fleet,
+			   const struct end *end)
 {
 	json *connection = add_object(connections), *ends = array_at(connection, "ends");
-	json *ours = end_row(fleet, end), *theirs = end_row(fleet, end->peer);
+	json *ours = shared_row(rows, fleet, end), *theirs = shared_row(rows, fleet, end->peer);
 	const char *basis;
 	const struct end *first = who_was_first(end, &basis);
 
@@ -131,11 +141,11 @@ static void find_common(json *report, const struct fleet *fleet, struct end **fa
 	}
 }
 
-static void add_moment(json *timeline, const struct fleet *fleet, const struct end *end,
-		       double start)
+static void add_moment(json *timeline, json **rows, const struct fleet *fleet,
+		       const struct end *end, double start)
 {
 	AUTO_FREE char *time = format_wall_time(time_on_timeline(fleet, end));
-	json *row = end_row(fleet, end);
+	json *row = shared_row(rows, fleet, end);
 
 	put_string(row, "time", time);
 	put_seconds(row, "offset", time_on_timeline(fleet, end) - start);
@@ -159,6 +169,7 @@ json *merged_report(const struct fleet *fleet)
 	json *host, *report = json_object_new_object();
 	size_t i, count;
 	AUTO_FREE struct end **failures = fleet_failures(fleet, &count);
+	AUTO_FREE json **rows = allocate(fleet->end_count, sizeof(void *));
 	double start = count ? time_on_timeline(fleet, failures[0]) : 0;
 	const struct end *end;
 
@@ -173,11 +184,11 @@ json *merged_report(const struct fleet *fleet)
 	array_at(report, "timeline");
 	for (i = 0; i < count; i++) {
 		end = failures[i];
-		add_moment(array_at(report, "timeline"), fleet, end, start);
+		add_moment(array_at(report, "timeline"), rows, fleet, end, start);
 		if (end->peer && record_is(end->peer->record, "status", "closed"))
-			add_moment(array_at(report, "timeline"), fleet, end->peer, start);
+			add_moment(array_at(report, "timeline"), rows, fleet, end->peer, start);
 		if (end->peer && speaks_for_connection(end))
-			add_connection(array_at(report, "connections"), fleet, end);
+			add_connection(array_at(report, "connections"), rows, fleet, end);
 	}
 	json_object_array_sort(array_at(report, "timeline"), by_offset);
 	return report;

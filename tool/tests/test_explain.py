@@ -111,7 +111,7 @@ class Explain(ToolTest):
         self.assertIn("no public meaning", self.text("explain", feed=line.format("mlx5_0")))
 
     def test_no_error_is_one_line(self):
-        for log in ("", HARMLESS):
+        for log in ("", HARMLESS, "backup[7]: process ended with status 12"):
             self.assertEqual(self.text("explain", feed=log), "No RDMA error was found.\n")
 
     def test_bad_input_is_named(self):

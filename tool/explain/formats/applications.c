@@ -87,7 +87,7 @@ const struct format application_formats[] = {
 	{ "perftest", "Failed status {status}: wr_id {a} syndrom {vendor:x}" },
 	{ "perftest", "Failed status-{text:t} ({status}): wr_id {a} syndrom {vendor:x}" },
 
-	{ "SPDK", "WC error, {*}status: ({status})", { "qp_num {qpn}" } },
+	{ "SPDK", "WC error, {*}status: ({status})", { "qp_num {qpn}" }, .needs_context = true },
 	{ "SPDK", "Error on CQ {*}type {op:w}, {*}status: ({status})" },
 	{ "SPDK", "CQ error on Queue Pair {*}({status}): {text:w}" },
 	{ "SPDK", "CQ error on CQ {*}({status}): {text:w}" },
@@ -104,7 +104,7 @@ const struct format application_formats[] = {
 	{ "Mooncake",
 	  "Process failed for slice {*}): {status:t}",
 	  { "local_nic: {dev:w}", "peer_nic: {peer:w}" } },
-	{ "Ceph", "WCE status({status})", { "WCE QP number {qpn}" } },
+	{ "Ceph", "WCE status({status})", { "WCE QP number {qpn}" }, .needs_context = true },
 	{ "Ceph", "handle_async_event{*}evt: {event:t}" },
 	{ "libfabric EFA", "efa_rdm_{*}message: {*}({code})", .codes = efa_statuses },
 	{ "libfabric EFA", "efa{*}prov_errno: {*}({code})", .codes = efa_statuses },

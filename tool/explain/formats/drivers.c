@@ -213,7 +213,7 @@ const struct format driver_formats[] = {
 	{ "qedr", "POLL CQ with {status:w}.", { "CQ icid={cqn:x}", "QP icid={qpn:x}" } },
 	{ "cxgb4", "AE qpid {qpn} opcode {a} status {code:x}", .codes = cxgb4_statuses },
 	{ "cxgb4", "Unexpected cqe_status {code:x} for QPID={qpn:x}", .codes = cxgb4_statuses },
-	{ "hns", "error cqe status {code:x}:", .codes = hns_statuses },
+	{ "hns", "error cqe status {code:x}:", .codes = hns_statuses, .needs_context = true },
 	{ "hns", "invalid request local work queue {qpn:x} error", MEANS(EVENT, EVENT_QP_REQ_ERR) },
 	{ "hns", "local access violation work queue {qpn:x} error",
 	  MEANS(EVENT, EVENT_QP_ACCESS_ERR) },
