@@ -16,7 +16,7 @@ check:
 
 fuzz:
 	@../scripts/setup tool tool-tests fuzz
-	@$(MAKE) -s -j$(shell nproc) OUT=$(FUZZING) CC=clang-14 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	@$(MAKE) -s -j$(shell nproc) OUT=$(FUZZING) CC=clang-14 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link -Wno-unknown-warning-option' \
 		$(FUZZERS:%=$(FUZZING)/fuzz-%)
 	@python3 -B tests/fuzz/seed.py $(FUZZING)
 	@for name in $(FUZZERS); do \
