@@ -11,15 +11,14 @@ bool qperr_event_fails_qp(enum ib_event_type type)
 }
 
 /* A flush is a consequence and never a cause, whatever state the QP is in. */
-void qperr_capture_flushes(struct qperr_record *rec, unsigned int count)
+static __always_inline void count_flushes(struct qperr_record *rec, unsigned int count, u64 time)
 {
 	unsigned long flags;
 
 	if (!qperr_record_lock(rec, flags))
 		return;
 	rec->facts.flushes += count;
-	if (!qperr_ring_extend_flush(&rec->ring, count))
-		qperr_record_event(rec, QPERR_EV_FLUSH, 0, count);
+	qperr_ring_add_flushes(&rec->ring, time, count);
 	qperr_record_unlock(rec, flags);
 }
 
@@ -31,24 +30,66 @@ static void fail_in_err(struct qperr_record *rec, const struct qperr_cause *caus
 	qperr_record_fail(rec, cause);
 }
 
-void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err)
+void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err,
+			      u64 time)
 {
-	struct qperr_cause cause = { .kind = QPERR_CAUSE_COMPLETION, .code = status };
+	struct qperr_cause cause = { .time = time, .kind = QPERR_CAUSE_COMPLETION, .code = status };
 	unsigned long flags;
 
 	if (status == IB_WC_WR_FLUSH_ERR) {
-		qperr_capture_flushes(rec, 1);
+		count_flushes(rec, 1, time);
 		return;
 	}
 	if (!qperr_record_lock(rec, flags))
 		return;
-	cause.time = qperr_record_event(rec, QPERR_EV_COMPLETION, status, vendor_err);
+	qperr_record_event_at(rec, time, QPERR_EV_COMPLETION, status, vendor_err);
 	if (!rec->facts.wc_status) {
 		rec->facts.wc_status = status;
 		rec->facts.vendor_err = vendor_err;
 	}
 	fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
+}
+
+/* A completion can outlive its QP, and the address can be a new QP's by now. */
+static struct qperr_record *record_of(const struct ib_cq *cq, const struct ib_wc *wc)
+{
+	struct qperr_record *rec = qperr_live_by_qp(wc->qp);
+
+	return rec && qperr_record_uses_cq(rec, cq) ? rec : NULL;
+}
+
+static bool is_flush_of(const struct ib_wc *wc, const struct ib_qp *qp)
+{
+	return wc->status == IB_WC_WR_FLUSH_ERR && wc->qp == qp;
+}
+
+/* A poll's completions share one reading of the clock, and a QP's run of flushes one lookup. */
+void qperr_capture_polled(const struct ib_cq *cq, const struct ib_wc *wc, int count)
+{
+	const struct ib_wc *end = wc + count;
+	struct qperr_record *rec;
+	unsigned int flushes;
+	u64 time;
+
+	/* What older soft drivers return for a user's CQ is no struct ib_wc. */
+	if (cq->uobject)
+		return;
+	time = qperr_now();
+	rcu_read_lock();
+	for (; wc < end; wc++) {
+		rec = wc->status == IB_WC_SUCCESS ? NULL : record_of(cq, wc);
+		if (!rec)
+			continue;
+		if (wc->status != IB_WC_WR_FLUSH_ERR) {
+			qperr_capture_completion(rec, wc->status, wc->vendor_err, time);
+			continue;
+		}
+		for (flushes = 1; wc + 1 < end && is_flush_of(wc + 1, wc->qp); wc++)
+			flushes++;
+		count_flushes(rec, flushes, time);
+	}
+	rcu_read_unlock();
 }
 
 void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time)

@@ -7,8 +7,9 @@
 
 bool qperr_event_fails_qp(enum ib_event_type type);
 
-void qperr_capture_flushes(struct qperr_record *rec, unsigned int count);
-void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err);
+void qperr_capture_polled(const struct ib_cq *cq, const struct ib_wc *wc, int count);
+void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err,
+			      u64 time);
 void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time);
 void qperr_capture_entered_err(struct qperr_record *rec);
 void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_terminate *terminate);

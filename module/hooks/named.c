@@ -11,6 +11,7 @@
 #define MAX_CONCURRENT_RETURNS 256
 
 static atomic_t user_qps[RDMA_DRIVER_SIW + 1];
+static unsigned long last_user_left;
 static bool stopped; /* under qperr_hooks_mutex */
 
 static int save_first_argument(struct kretprobe_instance *instance, struct pt_regs *regs)
@@ -121,7 +122,10 @@ static void detach_for_good(struct qperr_hook *hook, void *unused)
 
 static void disarm_unused(struct work_struct *work)
 {
-	qperr_hooks_for_each(update_arming, NULL);
+	if (time_before(jiffies, READ_ONCE(last_user_left) + DISARM_DELAY))
+		queue_delayed_work(qperr_wq, to_delayed_work(work), DISARM_DELAY);
+	else
+		qperr_hooks_for_each(update_arming, NULL);
 }
 
 static DECLARE_DELAYED_WORK(disarm_work, disarm_unused);
@@ -160,8 +164,10 @@ void qperr_named_user_qp_added(enum rdma_driver_id driver)
 
 void qperr_named_user_qp_removed(enum rdma_driver_id driver)
 {
-	if (atomic_dec_and_test(&user_qps[driver]))
-		mod_delayed_work(qperr_wq, &disarm_work, DISARM_DELAY);
+	if (!atomic_dec_and_test(&user_qps[driver]))
+		return;
+	WRITE_ONCE(last_user_left, jiffies);
+	queue_delayed_work(qperr_wq, &disarm_work, DISARM_DELAY);
 }
 
 static void add_missed(struct qperr_hook *hook, void *total)

@@ -5,6 +5,7 @@
 #include "compat/rxe.h"
 #include "device/device.h"
 #include "hooks/hook.h"
+#include "main.h"
 #include "record/live.h"
 
 #define OVERRUN_MESSAGE "cq#%d %s: queue full"
@@ -20,8 +21,8 @@ static int on_cq_post(struct kprobe *probe, struct pt_regs *regs)
 		return 0;
 	rcu_read_lock();
 	rec = qperr_live_on_device(cq->device, wc->qp_num);
-	if (rec && (rec->keys.send_cq == cq || rec->keys.recv_cq == cq))
-		qperr_capture_completion(rec, wc->status, 0);
+	if (rec && qperr_record_uses_cq(rec, cq))
+		qperr_capture_completion(rec, wc->status, 0, qperr_now());
 	rcu_read_unlock();
 	return 0;
 }

@@ -7,6 +7,7 @@
 #include "compat/siw.h"
 #include "hooks/async.h"
 #include "hooks/hook.h"
+#include "main.h"
 #include "record/live.h"
 
 /* struct siw_qp begins with its ib_qp, and struct siw_cq with its ib_cq. */
@@ -37,7 +38,7 @@ static void completed(const void *qp, u32 status)
 	rec = qperr_live_by_qp(qp);
 	/* A kernel ULP's completions are seen when it polls. */
 	if (rec && rec->facts.owner.user)
-		qperr_capture_completion(rec, verbs_status(status), 0);
+		qperr_capture_completion(rec, verbs_status(status), 0, qperr_now());
 	rcu_read_unlock();
 }
 

@@ -35,42 +35,6 @@ static const struct originals *originals_of(const struct ib_device *ibdev)
 	return &drivers[ibdev->ops.driver_id];
 }
 
-/* A completion can outlive its QP, and the address can be a new QP's by now. */
-static struct qperr_record *record_of(const struct ib_cq *cq, const struct ib_wc *wc)
-{
-	struct qperr_record *rec = qperr_live_by_qp(wc->qp);
-
-	return rec && (rec->keys.send_cq == cq || rec->keys.recv_cq == cq) ? rec : NULL;
-}
-
-static noinline void capture_errors(const struct ib_cq *cq, const struct ib_wc *wc,
-				    const struct ib_wc *end)
-{
-	const struct ib_wc *first;
-	struct qperr_record *rec;
-
-	/* What older soft drivers return for a user's CQ is no struct ib_wc. */
-	if (cq->uobject)
-		return;
-	rcu_read_lock();
-	while (wc < end) {
-		first = wc++;
-		if (first->status == IB_WC_SUCCESS)
-			continue;
-		rec = record_of(cq, first);
-		if (!rec)
-			continue;
-		if (first->status != IB_WC_WR_FLUSH_ERR) {
-			qperr_capture_completion(rec, first->status, first->vendor_err);
-			continue;
-		}
-		while (wc < end && wc->status == IB_WC_WR_FLUSH_ERR && wc->qp == first->qp)
-			wc++;
-		qperr_capture_flushes(rec, wc - first);
-	}
-	rcu_read_unlock();
-}
-
 /*
  * The hot path. A poll never sleeps, so a Tasks RCU grace period covers it and
  * it needs no count, except where the driver's spinlocks do sleep.
@@ -84,7 +48,7 @@ static int wrap_poll_cq(struct ib_cq *cq, int budget, struct ib_wc *wc)
 	polled = originals_of(cq->device)->poll_cq(cq, budget, wc);
 	for (left = polled; left > 0; left--, wc++) {
 		if (unlikely(wc->status != IB_WC_SUCCESS)) {
-			capture_errors(cq, wc, wc + left);
+			qperr_capture_polled(cq, wc, left);
 			break;
 		}
 	}

@@ -7,10 +7,17 @@
 
 #define QPN_BITS 24
 
-/* A storm looks up every flushed completion, so the hash must be cheap. */
+/* A storm looks up every flushed completion, so these two must be cheap. */
 static u32 hash_address(const void *key, u32 length, u32 seed)
 {
 	return hash_long(*(const unsigned long *)key + seed, 32);
+}
+
+static int compare_address(struct rhashtable_compare_arg *arg, const void *object)
+{
+	const struct qperr_record *rec = object;
+
+	return rec->keys.qp != *(const void *const *)arg->key;
 }
 
 static const struct rhashtable_params by_qp_params = {
@@ -18,6 +25,7 @@ static const struct rhashtable_params by_qp_params = {
 	.key_offset = offsetof(struct qperr_record, keys.qp),
 	.key_len = sizeof(void *),
 	.hashfn = hash_address,
+	.obj_cmpfn = compare_address,
 	.min_size = 256,
 	.automatic_shrinking = true,
 };

@@ -77,6 +77,11 @@ static inline struct qperr_record *qperr_record_get(struct qperr_record *rec)
 	return rec;
 }
 
+static inline bool qperr_record_uses_cq(const struct qperr_record *rec, const struct ib_cq *cq)
+{
+	return rec->keys.send_cq == cq || rec->keys.recv_cq == cq;
+}
+
 /* Evaluates to false, with the lock not held, if the record has ended. */
 #define qperr_record_lock(rec, flags)                                       \
 	({                                                                  \

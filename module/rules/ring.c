@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/limits.h>
-
 #include "rules/ring.h"
 
 void qperr_ring_init(struct qperr_ring *ring, struct qperr_event *events, unsigned int size)
@@ -8,46 +6,16 @@ void qperr_ring_init(struct qperr_ring *ring, struct qperr_event *events, unsign
 	*ring = (struct qperr_ring){ .size = size, .newest = size - 1, .events = events };
 }
 
-bool qperr_ring_newest_is(const struct qperr_ring *ring, u8 kind, u8 code)
-{
-	const struct qperr_event *newest = &ring->events[ring->newest];
-
-	return ring->used && newest->kind == kind && newest->code == code;
-}
-
-/* Counts more flushes in the newest event, if that is a flush with room for them. */
-bool qperr_ring_extend_flush(struct qperr_ring *ring, u32 count)
-{
-	struct qperr_event *newest = &ring->events[ring->newest];
-
-	if (!qperr_ring_newest_is(ring, QPERR_EV_FLUSH, 0) ||
-	    count > (u32)(S32_MAX - newest->value))
-		return false;
-	newest->value += count;
-	return true;
-}
-
 /* A run of equal events takes one entry, which has the time of the first. */
 void qperr_ring_add(struct qperr_ring *ring, const struct qperr_event *event)
 {
 	struct qperr_event *newest = &ring->events[ring->newest];
 
-	if (event->kind == QPERR_EV_FLUSH) {
-		if (qperr_ring_extend_flush(ring, event->value))
-			return;
-	} else if (qperr_ring_newest_is(ring, event->kind, event->code) &&
-		   newest->value == event->value && newest->repeats < U16_MAX) {
+	if (qperr_ring_newest_is(ring, event->kind, event->code) && newest->value == event->value &&
+	    newest->repeats < U16_MAX)
 		newest->repeats++;
-		return;
-	}
-
-	if (++ring->newest == ring->size)
-		ring->newest = 0;
-	ring->events[ring->newest] = *event;
-	if (ring->used < ring->size)
-		ring->used++;
-	else if (ring->lost < U32_MAX)
-		ring->lost++;
+	else
+		*qperr_ring_advance(ring) = *event;
 }
 
 /* Copies ring->used events, in the order in which they were added. */

@@ -3,6 +3,7 @@
 #ifndef RDMA_QPERR_RULES_RING_H
 #define RDMA_QPERR_RULES_RING_H
 
+#include <linux/limits.h>
 #include <linux/types.h>
 
 #define QPERR_MAX_RING_SIZE 256
@@ -40,10 +41,38 @@ struct qperr_ring {
 };
 
 void qperr_ring_init(struct qperr_ring *ring, struct qperr_event *events, unsigned int size);
-bool qperr_ring_newest_is(const struct qperr_ring *ring, u8 kind, u8 code);
 void qperr_ring_add(struct qperr_ring *ring, const struct qperr_event *event);
-bool qperr_ring_extend_flush(struct qperr_ring *ring, u32 count);
 void qperr_ring_copy(const struct qperr_ring *ring, struct qperr_event *out);
 void qperr_events_sort(struct qperr_event *events, unsigned int count);
+
+static inline bool qperr_ring_newest_is(const struct qperr_ring *ring, u8 kind, u8 code)
+{
+	const struct qperr_event *newest = &ring->events[ring->newest];
+
+	return ring->used && newest->kind == kind && newest->code == code;
+}
+
+static inline struct qperr_event *qperr_ring_advance(struct qperr_ring *ring)
+{
+	if (++ring->newest == ring->size)
+		ring->newest = 0;
+	if (ring->used < ring->size)
+		ring->used++;
+	else if (ring->lost < U32_MAX)
+		ring->lost++;
+	return &ring->events[ring->newest];
+}
+
+/* A run of flushes takes one entry, whose value is their sum. Inline, for a storm has many. */
+static inline void qperr_ring_add_flushes(struct qperr_ring *ring, u64 time, s32 count)
+{
+	struct qperr_event flush = { .time = time, .value = count, .kind = QPERR_EV_FLUSH };
+	struct qperr_event *newest = &ring->events[ring->newest];
+
+	if (qperr_ring_newest_is(ring, QPERR_EV_FLUSH, 0) && count <= S32_MAX - newest->value)
+		newest->value += count;
+	else
+		*qperr_ring_advance(ring) = flush;
+}
 
 #endif

@@ -7,7 +7,7 @@
 # shellcheck source=selftests/bench/lib.sh
 source "${0%/*}/lib.sh"
 
-READS=2000 LIVES=40 WRITES=2000 SIZES=(100 1000 10000)
+READS=2000 LIVES=400 WRITES=2000 SIZES=(100 1000 10000)
 declare -A FIGURE=()
 NAMES=()
 
@@ -63,10 +63,10 @@ per_unit() {
 	local shorter
 
 	cost_of "$3" $(($2 / 4))
-	pause 2
+	pause 3
 	cost_of "$3" $(($2 / 4))
 	shorter=$COST
-	pause 2
+	pause 3
 	cost_of "$3" $(($2 / 4 + $2))
 	note "$1" $(((COST - shorter) / $2))
 }

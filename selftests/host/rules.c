@@ -47,7 +47,10 @@ static void ring_is_the_tail_of_history(void)
 			last->repeats++;
 		else
 			all[count++] = event;
-		qperr_ring_add(&ring, &event);
+		if (event.kind == QPERR_EV_FLUSH)
+			qperr_ring_add_flushes(&ring, event.time, event.value);
+		else
+			qperr_ring_add(&ring, &event);
 
 		expect(ring.used == (count < size ? count : size) &&
 		       ring.used + ring.lost == count);
