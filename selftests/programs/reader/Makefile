@@ -1,9 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-CFLAGS ?= -O1 -g
-CFLAGS += -Wall -Wextra -Werror
-
-reader: reader.c
-
-.PHONY: clean
-clean:
-	rm -f reader
+include ../program.mk

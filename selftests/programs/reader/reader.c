@@ -4,7 +4,6 @@
  * Reads the module's files, and exits with 1 at a record that is torn, or has a
  * forged line or a kernel address. "slowly" stops itself after the first bytes.
  */
-#define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
