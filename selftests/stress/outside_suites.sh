@@ -10,15 +10,18 @@ source "${0%/*}/lib.sh"
 PYVERBS_TESTS=/usr/share/doc/rdma-core/tests PORT=18515
 
 rdma_core_tests() {
+	local line
+
 	[[ -d $SCRATCH/tests ]] || { cp -r "$PYVERBS_TESTS" "$SCRATCH" && gunzip -r "$SCRATCH/tests"; } || return
-	(cd "$SCRATCH" && /usr/bin/python3 -m unittest discover -v -s tests -t . 2>&1) |
+	/usr/bin/python3 "$SCRATCH/tests/run_tests.py" -v --dev rxe_c --gid 1 2>&1 | tee "$SCRATCH/suite.log" |
 		grep -oE '^test_\w+ \([^)]*\)|\.\.\. (ok|skipped|FAIL|ERROR)|^(ok|FAIL|ERROR)$' | tee "$SCRATCH/outcomes"
 	diag "$(grep -oE '(ok|skipped|FAIL|ERROR)$' "$SCRATCH/outcomes" | sort | uniq -c | xargs)"
-	grep -q 'ok$' "$SCRATCH/outcomes"
+	grep -E '^(FAIL|ERROR): ' "$SCRATCH/suite.log" | while read -r line; do diag "$line"; done
+	grep -q '^Ran [1-9]' "$SCRATCH/suite.log" && grep -q 'ok$' "$SCRATCH/outcomes"
 }
 
 is_listening() {
-	[[ $(rdma resource show cm_id) == *LISTEN*":$PORT"* ]]
+	[[ $(ss -ltn && rdma resource show cm_id) == *LISTEN*":$PORT"* ]]
 }
 
 # serve_and_call SERVER_OPTIONS CLIENT_OPTIONS COMMAND...
@@ -35,11 +38,23 @@ serve_and_call() {
 	wait $server && echo "$3 passed"
 }
 
+# They talk to their own device, which the fabric's routes would send over the link.
+rdma_core_tests_agree() {
+	must ip link add qperr_c up type veth peer name qperr_d
+	defer ip link delete qperr_c
+	must ip link set qperr_d up
+	must ip address add 198.51.100.1/24 dev qperr_c
+	must device_add rxe_c rxe qperr_c
+	same_with_and_without rdma_core_tests
+	expect_counter rxe_c failed -gt 0
+}
+
+# Not with -R: there its client can connect before its server listens for the second time.
 perftest() {
 	local program
 
 	for program in ib_write_bw ib_read_bw ib_send_lat; do
-		serve_and_call "-d $DEV_B" "-d $DEV_A $ADDR_B" $program -R -F -n 200 -s 4096 || return
+		serve_and_call "-d $DEV_B" "-d $DEV_A $ADDR_B" $program -F -n 200 -s 4096 || return
 	done
 }
 
@@ -67,7 +82,7 @@ same_with_and_without() {
 require_command fio rping ib_write_bw
 fabric_up rxe
 qperr_load
-check "rdma-core's own tests" same_with_and_without rdma_core_tests
+check "rdma-core's own tests" scoped rdma_core_tests_agree
 check perftest same_with_and_without perftest
 check rping same_with_and_without rping_with_checks
 nvme_target_up

@@ -24,6 +24,7 @@ reload_many_times() {
 		wait_for 300 rmmod rdma_qperr 2>/dev/null || break
 		expect insmod "$SCRATCH/rdma_qperr.ko" || break
 		pause "0.0$((RANDOM % 10))"
+		((round % 50 != 49)) || diag "$((round + 1)) rounds after $SECONDS s"
 	done
 	background_stop
 	expect_equal rounds "$round" "$1"
