@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#define BLOCK 32
+
 static void reserve(struct text *text, size_t more)
 {
 	if (text->data && text->length + more < text->capacity)
@@ -115,6 +117,24 @@ char *next_line(char **cursor)
 	if (**cursor)
 		*(*cursor)++ = '\0';
 	return line;
+}
+
+static char printable_or_mark(char byte)
+{
+	return (char)(is_printable(byte) || byte == '\n' ? byte : '?');
+}
+
+/* In blocks of a fixed size, which the compiler vectorises. */
+void mark_unprintable(char *text, size_t length)
+{
+	size_t i;
+
+	for (; length >= BLOCK; text += BLOCK, length -= BLOCK) {
+		for (i = 0; i < BLOCK; i++)
+			text[i] = printable_or_mark(text[i]);
+	}
+	for (i = 0; i < length; i++)
+		text[i] = printable_or_mark(text[i]);
 }
 
 bool parse_number(const char *string, uint64_t *number)

@@ -36,12 +36,14 @@ PRINTF(1) __attribute__((returns_nonnull)) char *format_string(const char *forma
 char *escape_string(const char *outside);
 /* Ends the line at *@cursor in place, and moves past it. Returns NULL at the end. */
 char *next_line(char **cursor);
+/* For text that should be escaped already: all but printable ASCII and newlines becomes '?'. */
+void mark_unprintable(char *text, size_t length);
 /* Decimal, or hex after 0x. The whole string must be the number. */
 bool parse_number(const char *string, uint64_t *number);
 
 static inline bool is_printable(char byte)
 {
-	return byte >= ' ' && byte <= '~';
+	return (unsigned char)(byte - ' ') <= '~' - ' ';
 }
 
 /* NULL equals nothing, and starts with nothing. */

@@ -155,7 +155,7 @@ const struct ring_event *port_loss(const struct record *record)
 	down = record_event(record, "port_err", driver_did_it ? PORT_EVENT_DELAY : 0);
 	up = record_event(record, "port_active", 0);
 	/* A link that was back for the whole retry budget is not to blame. */
-	if (down && up && up > down && up->offset < -(retry_budget(record) ?: NOTICE_SECONDS))
+	if (down && up && up > down && event_offset(up) < -(retry_budget(record) ?: NOTICE_SECONDS))
 		return NULL;
 	return down;
 }
@@ -194,7 +194,7 @@ bool has_sequence_errors(const struct record *record)
 
 static bool is_recent(const struct ring_event *event)
 {
-	return event && event->offset > -NOTICE_SECONDS;
+	return event && event_offset(event) > -NOTICE_SECONDS;
 }
 
 static uint64_t host_signs(const struct record *record)
@@ -219,7 +219,7 @@ static uint64_t host_signs(const struct record *record)
 	if (has_sequence_errors(record))
 		signs |= IS(SEQUENCE_ERRORS);
 	if (disconnected && equals(disconnected->what, "cm_disconnected") &&
-	    !record_event(record, "disconnect", disconnected->offset))
+	    !record_event(record, "disconnect", event_offset(disconnected)))
 		signs |= IS(PEER_DISCONNECTED);
 	return signs;
 }

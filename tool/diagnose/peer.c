@@ -20,7 +20,7 @@ static double handshake_seconds(const struct record *record)
 						record_event(record, "connect", INFINITY);
 
 	return record_seconds(record, "established_mono") -
-	       (call ? origin_mono(record) + call->offset : birth_mono(record));
+	       (call ? origin_mono(record) + event_offset(call) : birth_mono(record));
 }
 
 struct peer peer_of(const struct record *record, const struct record *other)

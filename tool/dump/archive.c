@@ -48,15 +48,12 @@ char *dump_property(const struct dump *dump, const char *key)
 {
 	const struct text *manifest = dump_member(dump, "manifest");
 	AUTO_FREE char *lines = copy_string(manifest ? manifest->data : "");
-	char *line, *at, *cursor = lines;
+	char *line, *cursor = lines;
 
 	while ((line = next_line(&cursor))) {
 		if (!starts_with(line, key) || !starts_with(line + strlen(key), ": "))
 			continue;
-		for (at = line; *at; at++) {
-			if (!is_printable(*at))
-				*at = '?';
-		}
+		mark_unprintable(line, strlen(line));
 		return copy_string(line + strlen(key) + 2);
 	}
 	return NULL;

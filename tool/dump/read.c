@@ -20,14 +20,9 @@ static void take_records(const char *path, const struct text *text, struct recor
 
 static void take_lines(const struct text *from, struct text *to)
 {
-	size_t i;
-
 	if (from)
 		text_append(to, from->data, from->length);
-	for (i = 0; i < to->length; i++) {
-		if (!is_printable(to->data[i]) && to->data[i] != '\n')
-			to->data[i] = '?';
-	}
+	mark_unprintable(to->data, to->length);
 }
 
 void dump_read(const char *path, struct snapshot *snapshot, unsigned int parts)

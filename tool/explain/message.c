@@ -12,7 +12,7 @@ static unsigned int learn_word(struct message_reader *reader, const char *word, 
 	unsigned int number = sieve_add(&reader->sieve, word, length);
 
 	if (is_telling)
-		reader->telling.bits[number / 64] |= 1ULL << number % 64;
+		word_set_add(&reader->telling, number);
 	return number;
 }
 
@@ -92,20 +92,20 @@ static const struct format *earliest(const struct message_reader *reader,
 				     struct match *match)
 {
 	const struct format *found = NULL;
-	struct match attempt = {};
+	const char *pattern;
+	struct match attempt;
 
 	for (; first < end; first++) {
-		if (!word_set_has(&message->words, reader->known[first].anchor) ||
-		    !pattern_find(reader->known[first].format->pattern, message->text, from, limit,
-				  &attempt))
+		if (!word_set_has(&message->words, reader->known[first].anchor))
 			continue;
-		if (!fits_later_line(reader->known[first].format->pattern, message->text,
-				     &attempt)) {
+		pattern = reader->known[first].format->pattern;
+		attempt = (struct match){};
+		if (pattern_find(pattern, message->text, from, limit, &attempt) &&
+		    !fits_later_line(pattern, message->text, &attempt)) {
 			found = reader->known[first].format;
 			*match = attempt;
 			limit = attempt.start;
 		}
-		attempt = (struct match){};
 	}
 	return found;
 }
@@ -205,8 +205,6 @@ static const char *read_generic(struct message_reader *reader, const struct mess
 	unsigned int i;
 
 	for (i = reader->specific_count; i < reader->count; i++) {
-		if (!word_set_has(&message->words, reader->known[i].anchor))
-			continue;
 		for (from = message->text; (reading.format = earliest(reader, message, i, i + 1,
 								      from, limit, &reading.match));
 		     from = reading.match.end) {

@@ -40,7 +40,7 @@ static struct message join(struct scanner *scanner, unsigned int first)
 {
 	struct message message = { .line = scanner->window[first].number };
 	const struct line *line;
-	unsigned int i, part;
+	unsigned int i;
 
 	text_clear(&scanner->joined);
 	for (i = first; i < scanner->used && (i == first || !scanner->window[i].stands_alone);
@@ -49,8 +49,7 @@ static struct message join(struct scanner *scanner, unsigned int first)
 		if (i > first)
 			text_append(&scanner->joined, "\n", 1);
 		text_append(&scanner->joined, line->clean.data, line->clean.length);
-		for (part = 0; part < ARRAY_SIZE(message.words.bits); part++)
-			message.words.bits[part] |= line->words.bits[part];
+		word_set_merge(&message.words, &line->words);
 	}
 	message.text = scanner->joined.data;
 	return message;
@@ -102,13 +101,8 @@ static void drain(struct scanner *scanner)
 static bool is_telling(const struct scanner *scanner, const char *line,
 		       const struct word_set *words)
 {
-	unsigned int part;
-
-	for (part = 0; part < ARRAY_SIZE(words->bits); part++) {
-		if (words->bits[part] & scanner->reader.telling.bits[part])
-			return true;
-	}
-	return scanner->used || !has_timestamp(line) || speaks_of_rdma(line);
+	return word_sets_meet(words, &scanner->reader.telling) || scanner->used ||
+	       !has_timestamp(line) || speaks_of_rdma(line);
 }
 
 void scanner_line(struct scanner *scanner, const char *line, size_t length, uint64_t number)

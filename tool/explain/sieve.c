@@ -40,7 +40,7 @@ static bool note_words(const struct sieve *sieve, unsigned int number, const cha
 	for (; number; number = sieve->words[number].next) {
 		if (sieve->words[number].length <= left &&
 		    !strncasecmp(sieve->words[number].text, at, sieve->words[number].length)) {
-			found->bits[number / 64] |= 1ULL << number % 64;
+			word_set_add(found, number);
 			any = true;
 		}
 	}

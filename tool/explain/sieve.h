@@ -7,9 +7,10 @@
 
 #define SIEVE_MAX_WORDS 256
 #define SIEVE_BITS 15
+#define WORD_SET_PARTS (SIEVE_MAX_WORDS / 64)
 
 struct word_set {
-	uint64_t bits[SIEVE_MAX_WORDS / 64];
+	uint64_t bits[WORD_SET_PARTS];
 };
 
 struct sieve {
@@ -30,6 +31,30 @@ bool sieve_scan(const struct sieve *sieve, const char *line, size_t length, stru
 static inline bool word_set_has(const struct word_set *set, unsigned int word)
 {
 	return set->bits[word / 64] >> word % 64 & 1;
+}
+
+static inline void word_set_add(struct word_set *set, unsigned int word)
+{
+	set->bits[word / 64] |= 1ULL << word % 64;
+}
+
+static inline void word_set_merge(struct word_set *set, const struct word_set *more)
+{
+	int part;
+
+	for (part = 0; part < WORD_SET_PARTS; part++)
+		set->bits[part] |= more->bits[part];
+}
+
+static inline bool word_sets_meet(const struct word_set *a, const struct word_set *b)
+{
+	int part;
+
+	for (part = 0; part < WORD_SET_PARTS; part++) {
+		if (a->bits[part] & b->bits[part])
+			return true;
+	}
+	return false;
 }
 
 #endif

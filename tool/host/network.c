@@ -33,9 +33,22 @@ static bool is_address(const union socket_address *address, int family, const vo
 	return !memcmp(bytes, &address->v6.sin6_addr, sizeof(address->v6.sin6_addr));
 }
 
+static bool is_socket_address(const union socket_address *a, const union socket_address *b)
+{
+	return is_address(a, b->any.sa_family,
+			  b->any.sa_family == AF_INET ? (const void *)&b->v4.sin_addr :
+							(const void *)&b->v6.sin6_addr);
+}
+
+bool same_address(const char *first, const char *second)
+{
+	union socket_address a, b;
+
+	return parse_address(first, &a) && parse_address(second, &b) && is_socket_address(&a, &b);
+}
+
 bool interface_with_address(const char *text, char name[IF_NAMESIZE])
 {
-	const union socket_address *own;
 	struct ifaddrs *all, *entry;
 	union socket_address wanted;
 	bool found = false;
@@ -43,11 +56,8 @@ bool interface_with_address(const char *text, char name[IF_NAMESIZE])
 	if (!parse_address(text, &wanted) || getifaddrs(&all))
 		return false;
 	for (entry = all; entry && !found; entry = entry->ifa_next) {
-		own = (const void *)entry->ifa_addr;
-		found = own && is_address(&wanted, own->any.sa_family,
-					  own->any.sa_family == AF_INET ?
-						  (const void *)&own->v4.sin_addr :
-						  (const void *)&own->v6.sin6_addr);
+		found = entry->ifa_addr &&
+			is_socket_address(&wanted, (const void *)entry->ifa_addr);
 		if (found)
 			snprintf(name, IF_NAMESIZE, "%s", entry->ifa_name);
 	}

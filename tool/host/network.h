@@ -14,6 +14,8 @@ union socket_address {
 };
 
 bool parse_address(const char *text, union socket_address *address);
+/* However each is written. */
+bool same_address(const char *first, const char *second);
 /* The interface that has this address. */
 bool interface_with_address(const char *text, char name[IF_NAMESIZE]);
 /* "reachable", "stale", "failed" and so on; NULL if there is no entry. */

@@ -80,12 +80,8 @@ static void find_nfs_mounts(const struct record *record)
 
 static bool is_peer(const struct record *record, const char *text)
 {
-	union socket_address address, gid;
-
-	return equals(text, peer_address(record)) ||
-	       (parse_address(text, &address) && address.any.sa_family == AF_INET6 &&
-		parse_address(record_get(record, "peer_gid"), &gid) &&
-		IN6_ARE_ADDR_EQUAL(&address.v6.sin6_addr, &gid.v6.sin6_addr));
+	return same_address(text, peer_address(record)) ||
+	       same_address(text, record_get(record, "peer_gid"));
 }
 
 static bool is_on_its_device(const struct record *record, const char *host)

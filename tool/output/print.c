@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "output/print.h"
 
 #define MAX_COLUMNS 16
@@ -35,40 +36,47 @@ static void set_bold(FILE *out, bool bold)
 		fputs(bold ? "\033[1;36m" : "\033[0m", out);
 }
 
-static void draw_row(FILE *out, json *row, const struct column *columns, const size_t *widths)
+/* A column that is empty in every row has no width, and is left out. */
+static void draw_row(FILE *out, const char *const *cells, const size_t *widths)
 {
-	int i, padding = 0;
+	size_t i, padding = 0;
+	const char *cell;
 
-	for (i = 0; columns[i].key; i++) {
-		const char *cell = row ? get_string(row, columns[i].key) ?: "-" :
-					 columns[i].heading;
-
+	for (i = 0; i < MAX_COLUMNS; i++) {
 		if (!widths[i])
 			continue;
-		fprintf(out, "%*s%s", padding, "", cell);
-		padding = (int)(widths[i] - strlen(cell)) + 2;
+		cell = cells[i] ?: "-";
+		for (; padding; padding--)
+			fputc_unlocked(' ', out);
+		fputs_unlocked(cell, out);
+		padding = widths[i] - strlen(cell) + 2;
 	}
 }
 
 void draw_table(FILE *out, json *rows, const struct column *columns)
 {
-	size_t row, i, width, widths[MAX_COLUMNS] = {};
+	size_t row, i, count = length_of(rows), widths[MAX_COLUMNS] = {};
+	AUTO_FREE const char *(*cells)[MAX_COLUMNS] = allocate(count, sizeof(*cells));
+	const char *headings[MAX_COLUMNS] = {};
 
-	for (i = 0; columns[i].key; i++) {
-		for (row = 0; row < length_of(rows); row++) {
-			width = strlen(get_string(item_at(rows, row), columns[i].key) ?: "");
-			if (width > widths[i])
-				widths[i] = width;
+	for (row = 0; row < count; row++) {
+		for (i = 0; columns[i].key; i++) {
+			cells[row][i] = get_string(item_at(rows, row), columns[i].key);
+			if (cells[row][i] && strlen(cells[row][i]) > widths[i])
+				widths[i] = strlen(cells[row][i]);
 		}
-		if (widths[i] && widths[i] < strlen(columns[i].heading))
-			widths[i] = strlen(columns[i].heading);
+	}
+	for (i = 0; columns[i].key; i++) {
+		headings[i] = columns[i].heading;
+		if (widths[i] && widths[i] < strlen(headings[i]))
+			widths[i] = strlen(headings[i]);
 	}
 	set_bold(out, true);
-	draw_row(out, NULL, columns, widths);
+	draw_row(out, headings, widths);
 	set_bold(out, false);
 	fputc('\n', out);
-	for (row = 0; row < length_of(rows); row++) {
-		draw_row(out, item_at(rows, row), columns, widths);
+	for (row = 0; row < count; row++) {
+		draw_row(out, cells[row], widths);
 		fputc('\n', out);
 	}
 }

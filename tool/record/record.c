@@ -7,27 +7,30 @@
 #define MAX_RECORD_SIZE (128 << 10)
 #define MAX_FIELDS 512
 #define MAX_SECONDS 1e12
-#define BLOCK 32
 
-static uint32_t hash_of(const char *key)
+/* Three letters and the length tell nearly all keys apart. */
+static unsigned int bucket_of(const char *key)
 {
-	uint32_t hash = 0;
+	const unsigned char *bytes = (const unsigned char *)key;
+	size_t length = strlen(key);
 
-	while (*key)
-		hash = hash * 33 + (unsigned char)*key++;
-	return hash;
+	return length ? (length * 13 + bytes[0] * 7UL + bytes[length / 2] * 3UL +
+			 bytes[length - 1]) %
+				FIELD_BUCKETS :
+			0;
 }
 
+/* A chain runs from the newest field, and of two with one key the older counts. */
 static struct field *find_field(const struct record *record, const char *key)
 {
-	uint32_t hash = hash_of(key);
-	unsigned int i;
+	unsigned int number = record ? record->buckets[bucket_of(key)] : 0;
+	struct field *found = NULL;
 
-	for (i = 0; record && i < record->field_count; i++) {
-		if (record->fields[i].hash == hash && !strcmp(record->fields[i].key, key))
-			return &record->fields[i];
+	for (; number; number = record->fields[number - 1].next) {
+		if (!strcmp(record->fields[number - 1].key, key))
+			found = &record->fields[number - 1];
 	}
-	return NULL;
+	return found;
 }
 
 static char *keep(struct record *record, char *string)
@@ -39,8 +42,11 @@ static char *keep(struct record *record, char *string)
 
 static void add_field(struct record *record, const char *key, const char *value)
 {
+	uint16_t *bucket = &record->buckets[bucket_of(key)];
+
 	record->fields = grow(record->fields, record->field_count, sizeof(*record->fields));
-	record->fields[record->field_count++] = (struct field){ hash_of(key), key, value };
+	record->fields[record->field_count++] = (struct field){ key, value, *bucket };
+	*bucket = record->field_count;
 }
 
 void record_set(struct record *record, const char *key, const char *value)
@@ -66,9 +72,9 @@ void record_inherit(struct record *record, const struct record *older)
 	}
 }
 
-static double parse_seconds(const char *text, char **end)
+static double parse_seconds(const char *text)
 {
-	double seconds = strtod(text, end);
+	double seconds = strtod(text, NULL);
 
 	return seconds > -MAX_SECONDS && seconds < MAX_SECONDS ? seconds : -1;
 }
@@ -79,7 +85,8 @@ static void parse_line(struct record *record, char *line)
 	char *rest;
 
 	if (*line == ' ') {
-		event.offset = parse_seconds(line, &rest);
+		event.when = line + strspn(line, " ");
+		rest = strchrnul(event.when, ' ');
 		event.what = rest + strspn(rest, " ");
 		record->events = grow(record->events, record->event_count, sizeof(event));
 		record->events[record->event_count++] = event;
@@ -90,24 +97,6 @@ static void parse_line(struct record *record, char *line)
 		*rest = '\0';
 		add_field(record, line, rest + 2);
 	}
-}
-
-static char printable_or_mark(char byte)
-{
-	return (char)((unsigned char)(byte - ' ') <= '~' - ' ' || byte == '\n' ? byte : '?');
-}
-
-/* In blocks of a fixed size, which the compiler vectorises. */
-static void mark_unprintable(char *text, size_t length)
-{
-	size_t i;
-
-	for (; length >= BLOCK; text += BLOCK, length -= BLOCK) {
-		for (i = 0; i < BLOCK; i++)
-			text[i] = printable_or_mark(text[i]);
-	}
-	for (i = 0; i < length; i++)
-		text[i] = printable_or_mark(text[i]);
 }
 
 /* For so short a needle, memmem() is slower. */
@@ -182,7 +171,7 @@ void records_write(const struct records *records, struct text *text)
 				 record->fields[line].value);
 		text_add(text, "events:\n");
 		for (line = 0; line < record->event_count; line++)
-			text_add(text, "  %+10.6f %s\n", record->events[line].offset,
+			text_add(text, "  %+10.6f %s\n", event_offset(&record->events[line]),
 				 record->events[line].what);
 	}
 }
@@ -227,12 +216,17 @@ double record_seconds(const struct record *record, const char *key)
 {
 	const char *value = record_get(record, key);
 
-	return value ? parse_seconds(value, NULL) : -1;
+	return value ? parse_seconds(value) : -1;
 }
 
 bool record_is(const struct record *record, const char *key, const char *value)
 {
 	return equals(record_get(record, key), value);
+}
+
+double event_offset(const struct ring_event *event)
+{
+	return parse_seconds(event->when);
 }
 
 const struct ring_event *record_event(const struct record *record, const char *prefix,
@@ -241,8 +235,8 @@ const struct ring_event *record_event(const struct record *record, const char *p
 	unsigned int i = record ? record->event_count : 0;
 
 	while (i--) {
-		if (record->events[i].offset <= offset &&
-		    starts_with(record->events[i].what, prefix))
+		if (starts_with(record->events[i].what, prefix) &&
+		    event_offset(&record->events[i]) <= offset)
 			return &record->events[i];
 	}
 	return NULL;

@@ -6,15 +6,16 @@
 #include "base/text.h"
 
 #define RECORD_FORMAT 1
+#define FIELD_BUCKETS 64
 
 struct field {
-	uint32_t hash;
 	const char *key;
 	const char *value;
+	uint16_t next; /* in its bucket: an index plus 1, or 0 */
 };
 
 struct ring_event {
-	double offset;
+	const char *when; /* for event_offset() */
 	const char *what;
 };
 
@@ -27,6 +28,7 @@ struct record {
 	unsigned int field_count;
 	unsigned int event_count;
 	unsigned int storage_count;
+	uint16_t buckets[FIELD_BUCKETS];
 };
 
 struct records {
@@ -52,6 +54,8 @@ const char *record_get(const struct record *record, const char *key);
 int64_t record_number(const struct record *record, const char *key);
 double record_seconds(const struct record *record, const char *key);
 bool record_is(const struct record *record, const char *key, const char *value);
+/* In seconds from the record's origin. */
+double event_offset(const struct ring_event *event);
 /* The last event that starts with @prefix, at or before @offset. */
 const struct ring_event *record_event(const struct record *record, const char *prefix,
 				      double offset);

@@ -127,7 +127,7 @@ json *qp_report(const struct record *record)
 				       json_object_new_string(record->fields[i].value));
 	for (i = 0; i < record->event_count; i++) {
 		event = add_object(array_at(report, "events"));
-		put_seconds(event, "offset", record->events[i].offset);
+		put_seconds(event, "offset", event_offset(&record->events[i]));
 		put_string(event, "event", record->events[i].what);
 	}
 	return report;
