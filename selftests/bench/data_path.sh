@@ -7,7 +7,7 @@
 # shellcheck source=selftests/bench/lib.sh
 source "${0%/*}/lib.sh"
 
-READS=2000 LIVES=400 WRITES=2000 SIZES=(100 1000 10000)
+READS=2000 LIVES=200 WRITES=4000 SAMPLES=5 SIZES=(100 1000 10000)
 declare -A FIGURE=()
 NAMES=()
 
@@ -58,17 +58,37 @@ write_many() {
 	fault_run quiet "${CONNECTED[@]}" repeat=$(($1 / 4)) client.exchange=64
 }
 
-# per_unit NAME COUNT COMMAND: the difference of two runs leaves out what starting costs.
+# note_median NAME COMMAND...: of the $COST that it sets. Timers and softirqs make those noisy.
+note_median() {
+	local costs=()
+
+	while ((${#costs[@]} < SAMPLES)); do
+		"${@:2}"
+		costs+=("$COST")
+	done
+	mapfile -t costs < <(printf '%s\n' "${costs[@]}" | sort -n)
+	diag "$RIVAL, $1: ${costs[*]}"
+	note "$1" "${costs[SAMPLES / 2]}"
+}
+
+# per_unit COUNT COMMAND: the difference of two runs leaves out what starting costs.
 per_unit() {
 	local shorter
 
-	cost_of "$3" $(($2 / 4))
 	pause 3
-	cost_of "$3" $(($2 / 4))
+	cost_of "$2" $(($1 / 4))
 	shorter=$COST
 	pause 3
-	cost_of "$3" $(($2 / 4 + $2))
-	note "$1" $(((COST - shorter) / $2))
+	cost_of "$2" $(($1 / 4 + $1))
+	COST=$(((COST - shorter) / $1))
+}
+
+per_read() {
+	nvme_connect keep_alive_tmo=0
+	expect read_many
+	cost_of read_many
+	COST=$((COST / READS))
+	nvme_disconnect
 }
 
 measure_all() {
@@ -78,23 +98,21 @@ measure_all() {
 	measure_flushes 1000 15
 	measure_flushes 10000 3
 	measure_flushes 10000 1
-	nvme_connect keep_alive_tmo=0
-	expect read_many
-	cost_of read_many
-	note "4 KiB NVMe read" $((COST / READS))
+	note_median "4 KiB NVMe read" per_read
 	[[ $RIVAL != none ]] || count_polls
-	nvme_disconnect
-	per_unit "a connection's life, both ends" $LIVES live_and_die
-	per_unit "a process's write and poll, rxe" $WRITES write_many
+	note_median "a connection's life, both ends" per_unit $LIVES live_and_die
+	note_median "a process's write and poll, rxe" per_unit $WRITES write_many
 }
 
 count_polls() {
+	nvme_connect keep_alive_tmo=0
 	must put "$TRACING/kprobe_events" 'p:polls rxe_poll_cq'
 	must put "$TRACING/events/kprobes/polls/enable" 1
 	read_many
 	must put "$TRACING/events/kprobes/polls/enable" 0
 	read -r _ POLLS _ <"$TRACING/kprobe_profile"
 	: >"$TRACING/kprobe_events"
+	nvme_disconnect
 }
 
 measure_ours() {
@@ -127,9 +145,9 @@ measure_siw() {
 	require_module siw
 	must device_add siw_a siw "$NETDEV_A"
 	must device_add siw_b siw "$NETDEV_B"
-	RIVAL=none per_unit "a process's write and poll, siw" $WRITES write_many
+	RIVAL=none note_median "a process's write and poll, siw" per_unit $WRITES write_many
 	must insmod "$QPERR_KO"
-	RIVAL=ours per_unit "a process's write and poll, siw" $WRITES write_many
+	RIVAL=ours note_median "a process's write and poll, siw" per_unit $WRITES write_many
 }
 
 print_figures() {
