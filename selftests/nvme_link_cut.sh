@@ -83,10 +83,10 @@ records_outlive_the_reconnect() {
 	nvme_restore_link || return
 	expect nvme_reads_stop
 	for queue in "${!HOST_QPN[@]}"; do
-		expect_records 1 "$DEV_A/${HOST_QPN[$queue]}" status=failed || continue
+		expect_records 1 "$DEV_A/${HOST_QPN[$queue]}" cause=owner_recovery || continue
 		expect_key owner nvme_rdma
 		expect_key queue "$queue"
-		expect_key cause owner_recovery
+		expect_key status failed
 		expect_key destroyed yes
 	done
 	qps_find "$DEV_A" nvme_rdma
@@ -138,7 +138,7 @@ check "a healthy connection is silent" expect_silence
 nvme_cut_link
 check "each host QP failed, with owner, queue and cause" host_queues_failed
 check "each failure has one log line" each_failure_is_logged_once
-check "the records outlive the QPs and the reconnect" records_outlive_the_reconnect
 check "the target's abandoned QPs failed too" target_queues_failed
+check "the records outlive the QPs and the reconnect" records_outlive_the_reconnect
 check "failures are in order, and the counters agree" failures_are_ordered_and_counted
 check "every file has mode 0400" files_are_for_root_only

@@ -21,6 +21,7 @@ repeated_refusals_fold() {
 
 failed_record_has_its_file() {
 	expect test -e "$DEBUGFS/$DEV_A/${REC[qpn]}"
+	numbers[REC[qpn]]=1
 }
 
 storm_keeps_both_ends() {
@@ -34,19 +35,20 @@ storm_keeps_both_ends() {
 	qperr_settle
 	expect_records $MAX_FAILED failures || return
 	expect_key peer_port $FIRST_PORT
-	expect_log_count 1 "rdma_qperr: $HEADLINE,*"
+	expect_log_count 1 "rdma_qperr: $HEADLINE, peer $ADDR_B:$FIRST_PORT"
 	record_parse "${RECORDS[-1]}"
 	expect_key peer_port $((FIRST_PORT + STORM - 1))
 	expect_counter "$DEV_A" failed -eq $STORM
 	expect_counter "$DEV_A" failed_dropped -eq $((STORM - MAX_FAILED))
 }
 
+# Records share a file if the driver reuses a number, as rxe in 5.10 does at once.
 only_retained_failures_have_files() {
-	local files=("$DEBUGFS/$DEV_A"/[0-9]*)
+	local files=("$DEBUGFS/$DEV_A"/[0-9]*) numbers=()
 
 	records_find failures
 	each_record failed_record_has_its_file
-	expect_equal "record files" "${#files[@]}" $MAX_FAILED
+	expect_equal "record files" "${#files[@]}" "${#numbers[@]}"
 }
 
 live_files_are_limited() {

@@ -38,7 +38,7 @@ scan_finds_a_hung_qp() {
 }
 
 watcher_is_waiting() {
-	file_is "/proc/$SPAWNED/wchan" '*poll*' && [[ $(readlink "/proc/$SPAWNED/fd/"*) == *last_id* ]]
+	file_is "/proc/$SPAWNED/stack" '*poll*' && [[ $(readlink "/proc/$SPAWNED/fd/"*) == *last_id* ]]
 }
 
 watch_follows_failures() {
