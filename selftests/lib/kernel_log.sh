@@ -75,6 +75,9 @@ expect_healthy_kernel() {
 
 	expect_no_leaks
 	kernel_log_update
+	if [[ -e /proc/lockdep_stats ]] && ! grep -q 'debug_locks: *1' /proc/lockdep_stats; then
+		fail "lockdep has stopped checking, as it does after its first report"
+	fi
 	[[ ${KERNEL_LOG[*]} =~ $KERNEL_PROBLEMS ]] || return 0
 	for i in "${!KERNEL_LOG[@]}"; do
 		[[ ${KERNEL_LOG[i]} =~ $KERNEL_PROBLEMS ]] && break

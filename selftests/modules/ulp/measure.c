@@ -72,8 +72,11 @@ static int measure_drain(struct ulp *ulp, char **argv)
 /* The time for which this CPU has not been idle. */
 static int busy_clock(struct ulp *ulp, char **argv)
 {
-	u64 now, idle = get_cpu_idle_time_us(0, &now) + get_cpu_iowait_time_us(0, NULL);
+	u64 now = 0, idle = get_cpu_idle_time_us(0, &now) + get_cpu_iowait_time_us(0, NULL);
 
+	/* Only a tickless kernel keeps it. */
+	if (!now)
+		return -EOPNOTSUPP;
 	return ulp_reply(ulp, "%llu", (now - idle) * NSEC_PER_USEC);
 }
 
