@@ -17,6 +17,7 @@ connect() {
 	qperr_reload
 	log_mark
 	require_module rds_rdma
+	lockdep_exempt rds_trans_sem
 	defer unload
 	expect ping_peer
 }

@@ -39,6 +39,15 @@ test_module_load() {
 	must module_load "${files[0]}" "${@:2}"
 }
 
+# lockdep_exempt RWSEM: one that a stock ULP takes both inside and outside a cm_id's
+# handler_mutex. Lockdep reports that, and would then check nothing more.
+lockdep_exempt() {
+	local symbol
+
+	[[ -e /proc/lockdep ]] && symbol=$(grep -m 1 -w "$1" /proc/kallsyms) || return 0
+	scoped test_module_load novalidate "rwsem=0x${symbol%% *}"
+}
+
 # qperr_load [PARAMETER=VALUE]...
 qperr_load() {
 	[[ ! -d /sys/module/rdma_qperr ]] ||

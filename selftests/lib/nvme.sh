@@ -11,21 +11,12 @@ NVME_READER=''
 NVMET_SUBSYSTEM=/sys/kernel/config/nvmet/subsystems/$NVME_NQN
 NVMET_PORT=/sys/kernel/config/nvmet/ports/4791
 
-# nvmet takes this lock both inside and outside a cm_id's handler_mutex. Lockdep reports that
-# with no module of ours, and would then check nothing more.
-nvmet_config_lock_exempt() {
-	local symbol
-
-	[[ -e /proc/lockdep ]] && symbol=$(grep -m 1 -w nvmet_config_sem /proc/kallsyms) || return 0
-	scoped test_module_load novalidate "rwsem=0x${symbol%% *}"
-}
-
 # nvme_target_up [BLOCK_DEVICE]: by default it serves $NVME_BACKING, a 4 MiB file.
 nvme_target_up() {
 	local namespace=$NVMET_SUBSYSTEM/namespaces/1
 
 	require_module nvmet_rdma nvme_rdma
-	nvmet_config_lock_exempt
+	lockdep_exempt nvmet_config_sem
 	[[ -d /sys/kernel/config/nvmet ]] || must mount -t configfs configfs /sys/kernel/config
 	must mkdir "$NVMET_SUBSYSTEM" "$namespace" "$NVMET_PORT"
 	defer rmdir "$NVMET_PORT" "$namespace" "$NVMET_SUBSYSTEM"
@@ -67,7 +58,7 @@ nvme_find_disk() {
 
 	[[ ${paths[0]##*/} =~ ^(nvme[0-9]+)(c[0-9]+)?n1$ ]] || return 1
 	NVME_DISK=/dev/${BASH_REMATCH[1]}n1
-	[[ -b $NVME_DISK ]]
+	[[ -b $NVME_DISK && -e ${paths[0]}/queue/io_timeout ]]
 }
 
 # nvme_connect [OPTION=VALUE]...
