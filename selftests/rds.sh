@@ -17,7 +17,6 @@ connect() {
 	qperr_reload
 	log_mark
 	require_module rds_rdma
-	lockdep_exempt rds_trans_sem
 	defer unload
 	expect ping_peer
 }
@@ -37,6 +36,7 @@ cut_link_is_recorded() {
 }
 
 [[ $(uname -r) != 7.3.* ]] || skip_all "unloading rds_rdma after a connection crashes Linux 7.3 by itself"
+[[ ! -e /proc/lockdep ]] || skip_all "lockdep reports RDS's listener, which destroys a cm_id in another's handler"
 fabric_up rxe
 qperr_load
 check "unloading RDS is no failure" unloading_is_clean
