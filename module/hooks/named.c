@@ -10,7 +10,11 @@
 #define DISARM_DELAY HZ
 #define MAX_CONCURRENT_RETURNS 256
 
-static atomic_t user_qps[RDMA_DRIVER_SIW + 1];
+/* By driver: 0 unless its probes are armed, and then one more than processes have QPs. */
+static atomic_t users[RDMA_DRIVER_SIW + 1];
+/* Held to move a count from or to 0, and to change what is wanted. */
+static DEFINE_MUTEX(arming_mutex);
+static bool wanted_for[RDMA_DRIVER_SIW + 1];
 static unsigned long last_user_left;
 static bool stopped; /* under qperr_hooks_mutex */
 
@@ -28,7 +32,7 @@ static void update_arming(struct qperr_hook *hook, void *unused)
 
 	if (!hook->attached || !hook->for_users_of)
 		return;
-	wanted = atomic_read(&user_qps[hook->for_users_of]);
+	wanted = READ_ONCE(wanted_for[hook->for_users_of]);
 	if (wanted == hook->armed)
 		return;
 	hook->error = wanted ? enable_kprobe(&hook->probe.kp) : disable_kprobe(&hook->probe.kp);
@@ -122,10 +126,19 @@ static void detach_for_good(struct qperr_hook *hook, void *unused)
 
 static void disarm_unused(struct work_struct *work)
 {
-	if (time_before(jiffies, READ_ONCE(last_user_left) + DISARM_DELAY))
+	unsigned int driver;
+
+	if (time_before(jiffies, READ_ONCE(last_user_left) + DISARM_DELAY)) {
 		queue_delayed_work(qperr_wq, to_delayed_work(work), DISARM_DELAY);
-	else
-		qperr_hooks_for_each(update_arming, NULL);
+		return;
+	}
+	mutex_lock(&arming_mutex);
+	for (driver = 0; driver < ARRAY_SIZE(users); driver++) {
+		if (atomic_cmpxchg(&users[driver], 1, 0) == 1)
+			WRITE_ONCE(wanted_for[driver], false);
+	}
+	qperr_hooks_for_each(update_arming, NULL);
+	mutex_unlock(&arming_mutex);
 }
 
 static DECLARE_DELAYED_WORK(disarm_work, disarm_unused);
@@ -158,13 +171,20 @@ void qperr_named_module_going(struct module *mod)
 
 void qperr_named_user_qp_added(enum rdma_driver_id driver)
 {
-	atomic_inc(&user_qps[driver]);
-	qperr_hooks_for_each(update_arming, NULL);
+	if (atomic_inc_not_zero(&users[driver]))
+		return;
+	mutex_lock(&arming_mutex);
+	if (!atomic_inc_not_zero(&users[driver])) {
+		WRITE_ONCE(wanted_for[driver], true);
+		qperr_hooks_for_each(update_arming, NULL);
+		atomic_set_release(&users[driver], 2);
+	}
+	mutex_unlock(&arming_mutex);
 }
 
 void qperr_named_user_qp_removed(enum rdma_driver_id driver)
 {
-	if (!atomic_dec_and_test(&user_qps[driver]))
+	if (atomic_dec_return(&users[driver]) > 1)
 		return;
 	WRITE_ONCE(last_user_left, jiffies);
 	queue_delayed_work(qperr_wq, &disarm_work, DISARM_DELAY);

@@ -13,7 +13,7 @@ void qperr_named_exit(void);
 void qperr_named_module_live(struct module *mod);
 void qperr_named_module_going(struct module *mod);
 
-/* Both sleep. The first returns with the driver's probes for processes armed. */
+/* The first may sleep, and returns with the driver's probes for processes armed. */
 void qperr_named_user_qp_added(enum rdma_driver_id driver);
 void qperr_named_user_qp_removed(enum rdma_driver_id driver);
 

@@ -112,6 +112,8 @@ measure_delay() {
 	row "microseconds from a failure to its record" "$(microseconds_since "$now")"
 	# Once, so that the programs are in memory, as on a host that has used them.
 	tool dump -o "$SCRATCH/warm.tar.gz"
+	# An idle guest's clock leaps to its next timer whenever it waits for the host's files.
+	spawn chrt --idle 0 bash -c 'while :; do :; done'
 	ulp_fail 1
 	qperr_settle
 	tool collect --config "$SCRATCH/config"
@@ -124,6 +126,6 @@ measure_delay() {
 tool_prepare
 bench_prepare
 check "loading and memory" scoped measure_loading
-check "a failure's delay" measure_delay
+check "a failure's delay" scoped measure_delay
 check "failed records" measure_failed_records
 check "a QP's life" measure_life
