@@ -76,6 +76,10 @@ check_on() {
 	check "$1: an NVMe disconnect is clean at both ends" scoped nvme_disconnect_is_clean
 	check "$1: reconnects do not push out an NVMe target's restart" scoped nvme_target_restart
 	check "$1: an NVMe target's refusal is in words" nvme_refusal_is_in_words
+	if [[ $1 == siw && $(uname -r) == 5.10.* ]]; then
+		skip "$1: NFS" "5.10's siw cannot listen on one port for IPv4 and IPv6, as nfsd does"
+		return
+	fi
 	nfs_server_up
 	check "$1: an unmount is clean at both ends" scoped nfs_unmount_is_clean
 	check "$1: an NFS server restarts" scoped nfs_server_restart
