@@ -18,7 +18,8 @@
 #define qperr_argument(regs, n) regs_get_kernel_argument(regs, n)
 #else
 #define QPERR_HAVE_KPROBES 0
-#define qperr_argument(regs, n) ((void)(regs), (void)(n), 0UL)
+/* Never evaluated. A constant 0 would draw warnings about NULL. */
+#define qperr_argument(regs, n) ((void)(n), (unsigned long)(regs))
 #endif
 
 static inline unsigned int qperr_save_stack(unsigned long *frames, unsigned int size)

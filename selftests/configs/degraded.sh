@@ -16,7 +16,7 @@ hooks_say_why() {
 failure_is_recorded() {
 	ulp_fail 1
 	expect ulp destroy
-	ulp_record destroyed=yes cause=wc_retry_exc_err owner=qperr_ulp && expect_key note '*stack*'
+	ulp_record destroyed=yes cause=wc_retry_exc_err owner=qperr_ulp && expect_key teardown_stack '*destroy_qps*'
 }
 
 load_is_refused() {

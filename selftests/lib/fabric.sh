@@ -21,10 +21,9 @@ network_up() {
 	for netdev in "$NETDEV_A" "$NETDEV_B"; do
 		put "/proc/sys/net/ipv4/conf/$netdev/rp_filter" 0
 		put "/proc/sys/net/ipv4/conf/$netdev/accept_local" 1
+		[[ ! -d /proc/sys/net/ipv6 ]] || must ip link set "$netdev" addrgenmode none
 	done
 	must ip -batch - <<-EOF
-		link set $NETDEV_A addrgenmode none
-		link set $NETDEV_B addrgenmode none
 		address add $ADDR_A/24 dev $NETDEV_A
 		address add $ADDR_B/24 dev $NETDEV_B
 		rule add preference 100 lookup local
