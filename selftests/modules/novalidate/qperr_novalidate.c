@@ -10,6 +10,7 @@ static int __init novalidate_init(void)
 {
 	if (!rwsem)
 		return -EINVAL;
+	/* checkpatch: ignore LOCKDEP, since this is all that the module is for. */
 	lockdep_set_novalidate_class((struct rw_semaphore *)rwsem);
 	return 0;
 }
