@@ -5,10 +5,6 @@
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
 
-ping_peer() {
-	timeout 120 "$SELFTESTS/programs/rds_ping/rds_ping" "$ADDR_A" "$ADDR_B"
-}
-
 unload() {
 	wait_for 60 module_unload rds_rdma 2>/dev/null
 }
@@ -18,7 +14,7 @@ connect() {
 	log_mark
 	require_module rds_rdma
 	defer unload
-	expect ping_peer
+	expect rds_ping
 }
 
 unloading_is_clean() {
@@ -29,7 +25,7 @@ unloading_is_clean() {
 cut_link_is_recorded() {
 	connect
 	link_cut
-	spawn ping_peer
+	spawn rds_ping
 	expect_failure "$DEV_A" rds_rdma client wc_retry_exc_err
 	link_restore
 	expect wait "$SPAWNED"

@@ -67,9 +67,7 @@ remove_with_files_open() {
 }
 
 removing_another_device() {
-	must ip link add qperr_c up type veth peer name qperr_d
-	defer ip link delete qperr_c
-	must ip link set qperr_d up
+	spare_netdev_up
 	must device_add "$SPARE" rxe qperr_c
 	wait_for 30 qps_find "$SPARE" || return
 	remove_with_files_open "$SPARE" "${QPNS[0]}"

@@ -62,6 +62,8 @@ write_many() {
 note_median() {
 	local costs=()
 
+	# The first run pays for caches and tables that the others find ready.
+	"${@:2}"
 	while ((${#costs[@]} < SAMPLES)); do
 		"${@:2}"
 		costs+=("$COST")

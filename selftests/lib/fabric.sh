@@ -8,6 +8,14 @@ NETDEV_A=qperr_a ADDR_A=192.0.2.1 MAC_A=02:00:00:00:00:0a DEV_A=''
 NETDEV_B=qperr_b ADDR_B=192.0.2.2 MAC_B=02:00:00:00:00:0b DEV_B=''
 LINK_IS_FAULTY=''
 
+# receive_on NETDEV CPU: veth queues a packet on its sender's CPU, so a sender that moves
+# can overtake itself. A cable keeps the order, and rxe's retries are not safe.
+receive_on() {
+	local steering=/sys/class/net/$1/queues/rx-0/rps_cpus
+
+	[[ ! -e $steering || ! -d /sys/devices/system/cpu/cpu1 ]] || must put "$steering" $((1 << $2))
+}
+
 # Both addresses are local, so the local table would send traffic over lo, where
 # no fault can reach it. These rules go in front of that table.
 network_up() {
@@ -23,6 +31,8 @@ network_up() {
 		put "/proc/sys/net/ipv4/conf/$netdev/accept_local" 1
 		[[ ! -d /proc/sys/net/ipv6 ]] || must ip link set "$netdev" addrgenmode none
 	done
+	receive_on "$NETDEV_A" 0
+	receive_on "$NETDEV_B" 1
 	must ip -batch - <<-EOF
 		address add $ADDR_A/24 dev $NETDEV_A
 		address add $ADDR_B/24 dev $NETDEV_B
@@ -42,6 +52,13 @@ network_down() {
 		rule delete preference 11 lookup 4792
 		link delete $NETDEV_A
 	EOF
+}
+
+# qperr_c, an interface that the fabric's routes and faults do not touch.
+spare_netdev_up() {
+	must ip link add qperr_c up type veth peer name qperr_d
+	defer ip link delete qperr_c
+	must ip link set qperr_d up
 }
 
 # port_down [NETDEV]: takes side A's interface down, or the one named; the other side
@@ -86,6 +103,11 @@ fabric_up() {
 	DEV_A=${driver}_a DEV_B=${driver}_b
 	must device_add "$DEV_A" "$driver" "$NETDEV_A"
 	must device_add "$DEV_B" "$driver" "$NETDEV_B"
+}
+
+# Needs rds_rdma.
+rds_ping() {
+	timeout 120 "$SELFTESTS/programs/rds_ping/rds_ping" "$ADDR_A" "$ADDR_B"
 }
 
 # link_drop [MATCH]: silently drops packets that match the nftables expression, as

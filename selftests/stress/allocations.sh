@@ -27,6 +27,21 @@ kernel_qp_fails() {
 	expect ulp destroy
 }
 
+# A stack is allocated only when it is new, and all are new after any module has gone.
+stack_is_new() {
+	expect modprobe brd rd_nr=0
+	expect rmmod brd
+	kernel_qp_fails
+}
+
+lost_stack_is_noted() {
+	local noted
+
+	noted=$(grep -c '^note: .*the stack of the teardown could not be kept' "$DEBUGFS/failures")
+	expect_number "records without a stack" "$noted" -gt 0
+	expect_equal stacks_lost "$(<"$STATS/stacks_lost")" "$noted"
+}
+
 process_qp_fails() {
 	fault_run create request answered && expect_equal "the reject" "${SAW[client.REJECTED]-}" 8
 	CAUSED=$((CAUSED + 1))
@@ -70,8 +85,7 @@ losses_are_counted() {
 
 [[ -e $FAILSLAB/require-start ]] || skip_all "needs a kernel with fault injection, such as KERNEL=debug"
 fabric_up rxe
-must ip link add qperr_c up type veth peer name qperr_d
-defer ip link delete qperr_c
+spare_netdev_up
 qperr_load
 ulp_load
 # Our wrappers are on the stack when the driver allocates, too.
@@ -80,7 +94,8 @@ set_range reject rdma_rxe
 for setting in verbose=0 ignore-gfp-wait=N stacktrace-depth=8 interval=2 times=1 probability=100; do
 	put_for_now "$FAILSLAB/${setting%=*}" "${setting#*=}"
 done
-for workload in kernel_qp_fails process_qp_fails files_are_read device_comes_and_goes; do
+for workload in kernel_qp_fails stack_is_new process_qp_fails files_are_read device_comes_and_goes; do
 	check "${workload//_/ }" each_allocation_of "$workload"
 done
+check "a record says that its stack was lost" lost_stack_is_noted
 check "what was lost is counted" losses_are_counted

@@ -40,9 +40,7 @@ serve_and_call() {
 
 # They talk to their own device, which the fabric's routes would send over the link.
 rdma_core_tests_agree() {
-	must ip link add qperr_c up type veth peer name qperr_d
-	defer ip link delete qperr_c
-	must ip link set qperr_d up
+	spare_netdev_up
 	must ip address add 198.51.100.1/24 dev qperr_c
 	must device_add rxe_c rxe qperr_c
 	same_with_and_without rdma_core_tests

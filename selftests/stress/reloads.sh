@@ -7,21 +7,10 @@
 # shellcheck source=selftests/stress/lib.sh
 source "${0%/*}/lib.sh"
 
-verify_with_fio() {
+verified_io() {
 	fio --name=verify --filename="$NVME_DISK" --direct=1 --rw=randwrite --bs=4k --size=1M --verify=crc32c \
 		--rate_iops=20 --randseed="$SEED" --verify_state_save=0 --output="$SCRATCH/fio.log" ||
 		{ diag "$(<"$SCRATCH/fio.log")" && false; }
-}
-
-verify_with_dd() {
-	head -c 32K /dev/urandom >"$SCRATCH/written" &&
-		dd if="$SCRATCH/written" of="$NVME_DISK" bs=4k oflag=direct status=none &&
-		dd if="$NVME_DISK" bs=4k count=8 iflag=direct status=none | cmp - "$SCRATCH/written" && pause 0.3
-}
-
-# fio needs System V shared memory, which the debug kernel lacks.
-verified_io() {
-	if [[ -d /proc/sysvipc ]]; then verify_with_fio; else verify_with_dd; fi
 }
 
 reload_many_times() {
