@@ -28,7 +28,7 @@ hooks_are() {
 
 all_wait() {
 	hooks_are 'waiting: * is not loaded' cm_event_handler rdma_accept ib_send_cm_req \
-		rxe_qp_error siw_cq_event
+		rxe_qp_error siw_cq_event iser_send_control
 	expect test ! -e /sys/module/rdma_cm -a ! -e /sys/module/rdma_rxe
 }
 

@@ -5,58 +5,42 @@
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
-# shellcheck source=selftests/lib/scsi.sh
-source "$SELFTESTS/lib/scsi.sh"
-
-IQN=iqn.2014-08.org.example:rdma-qperr
-GROUP=$LIO/iscsi/$IQN/tpgt_1
-
-target_up() {
-	require_module iscsi_target_mod ib_isert ib_iser
-	make_folders "$LIO/iscsi" "${GROUP%/*}" "$GROUP" "$GROUP/lun/lun_0" "$GROUP/np/$ADDR_B:3260"
-	make_link "$LIO_DISK" "$GROUP/lun/lun_0/disk"
-	must put "$GROUP/np/$ADDR_B:3260/iser" 1
-	must put "$GROUP/attrib/authentication" 0
-	must put "$GROUP/attrib/generate_node_acls" 1
-	must put "$GROUP/attrib/default_cmdsn_depth" 16
-	must put "$GROUP/enable" 1
-}
-
-node() {
-	iscsiadm --mode node --targetname "$IQN" --portal "$ADDR_B" --interface iser "$@" >/dev/null
-}
-
-initiator_up() {
-	require_command iscsid iscsiadm
-	echo "InitiatorName=$IQN-initiator" >"$SCRATCH/initiator"
-	# It signals its whole process group as it leaves.
-	spawn setsid iscsid --foreground --no-pid-file --initiatorname "$SCRATCH/initiator" 2>/dev/null
-	must node --op new
-	defer node --op delete
-	must node --op update -n 'node.conn[0].timeo.noop_out_interval' -v 2 \
-		-n 'node.conn[0].timeo.noop_out_timeout' -v 5 -n node.session.cmds_max -v 32
-}
-
-logout() {
-	scsi_find_disk || return 0
-	node --logout
-}
+# shellcheck source=selftests/lib/iser.sh
+source "$SELFTESTS/lib/iser.sh"
 
 login() {
 	qperr_reload
 	log_mark
-	must poll_for 60 node --login
-	defer logout
-	must poll_for 60 scsi_find_disk
-	must poll_for 60 scsi_read 2>/dev/null
+	iser_login
 }
 
 logout_is_clean() {
 	login
 	tool -j -d list --all owner ib_iser
 	expect_answer '.[0].record.scsi_host' 'host+([0-9])'
-	logout
+	iser_logout
 	expect_clean_close ib_iser ib_isert
+}
+
+# The answer to the logout is held back until iscsid is stopped, and cannot be the first.
+target_hangs_up_after_logout() {
+	local receives=/sys/class/infiniband/$DEV_B/ports/1/hw_counters/rdma_recvs before
+
+	iser_ping_every 0
+	defer iser_ping_every 2
+	login
+	link_drop ip saddr "$ADDR_B"
+	put_for_now "${receives%/*}/lifespan" 0
+	before=$(<"$receives")
+	spawn iser_node --logout
+	wait_for 60 not file_is "$receives" "$before"
+	kill -STOP "$ISCSID"
+	link_restore
+	wait_for 60 not qps_find "$DEV_B" ib_isert
+	kill -CONT "$ISCSID"
+	expect wait "$SPAWNED"
+	expect_clean_close ib_iser ib_isert
+	records_find "$DEV_A/records" owner=ib_iser && expect_events 'cm_disconnected*' 'disconnect*'
 }
 
 cut_link_is_recovery() {
@@ -64,7 +48,7 @@ cut_link_is_recovery() {
 	link_cut
 	expect_failure "$DEV_A" ib_iser client owner_recovery
 	link_restore
-	expect scsi_read
+	wait_for 60 iser_session_is_ready && expect scsi_read
 }
 
 restart_is_the_peers_doing() {
@@ -72,15 +56,15 @@ restart_is_the_peers_doing() {
 	expect put "$GROUP/enable" 0
 	expect_failure "$DEV_A" ib_iser client peer_disconnect
 	expect put "$GROUP/enable" 1
-	expect scsi_read
+	wait_for 60 iser_session_is_ready && expect scsi_read
 }
 
 tool_prepare
 fabric_up rxe
 qperr_load
-scsi_backstore_up
-target_up
-initiator_up
+iser_target_up
+iser_initiator_up
 check "a logout is no failure" scoped logout_is_clean
+check "even if the target then hangs up first" scoped target_hangs_up_after_logout
 check "a target restart" scoped restart_is_the_peers_doing
 check "a cut link" scoped cut_link_is_recovery

@@ -170,6 +170,16 @@ void qperr_capture_disconnect(struct qperr_record *rec)
 	qperr_record_unlock(rec, flags);
 }
 
+void qperr_capture_logout(struct qperr_record *rec)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	rec->close_expected = true;
+	qperr_record_unlock(rec, flags);
+}
+
 static bool disconnect_is_a_surprise(const struct qperr_record *rec)
 {
 	return rec->ulp && rec->ulp->needs_peer && !rec->facts.ending.time &&

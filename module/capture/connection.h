@@ -29,6 +29,7 @@ void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, con
 void qperr_capture_connect_refused(struct qperr_record *rec, int err);
 void qperr_capture_reject_sent(struct qperr_record *rec, const struct qperr_reject *reject);
 void qperr_capture_disconnect(struct qperr_record *rec);
+void qperr_capture_logout(struct qperr_record *rec);
 void qperr_capture_cm_event(struct qperr_record *rec, const struct qperr_cm_event *event);
 
 #endif

@@ -4,10 +4,7 @@
 DEFINE_MUTEX(qperr_hooks_mutex); /* see hook.h */
 
 static struct qperr_hook *const tables[] = {
-	qperr_rdma_cm_hooks,
-	qperr_ib_cm_hooks,
-	qperr_rxe_hooks,
-	qperr_siw_hooks,
+	qperr_rdma_cm_hooks, qperr_ib_cm_hooks, qperr_iser_hooks, qperr_rxe_hooks, qperr_siw_hooks,
 };
 
 void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context), void *context)

@@ -34,6 +34,7 @@ struct qperr_hook {
 /* Each ends with an entry that has no name. */
 extern struct qperr_hook qperr_rdma_cm_hooks[];
 extern struct qperr_hook qperr_ib_cm_hooks[];
+extern struct qperr_hook qperr_iser_hooks[];
 extern struct qperr_hook qperr_rxe_hooks[];
 extern struct qperr_hook qperr_siw_hooks[];
 
