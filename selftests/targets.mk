@@ -6,7 +6,7 @@ STRESS ?= reloads hotplug scale outsiders outside_suites
 SEED ?= 1
 export SEED SCALE
 
-.PHONY: test-host test-matrix test-configs test-debug test-install test-merge stress scorecard bench
+.PHONY: test-host test-matrix test-configs test-debug test-stock test-install test-merge stress scorecard bench
 
 test-host: ## Test the ring, retention and cause logic on this host
 	@$(MAKE) -C selftests/host check
@@ -22,6 +22,9 @@ test-debug: ## Run the selftests and the stress runs under KASAN, lockdep and km
 	@scripts/test --kernel debug --timeout 14400
 	@SCALE=$(or $(SCALE),3) scripts/test --kernel debug --timeout 14400 --memory 4G \
 		$(addprefix stress/,allocations $(filter-out outside_suites,$(STRESS)))
+
+test-stock: ## Show the stock kernel's own faults, without the module
+	@selftests/stock/run
 
 test-install: ## Install the .deb files in a guest with systemd, and fail a link
 	@selftests/install/run $(KERNEL)

@@ -1,0 +1,140 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: selftests/stock/guest.sh FAULT
+# Provokes one fault of the stock kernel, with no module of ours. The host reads the outcome
+# from the console, since the guest may not survive it.
+
+# shellcheck source=selftests/lib/lib.sh
+source "${0%/*}/../lib/lib.sh"
+# shellcheck source=selftests/lib/iser.sh
+source "$SELFTESTS/lib/iser.sh"
+
+# Races are tried this often.
+ATTEMPTS=20
+
+kernel_complained() {
+	log_find '*@(WARNING:|BUG:)*'
+}
+
+rds_connect() {
+	require_module rds_rdma
+	must rds_ping
+}
+
+rds_unload() {
+	fabric_up rxe
+	rds_connect
+	must poll_for 60 rmmod rds_rdma
+	poll_for 60 kernel_complained
+}
+
+rds_device_removal() {
+	local attempt
+
+	for ((attempt = 0; attempt < ATTEMPTS; attempt++)); do
+		scoped rds_on_new_devices
+		! kernel_complained || return
+	done
+}
+
+rds_on_new_devices() {
+	fabric_up rxe
+	rds_connect
+}
+
+rds_lock_order() {
+	rds_on_new_devices
+}
+
+nvme_target_comes_and_goes() {
+	nvme_target_up
+	nvme_connect keep_alive_tmo=30
+}
+
+# It takes a connect command that arrives before the connection is established.
+nvmet_lock_order() {
+	local attempt
+
+	# shellcheck disable=SC2317 # nvme_target_up calls it
+	lockdep_exempt() { :; }
+	fabric_up rxe
+	for ((attempt = 0; attempt < ATTEMPTS; attempt++)); do
+		scoped nvme_target_comes_and_goes
+		! kernel_complained || return
+	done
+}
+
+iser_connect() {
+	fabric_up rxe
+	iser_target_up
+	iser_initiator_up
+	iser_login
+}
+
+iscsi_lock_order() {
+	RETAIN_SECONDS=0
+	iser_connect
+	link_cut
+	must poll_for 60 not iser_session_is_ready
+	link_restore
+	poll_for 60 kernel_complained
+}
+
+siw_listen() {
+	fabric_up siw
+	nfs_server_up
+}
+
+# The login thread is made to yield, so that a waiting read overtakes it.
+isert_login() {
+	local attempt thread
+
+	iser_connect
+	for thread in $(pgrep iscsi_np); do
+		must taskset -p 2 "$thread"
+		must chrt --idle -p 0 "$thread"
+	done
+	spawn taskset 2 sh -c 'while :; do :; done'
+	for ((attempt = 0; attempt < ATTEMPTS; attempt++)); do
+		must put "$GROUP/enable" 0
+		must put "$GROUP/enable" 1
+		must scsi_read
+	done
+}
+
+isert_logout() {
+	local ack_opcode=17
+
+	iser_connect
+	link_drop ip saddr "$ADDR_A" udp dport 4791 @th,64,8 $ack_opcode
+	iser_logout
+	poll_for 60 kernel_complained
+}
+
+has_retried() {
+	! file_is "/sys/class/infiniband/$DEV_A/ports/1/hw_counters/completer_retry_err" 0
+}
+
+rxe_retry() {
+	fabric_up rxe
+	nvme_target_up
+	nvme_connect keep_alive_tmo=0
+	nvme_io_timeout 20000
+	link_cut
+	spawn nvme_read_once
+	spawn nvme_read_once
+	must poll_for 30 has_retried
+	link_restore
+	poll_for 60 log_find 'nvme*@(timeout|error recovery)*'
+}
+
+rxe_link_down() {
+	fabric_up rxe
+	must port_down
+	must port_up
+	must poll_for 20 file_is "/sys/class/infiniband/$DEV_A/ports/1/state" '*ACTIVE'
+	rdma resource show qp link "$DEV_A/1"
+}
+
+must test ! -d /sys/module/rdma_qperr
+"$1"
