@@ -32,7 +32,7 @@ cut_link_is_recorded() {
 }
 
 [[ $(uname -r) != 7.3.* ]] || skip_all "unloading rds_rdma after a connection crashes Linux 7.3 by itself"
-[[ ! -e /proc/lockdep ]] || skip_all "lockdep reports RDS's listener, which destroys a cm_id in another's handler"
+[[ ! -e /proc/lockdep ]] || skip_all "lockdep reports the order of RDS's own rds_trans_sem and a cm_id's handler_mutex"
 fabric_up rxe
 qperr_load
 check "unloading RDS is no failure" unloading_is_clean

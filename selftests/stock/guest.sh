@@ -46,22 +46,32 @@ rds_lock_order() {
 	rds_on_new_devices
 }
 
-nvme_target_comes_and_goes() {
-	nvme_target_up
-	nvme_connect keep_alive_tmo=30
+has_received() {
+	! file_is "/sys/class/infiniband/$DEV_B/ports/1/hw_counters/rdma_recvs" '[01]'
 }
 
-# It takes a connect command that arrives before the connection is established.
-nvmet_lock_order() {
-	local attempt
+restore_link_under_a_command() {
+	poll_for 60 has_received
+	link_restore
+}
 
+connect_before_established() {
+	local datagram_opcode=0x64 ready_to_use=0x14
+
+	nvme_target_up
+	link_drop udp dport 4791 @th,64,8 $datagram_opcode @th,352,16 $ready_to_use
+	spawn restore_link_under_a_command
+	nvme_connect
+	LINK_IS_FAULTY=''
+}
+
+# It takes a connect command that arrives before the CM's last message.
+nvmet_lock_order() {
 	# shellcheck disable=SC2317 # nvme_target_up calls it
 	lockdep_exempt() { :; }
 	fabric_up rxe
-	for ((attempt = 0; attempt < ATTEMPTS; attempt++)); do
-		scoped nvme_target_comes_and_goes
-		! kernel_complained || return
-	done
+	scoped connect_before_established
+	poll_for 60 kernel_complained
 }
 
 iser_connect() {
