@@ -49,7 +49,7 @@ iser_initiator_up() {
 }
 
 # isert in 6.1.176 answers a login before it has registered the session, and a command
-# that arrives in between crashes the kernel. So none is sent until this holds.
+# that arrives in between locks up a CPU or oopses. So none is sent until this holds.
 iser_session_is_ready() {
 	file_is /sys/class/iscsi_session/session*/state LOGGED_IN && file_is "$GROUP/dynamic_sessions" "$IQN*"
 }

@@ -95,21 +95,26 @@ siw_listen() {
 	nfs_server_up
 }
 
-# The login thread is made to yield, so that a waiting read overtakes it.
+# The login thread shares one CPU with the initiator and gives way, so that reads overtake it.
 isert_login() {
-	local attempt thread
+	local thread
 
+	must put /sys/devices/system/cpu/cpu1/online 0
 	iser_connect
+	must chrt --other -p 0 "$ISCSID"
+	must put "$GROUP/enable" 0
+	must poll_for 60 not file_is /sys/class/iscsi_session/session*/state LOGGED_IN
+	spawn scsi_read
+	spawn scsi_read
 	for thread in $(pgrep iscsi_np); do
-		must taskset -p 2 "$thread"
 		must chrt --idle -p 0 "$thread"
 	done
-	spawn taskset 2 sh -c 'while :; do :; done'
-	for ((attempt = 0; attempt < ATTEMPTS; attempt++)); do
-		must put "$GROUP/enable" 0
-		must put "$GROUP/enable" 1
-		must scsi_read
-	done
+	must put "$GROUP/enable" 1
+	# Busy, for the login thread would run whenever the CPU idles.
+	while ((SECONDS < 120)) && ! file_is "/sys/block/$SCSI_DISK/inflight" '*[1-9]*'; do :; done
+	# As Debian boots, so that a worker that spins is reported.
+	must put /sys/kernel/debug/sched/preempt voluntary
+	must scsi_read
 }
 
 isert_logout() {
