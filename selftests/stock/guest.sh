@@ -46,26 +46,18 @@ rds_lock_order() {
 	rds_on_new_devices
 }
 
-has_received() {
-	! file_is "/sys/class/infiniband/$DEV_B/ports/1/hw_counters/rdma_recvs" '[01]'
-}
-
-restore_link_under_a_command() {
-	poll_for 60 has_received
-	link_restore
-}
-
+# The first ready-to-use message of each connection is lost, so its connect command waits in
+# the target and is run by the CM's handler.
 connect_before_established() {
-	local datagram_opcode=0x64 ready_to_use=0x14
+	local datagram_opcode=0x64 ready_to_use=0x14 transaction=@th,320,32
 
 	nvme_target_up
-	link_drop udp dport 4791 @th,64,8 $datagram_opcode @th,352,16 $ready_to_use
-	spawn restore_link_under_a_command
+	must nft "add table inet rdma_qperr; add set inet rdma_qperr seen { typeof $transaction; flags dynamic; }"
+	link_drop udp dport 4791 @th,64,8 $datagram_opcode @th,352,16 $ready_to_use \
+		$transaction != @seen add @seen "{ $transaction }"
 	nvme_connect
-	LINK_IS_FAULTY=''
 }
 
-# It takes a connect command that arrives before the CM's last message.
 nvmet_lock_order() {
 	# shellcheck disable=SC2317 # nvme_target_up calls it
 	lockdep_exempt() { :; }
