@@ -76,7 +76,6 @@ each_allocation_of() {
 
 # A QP that lacks a record may be one that never failed, so this is a bound on both sides.
 losses_are_counted() {
-	put "$FAILSLAB/probability" 0
 	expect_accounting $(($(total failed) + $(total unrecorded)))
 	expect_number "failures seen" "$(total failed)" -le "$CAUSED"
 	expect_number "failures seen or lost" $(($(total failed) + $(total unrecorded))) -ge "$CAUSED"
@@ -97,5 +96,6 @@ done
 for workload in kernel_qp_fails stack_is_new process_qp_fails files_are_read device_comes_and_goes; do
 	check "${workload//_/ }" each_allocation_of "$workload"
 done
+must put "$FAILSLAB/probability" 0
 check "a record says that its stack was lost" lost_stack_is_noted
 check "what was lost is counted" losses_are_counted
