@@ -13,7 +13,10 @@ rdma_core_tests() {
 	local line
 
 	[[ -d $SCRATCH/tests ]] || { cp -r "$PYVERBS_TESTS" "$SCRATCH" && gunzip -r "$SCRATCH/tests"; } || return
-	/usr/bin/python3 "$SCRATCH/tests/run_tests.py" -v --dev rxe_c --gid 1 2>&1 | tee "$SCRATCH/suite.log" |
+	# test_resize_cq expects its sends to have completed, so rxe's workers must go first.
+	put_for_now /sys/devices/virtual/workqueue/cpumask 1
+	taskset 1 chrt --idle 0 /usr/bin/python3 "$SCRATCH/tests/run_tests.py" -v --dev rxe_c --gid 1 2>&1 |
+		tee "$SCRATCH/suite.log" |
 		grep -oE '^test_\w+ \([^)]*\)|\.\.\. (ok|skipped|FAIL|ERROR)|^(ok|FAIL|ERROR)$' | tee "$SCRATCH/outcomes"
 	diag "$(grep -oE '(ok|skipped|FAIL|ERROR)$' "$SCRATCH/outcomes" | sort | uniq -c | xargs)"
 	grep -E '^(FAIL|ERROR): ' "$SCRATCH/suite.log" | while read -r line; do diag "$line"; done
