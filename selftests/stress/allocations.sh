@@ -20,10 +20,13 @@ set_range() {
 	put_for_now "$FAILSLAB/$1-end" "$(printf 0x%x $((addresses[-1] + 4096)))"
 }
 
+# The worker allocates too. If it raced with the next step, a turn could pass an allocation by.
 kernel_qp_fails() {
 	ulp_fail 1
 	CAUSED=$((CAUSED + 1))
+	qperr_settle
 	expect ulp move RESET
+	qperr_settle
 	expect ulp destroy
 }
 
@@ -35,11 +38,10 @@ stack_is_new() {
 }
 
 lost_stack_is_noted() {
-	local noted
+	local note='^note: .*the stack of the teardown could not be kept'
 
-	noted=$(grep -c '^note: .*the stack of the teardown could not be kept' "$DEBUGFS/failures")
-	expect_number "records without a stack" "$noted" -gt 0
-	expect_equal stacks_lost "$(<"$STATS/stacks_lost")" "$noted"
+	expect_number "failures without a stack" "$(grep -c "$note" "$DEBUGFS/failures")" -gt 0
+	expect_equal stacks_lost "$(<"$STATS/stacks_lost")" "$(cat "$DEBUGFS"/*/records | grep -c "$note")"
 }
 
 process_qp_fails() {
