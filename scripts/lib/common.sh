@@ -25,15 +25,15 @@ usage() {
 	exit 2
 }
 
-# lock FILE: waits for a lock, and holds it until this (sub)shell exits.
+# lock FILE [--shared]: waits for a lock, and holds it until this (sub)shell exits.
 lock() {
 	local fd
 
 	mkdir -p "${1%/*}"
 	exec {fd}>"$1"
-	flock -n "$fd" && return
+	flock -n "${@:2}" "$fd" && return
 	say "waiting for another process that holds $1"
-	flock "$fd"
+	flock "${@:2}" "$fd"
 }
 
 # once DIR COMMAND...: has COMMAND fill an empty DIR, unless an earlier run

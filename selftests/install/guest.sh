@@ -23,6 +23,7 @@ keep_few_modules() {
 
 	modprobe -a --show-depends rdma_rxe rdma_ucm nvme_rdma nvmet_rdma veth nf_tables crc32_generic dummy |
 		sed -n "s|^insmod $modules/\([^ ]*\).*|\1|p" | sort -u >"$SCRATCH/wanted"
+	must test -s "$SCRATCH/wanted"
 	must mkdir -p "$few/$RELEASE"
 	must rsync -a --files-from="$SCRATCH/wanted" "$modules/" "$few/$RELEASE"
 	must cp -a "$modules"/{build,modules.order,modules.builtin,modules.builtin.modinfo} "$few/$RELEASE"
