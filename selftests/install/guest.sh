@@ -91,6 +91,8 @@ sos_collects_it() {
 	expect sos report --batch --build --only-plugins rdma_qperr --tmp-dir "$SCRATCH" >"$RESULTS/sos.log"
 	expect test -f "$SCRATCH"/sosreport-*"${DUMPS[0]}"
 	expect grep -q 'Incident 1' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/*incidents
+	# sos gives up on a slow listing of units. Until systemd has finished it, no service starts.
+	wait_for 600 systemctl show --property=Version >/dev/null
 }
 
 purge_leaves_only_dumps() {
