@@ -16,7 +16,7 @@ OWN_FLAGS := -std=gnu11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 PACKAGE_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
-SOURCES := $(filter-out tests/%,$(wildcard *.c */*.c */*/*.c))
+SOURCES := $(filter-out tests/%,$(wildcard *.c */*.c */*/*.c */*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 LIBRARY_OBJECTS := $(filter-out $(OUT)/main.o,$(OBJECTS))
 
@@ -39,7 +39,7 @@ clean:
 
 lint: $(SOURCES:%.c=$(OUT)-lint/%.passed)
 
-$(OUT)-lint/%.passed: %.c .clang-tidy $(wildcard */*.h)
+$(OUT)-lint/%.passed: %.c .clang-tidy $(wildcard */*.h */*/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(PACKAGE_FLAGS) -O2 -Werror -c -o /dev/null $<
 	$(CLANG_TIDY) --quiet $< -- $(OWN_FLAGS) $(PACKAGE_FLAGS)

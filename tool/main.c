@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "commands/command.h"
-#include "output/print.h"
+#include "report/print.h"
 
 #define FILTER_HELP                                                       \
 	"Filters, also as --dev and so on. Shell patterns are allowed:\n" \

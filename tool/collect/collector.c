@@ -4,12 +4,12 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "collect/build.h"
 #include "collect/collector.h"
 #include "collect/journal.h"
 #include "collect/store.h"
 #include "collect/storm.h"
-#include "dump/build.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 #define MAX_STORM 16384
 /* The failure that keeps us busy for longer has a uevent of its own, which starts us again. */

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "collect/journal.h"
 #include "diagnose/diagnosis.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 /* As in the catalog. */
 #define MESSAGE_ID "9daa234b5df644e292d916ffc06d6e79"

@@ -4,8 +4,8 @@
 #define TOOL_COLLECT_STORE_H
 
 #include "collect/config.h"
-#include "dump/archive.h"
-#include "host/module.h"
+#include "input/archive.h"
+#include "input/live.h"
 
 #define PENDING_DIRECTORY RUN_DIRECTORY "/pending"
 

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "collect/storm.h"
-#include "host/module.h"
+#include "input/live.h"
 
 /* A line "LOAD_ID CURSOR", and then records. */
 #define STORM_PATH RUN_DIRECTORY "/storm"

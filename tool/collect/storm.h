@@ -3,7 +3,7 @@
 #ifndef TOOL_COLLECT_STORM_H
 #define TOOL_COLLECT_STORM_H
 
-#include "record/record.h"
+#include "model/record.h"
 
 struct storm {
 	int64_t cursor; /* every failure up to this id is saved, or ignored */

@@ -3,8 +3,8 @@
 #ifndef TOOL_COMMANDS_COMMAND_H
 #define TOOL_COMMANDS_COMMAND_H
 
-#include "record/filter.h"
-#include "record/snapshot.h"
+#include "input/source.h"
+#include "model/filter.h"
 
 enum command_takes {
 	TAKES_FROM = 1 << 0,

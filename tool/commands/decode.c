@@ -9,9 +9,9 @@
 #include "decode/status.h"
 #include "decode/terminate.h"
 #include "decode/timers.h"
-#include "explain/format.h"
-#include "output/print.h"
+#include "input/log/format.h"
 #include "report/explanation.h"
+#include "report/print.h"
 
 #define DEFAULT_RETRIES 7
 

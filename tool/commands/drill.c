@@ -9,7 +9,7 @@
 #include "collect/store.h"
 #include "commands/command.h"
 #include "host/netlink.h"
-#include "host/sacrifice.h"
+#include "host/test_qp.h"
 #include "report/checks.h"
 
 #define PATIENCE_SECONDS 30

@@ -2,12 +2,12 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "collect/build.h"
 #include "collect/config.h"
+#include "collect/redact.h"
 #include "commands/command.h"
-#include "dump/build.h"
-#include "dump/read.h"
-#include "dump/redact.h"
-#include "output/print.h"
+#include "input/dump.h"
+#include "report/print.h"
 
 static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 {

@@ -3,10 +3,10 @@
 
 #include "base/input.h"
 #include "commands/command.h"
-#include "dump/read.h"
-#include "explain/scanner.h"
-#include "output/print.h"
+#include "input/dump.h"
+#include "input/log/scanner.h"
 #include "report/explanation.h"
+#include "report/print.h"
 
 /* Returns false if some of it could not be read. */
 static bool scan_file(struct scanner *scanner, const char *path)

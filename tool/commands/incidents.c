@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
-#include "output/print.h"
 #include "report/incidents.h"
+#include "report/print.h"
 
 static int run(const struct arguments *arguments)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/memory.h"
 #include "commands/command.h"
-#include "output/print.h"
 #include "report/merged.h"
+#include "report/print.h"
 
 static void write_page(const struct arguments *arguments, json *report)
 {

@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "commands/command.h"
 #include "diagnose/diagnosis.h"
-#include "host/module.h"
-#include "output/print.h"
-#include "record/facts.h"
+#include "input/live.h"
+#include "model/facts.h"
+#include "report/print.h"
 
 struct family {
 	const char *name;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
 #include "host/probe.h"
-#include "record/facts.h"
+#include "model/facts.h"
 #include "report/qp.h"
 
 static void draw_probe(FILE *out, json *report)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
-#include "host/module.h"
 #include "host/scan.h"
-#include "output/print.h"
-#include "record/facts.h"
+#include "input/live.h"
+#include "model/facts.h"
+#include "report/print.h"
 
 static const struct record *record_of(const struct records *records, json *qp)
 {

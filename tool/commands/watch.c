@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "commands/command.h"
-#include "host/module.h"
+#include "input/live.h"
 #include "report/qp.h"
 
 /* In a storm, one read of the records serves all that came in this time. */

@@ -3,7 +3,7 @@
 #ifndef TOOL_DECODE_CM_H
 #define TOOL_DECODE_CM_H
 
-#include "decode/topic.h"
+#include "decode/error_info.h"
 
 enum {
 	REJECT_TIMEOUT = 4,

@@ -3,7 +3,7 @@
 #ifndef TOOL_DECODE_EVENT_H
 #define TOOL_DECODE_EVENT_H
 
-#include "decode/topic.h"
+#include "decode/error_info.h"
 
 enum {
 	EVENT_CQ_ERR = 0,

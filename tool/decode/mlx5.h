@@ -3,7 +3,7 @@
 #ifndef TOOL_DECODE_MLX5_H
 #define TOOL_DECODE_MLX5_H
 
-#include "decode/topic.h"
+#include "decode/error_info.h"
 
 #define CQE_ROW_SIZE 16
 

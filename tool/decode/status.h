@@ -3,7 +3,7 @@
 #ifndef TOOL_DECODE_STATUS_H
 #define TOOL_DECODE_STATUS_H
 
-#include "decode/topic.h"
+#include "decode/error_info.h"
 
 enum {
 	WC_LOC_LEN = 1,

@@ -3,7 +3,7 @@
 #ifndef TOOL_DECODE_TERMINATE_H
 #define TOOL_DECODE_TERMINATE_H
 
-#include "decode/topic.h"
+#include "decode/error_info.h"
 
 /* Never NULL. */
 const struct topic *terminate_topic(int64_t layer, int64_t type, int64_t code);

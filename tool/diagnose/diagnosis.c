@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "diagnose/diagnosis.h"
-#include "output/print.h"
-#include "record/facts.h"
+#include "model/facts.h"
+#include "report/print.h"
 
 #define PROBED \
 	(IS(PROBE_ANSWERED) | IS(PROBE_UNANSWERED) | IS(PROBE_LOST_FULL_SIZE) | IS(PROBE_LOST_SOME))

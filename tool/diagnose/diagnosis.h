@@ -3,9 +3,9 @@
 #ifndef TOOL_DIAGNOSE_DIAGNOSIS_H
 #define TOOL_DIAGNOSE_DIAGNOSIS_H
 
+#include "base/json.h"
+#include "diagnose/hypotheses.h"
 #include "diagnose/peer.h"
-#include "diagnose/rules.h"
-#include "output/json.h"
 
 struct diagnosis {
 	const struct record *record;

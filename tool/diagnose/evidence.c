@@ -5,7 +5,7 @@
 #include "decode/cm.h"
 #include "decode/status.h"
 #include "diagnose/evidence.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 #define PSN_MASK 0xffffff
 #define ROCE_V2_OVERHEAD 60

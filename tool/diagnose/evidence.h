@@ -3,7 +3,7 @@
 #ifndef TOOL_DIAGNOSE_EVIDENCE_H
 #define TOOL_DIAGNOSE_EVIDENCE_H
 
-#include "record/record.h"
+#include "model/record.h"
 
 enum sign {
 	/* How it failed */

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "diagnose/fleet.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 /* One load of the module has one monotonic clock. */
 static size_t host_for(struct fleet *fleet, const struct snapshot *snapshot)

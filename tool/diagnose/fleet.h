@@ -4,7 +4,7 @@
 #define TOOL_DIAGNOSE_FLEET_H
 
 #include "diagnose/diagnosis.h"
-#include "record/snapshot.h"
+#include "input/source.h"
 
 struct host {
 	char *name;

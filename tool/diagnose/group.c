@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "diagnose/group.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 /* Owners notice one dead path at very different times. */
 #define PATH_GAP_SECONDS 120

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "diagnose/fleet.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 struct candidate {
 	char *key; /* the same at both ends */

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "diagnose/peer.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 #define CLOCK_DRIFT 200e-6
 #define OWN_FAULTS \

@@ -9,8 +9,8 @@
 #include "base/memory.h"
 #include "host/baseline.h"
 #include "host/details.h"
-#include "host/module.h"
-#include "record/facts.h"
+#include "input/live.h"
+#include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/baselines"
 #define SAMPLES_KEPT 60

@@ -3,7 +3,7 @@
 #ifndef TOOL_HOST_BASELINE_H
 #define TOOL_HOST_BASELINE_H
 
-#include "record/record.h"
+#include "model/record.h"
 
 /* Returns an errno. */
 int baseline_take(void);

@@ -3,7 +3,7 @@
 #ifndef TOOL_HOST_DETAILS_H
 #define TOOL_HOST_DETAILS_H
 
-#include "record/record.h"
+#include "model/record.h"
 
 #define DETAILS_TIMEOUT 2.0
 

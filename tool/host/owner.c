@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "host/details.h"
 #include "host/network.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 #define SCSI_HOSTS "/sys/class/scsi_host/"
 #define START_TIME_FIELD 22

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "host/details.h"
 #include "host/network.h"
-#include "record/facts.h"
+#include "model/facts.h"
 
 /* Past this, today's neighbour entry says nothing about the failure. */
 #define NEIGHBOUR_RELEVANT_SECONDS 300

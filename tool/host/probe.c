@@ -11,10 +11,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "host/details.h"
-#include "host/module.h"
 #include "host/network.h"
 #include "host/probe.h"
-#include "record/facts.h"
+#include "input/live.h"
+#include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/probes"
 #define ECHOES 30

@@ -3,7 +3,7 @@
 #ifndef TOOL_HOST_PROBE_H
 #define TOOL_HOST_PROBE_H
 
-#include "record/record.h"
+#include "model/record.h"
 
 /* Adds the "probe_" keys to @record, and keeps them for later commands and dumps. */
 void probe_run(struct record *record, const char *load_id);

@@ -3,7 +3,7 @@
 #ifndef TOOL_HOST_SCAN_H
 #define TOOL_HOST_SCAN_H
 
-#include "output/json.h"
+#include "base/json.h"
 
 /* Whether the kernel keeps a QP alive while it is queried for such a listing. */
 bool scan_is_safe(void);

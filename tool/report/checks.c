@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdarg.h>
 
-#include "output/print.h"
 #include "report/checks.h"
+#include "report/print.h"
 
 static const char *const outcomes[] = { "ok", "note", "warning", "failed" };
 

@@ -3,7 +3,7 @@
 #ifndef TOOL_REPORT_CHECKS_H
 #define TOOL_REPORT_CHECKS_H
 
-#include "output/json.h"
+#include "base/json.h"
 
 enum outcome {
 	FINE,

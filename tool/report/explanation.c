@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "output/print.h"
 #include "report/explanation.h"
+#include "report/print.h"
 
 /* These keep a typical answer to one screen. -d lifts them. */
 #define TOLD_IN_FULL 2

@@ -3,7 +3,7 @@
 #ifndef TOOL_REPORT_EXPLANATION_H
 #define TOOL_REPORT_EXPLANATION_H
 
-#include "explain/findings.h"
+#include "diagnose/error_groups.h"
 
 /* An array: the first real error leads, and consequences come last. */
 json *explanation_report(const struct findings *findings);

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "diagnose/group.h"
-#include "record/facts.h"
+#include "model/facts.h"
 #include "report/incidents.h"
 #include "report/qp.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "record/facts.h"
+#include "model/facts.h"
 #include "report/incidents.h"
 #include "report/merged.h"
 #include "report/qp.h"

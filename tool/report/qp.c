@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/memory.h"
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
-#include "record/facts.h"
+#include "model/facts.h"
 #include "report/qp.h"
 
 const struct column qp_columns[] = { { "ID", "id" },

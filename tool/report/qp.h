@@ -4,7 +4,7 @@
 #define TOOL_REPORT_QP_H
 
 #include "diagnose/diagnosis.h"
-#include "output/print.h"
+#include "report/print.h"
 
 extern const struct column qp_columns[];
 

@@ -90,7 +90,7 @@ class Verdicts(ToolTest):
                 self.assertEqual((answer["rule"], answer["verdict"]), (rule, verdict))
 
     def test_no_rule_lacks_a_case(self):
-        rules = re.findall(r'^\t\{ "(\w+)",', (ROOT / "tool/diagnose/rules.c").read_text(), re.M)
+        rules = re.findall(r'^\t\{ "(\w+)",', (ROOT / "tool/diagnose/hypotheses.c").read_text(), re.M)
         self.assertEqual(set(rules), {case[0] for case in CASES})
 
     def test_an_open_verdict_lists_candidates_and_checks(self):

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Broadcom's bnxt_re: firmware commands, and the statuses of its two kinds of completion. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 const struct driver_code bnxt_commands[] = { { 0x01, "CREATE_QP" },

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Chelsio's cxgb4: the status of a CQE or an asynchronous event. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 static const struct topic no_receive = { NULL,

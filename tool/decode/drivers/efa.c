@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Amazon's EFA: completion statuses, which libfabric prints too. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 const struct driver_code efa_statuses[] = {

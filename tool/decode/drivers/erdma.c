@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Alibaba's erdma: its vendor_err. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 const struct driver_code erdma_errors[] = { { 0x00, "NO_ERR" },

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* HiSilicon's hns: CQE statuses. Its vendor_err has no public table. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 const struct driver_code hns_statuses[] = {

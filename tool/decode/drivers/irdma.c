@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Intel's irdma: asynchronous event ids, and the low half of a flushed completion's vendor_err. */
-#include "decode/driver.h"
+#include "decode/drivers.h"
 #include "decode/status.h"
 
 static const struct topic no_neighbour = { NULL,

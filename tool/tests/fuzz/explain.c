@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/input.h"
-#include "explain/scanner.h"
-#include "output/print.h"
+#include "input/log/scanner.h"
 #include "report/explanation.h"
+#include "report/print.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

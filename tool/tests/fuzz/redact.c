@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "dump/redact.h"
+#include "collect/redact.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

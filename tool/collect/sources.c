@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Nothing here lists QPs over netlink, which would query every one of them. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/job.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "collect/sources.h"
+#include "input/live.h"
+#include "model/facts.h"
+
+#define MAX_DEVICES 16
+#define LOG_LEAD_SECONDS 600
+#define RDMA "/sys/class/infiniband/"
+#define NET "/sys/class/net/"
+
+/* In a per-device or per-interface source, "@" stands for that name. */
+struct source {
+	const char *name;
+	const char *files; /* a glob */
+	const char *argv[JOB_MAX_WORDS];
+};
+
+static const struct source host_sources[] = {
+	{ "versions", "{/proc/version,/proc/sys/kernel/tainted,/etc/os-release,/sys/module/"
+		      "{rdma_qperr*,mlx*,ib_core,bnxt_re,irdma,ice}/{version,srcversion}}" },
+	{ "qps", MODULE_DEBUGFS "/*/qps" },
+	{ "bonds", "/proc/net/bonding/*" },
+	{ "rdma-link", NULL, { "rdma", "-d", "link" } },
+	{ "links", NULL, { "ip", "-d", "-s", "address" } },
+	{ "routes", NULL, { "ip", "route", "show", "table", "all" } },
+	{ "neighbours", NULL, { "ip", "neighbour" } },
+	{ "devlink-health", NULL, { "devlink", "health" } },
+	{}
+};
+
+static const struct source device_sources[] = {
+	{ "ports", RDMA "@/{fw_ver,hca_type,board_id,node_guid,ports/*/"
+			"{state,phys_state,rate,link_layer,lid,sm_lid,pkeys/0}}" },
+	{ "counters", RDMA "@/{hw_counters,ports/*/{counters,hw_counters}}/*" },
+	{ "gids", RDMA "@/ports/*/{gids,gid_attrs/types,gid_attrs/ndevs}/*" },
+	{ "pcie", RDMA "@/device/{aer_dev_*,current_link_*,max_link_*}" },
+	{ "traffic-class", "{" RDMA "@/tc/*/traffic_class,/sys/kernel/config/rdma_cm/@/ports/*/*,/"
+			   "sys/kernel/debug/mlx5/*/cc_params/*}" },
+	{}
+};
+
+static const struct source interface_sources[] = {
+	{ "statistics", NULL, { "ethtool", "-S", "@" } },
+	{ "pause", NULL, { "ethtool", "-a", "@" } },
+	{ "driver", NULL, { "ethtool", "-i", "@" } },
+	{ "pfc", NULL, { "dcb", "-s", "pfc", "show", "dev", "@" } },
+	{ "dscp", NULL, { "dcb", "app", "show", "dev", "@" } },
+	{ "settings", NET "@/{mtu,operstate,speed,carrier_changes,ecn/*/enable/*}" },
+	{}
+};
+
+struct plan {
+	struct job *jobs;
+	char **names;
+	size_t count;
+	json *strings; /* keeps what the jobs point at */
+};
+
+static void print_files(const void *pattern)
+{
+	AUTO_GLOB glob_t files;
+	size_t i;
+
+	/* What was read before a file that hangs is kept. */
+	setlinebuf(stdout);
+	find_paths(&files, "%s", (const char *)pattern);
+	for (i = 0; i < files.gl_pathc; i++) {
+		AUTO_FREE char *value = read_value("%s", files.gl_pathv[i]);
+
+		/* Most of a GID table is empty. */
+		if (value && !equals(value, "0000:0000:0000:0000:0000:0000:0000:0000"))
+			printf("%s:%s%s\n", files.gl_pathv[i], strchr(value, '\n') ? "\n" : " ",
+			       value);
+	}
+}
+
+static void print_kernel_log(const void *since)
+{
+	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
+	char entry[8192], *field, *message;
+	ssize_t length;
+	double time;
+
+	if (fd < 0)
+		_exit(1);
+	while ((length = read(fd, entry, sizeof(entry) - 1)) > 0 || errno == EPIPE) {
+		entry[length > 0 ? length : 0] = '\0';
+		field = strchr(entry, ',');
+		field = field ? strchr(field + 1, ',') : NULL;
+		message = strchr(entry, ';');
+		time = field ? strtod(field + 1, NULL) / 1e6 : 0;
+		if (message && time >= *(const double *)since)
+			printf("[%12.6f] %.*s\n", time, (int)strcspn(message + 1, "\n"),
+			       message + 1);
+		errno = 0;
+	}
+}
+
+static const char *with_name(struct plan *plan, const char *pattern, const char *name)
+{
+	AUTO_TEXT struct text text = {};
+
+	for (; *pattern; pattern++)
+		text_append(&text, *pattern == '@' ? name : pattern,
+			    *pattern == '@' ? strlen(name) : 1);
+	add_string(plan->strings, text_of(&text));
+	return string_at(plan->strings, length_of(plan->strings) - 1);
+}
+
+static struct job *add_job(struct plan *plan, char *name)
+{
+	plan->jobs = grow(plan->jobs, plan->count, sizeof(*plan->jobs));
+	plan->names = grow(plan->names, plan->count, sizeof(*plan->names));
+	plan->names[plan->count] = name;
+	return &plan->jobs[plan->count++];
+}
+
+static void add_sources(struct plan *plan, const struct source *source, const char *kind,
+			const char *name)
+{
+	struct job *job;
+	int i;
+
+	for (; source->name; source++) {
+		job = add_job(plan, format_string("%s%s/%s", kind, name, source->name));
+		if (source->files) {
+			job->function = print_files;
+			job->context = with_name(plan, source->files, name);
+		}
+		for (i = 0; source->argv[i]; i++)
+			job->argv[i] = with_name(plan, source->argv[i], name);
+	}
+}
+
+static void note_name(json *names, const char *name)
+{
+	/* One that begins with a dash would be an option. */
+	if (name && *name != '-' && length_of(names) < MAX_DEVICES)
+		add_unique(names, name);
+}
+
+/* Those of the failures come first, since a host can have hundreds. */
+static void choose_devices(const struct records *failures, json *devices, json *interfaces)
+{
+	AUTO_GLOB glob_t found;
+	size_t i;
+
+	for (i = 0; i < failures->count; i++) {
+		note_name(devices, record_get(failures->items[i], "device"));
+		note_name(interfaces, record_get(failures->items[i], "interface"));
+	}
+	find_paths(&found, RDMA "*");
+	for (i = 0; !failures->count && i < found.gl_pathc; i++)
+		note_name(devices, last_component(found.gl_pathv[i]));
+	for (i = 0; i < length_of(devices); i++) {
+		AUTO_FREE char *netdev = read_value(RDMA "%s/ports/1/gid_attrs/ndevs/0",
+						    string_at(devices, i));
+
+		note_name(interfaces, netdev);
+	}
+}
+
+/* A bond's or a VLAN's counters are on the interfaces under it. */
+static void add_lower_interfaces(json *interfaces)
+{
+	size_t i, lower;
+
+	for (i = 0; i < length_of(interfaces); i++) {
+		AUTO_GLOB glob_t links;
+
+		find_paths(&links, NET "%s/lower_*", string_at(interfaces, i));
+		for (lower = 0; lower < links.gl_pathc; lower++)
+			note_name(interfaces,
+				  last_component(links.gl_pathv[lower]) + strlen("lower_"));
+	}
+}
+
+static void plan_sources(struct plan *plan, const struct records *failures)
+{
+	json *devices = json_object_new_array(), *interfaces = json_object_new_array();
+	size_t i;
+
+	choose_devices(failures, devices, interfaces);
+	add_lower_interfaces(interfaces);
+	add_sources(plan, host_sources, "host", "");
+	for (i = 0; i < length_of(devices); i++)
+		add_sources(plan, device_sources, "devices/", string_at(devices, i));
+	for (i = 0; i < length_of(interfaces); i++)
+		add_sources(plan, interface_sources, "interfaces/", string_at(interfaces, i));
+	json_object_put(devices);
+	json_object_put(interfaces);
+}
+
+void gather_sources(struct dump *dump, const struct records *failures, double timeout,
+		    struct text *notes)
+{
+	double since = (failures->count ? origin_mono(failures->items[0]) : monotonic_now()) -
+		       LOG_LEAD_SECONDS;
+	struct plan plan = { .strings = json_object_new_array() };
+	struct job *job = add_job(&plan, copy_string("kernel.log"));
+	size_t i;
+
+	job->function = print_kernel_log;
+	job->context = &since;
+	plan_sources(&plan, failures);
+	run_jobs(plan.jobs, plan.count, timeout);
+	for (i = 0; i < plan.count; i++) {
+		job = &plan.jobs[i];
+		if (job->output.length)
+			text_append(dump_add(dump, plan.names[i]), job->output.data,
+				    job->output.length);
+		if (job->problem || !job->output.length)
+			text_add(notes, "missing: %s (%s)\n", plan.names[i],
+				 job->problem ?: "nothing there");
+		text_free(&job->output);
+		free(plan.names[i]);
+	}
+	free(plan.jobs);
+	free(plan.names);
+	json_object_put(plan.strings);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What is known about one kind of error. */
+#ifndef TOOL_DECODE_ERROR_INFO_H
+#define TOOL_DECODE_ERROR_INFO_H
+
+#include "base/json.h"
+
+#define MAX_LEADS 4
+
+/* In the order in which they deserve attention. */
+enum role {
+	ROLE_CAUSE,
+	ROLE_SYMPTOM, /* a timeout, say, that RDMA may or may not be behind */
+	ROLE_CONSEQUENCE,
+	ROLE_CONTEXT,
+};
+
+/* A likely cause, and the command that checks it. The order is judgement, not measurement. */
+struct lead {
+	const char *cause;
+	const char *check;
+};
+
+struct topic {
+	const char *name; /* the constant, if there is one */
+	const char *title;
+	enum role role;
+	const char *meaning;
+	const char *other_end;
+	struct lead leads[MAX_LEADS];
+};
+
+/* Commands that several topics share. */
+#define CHECK_LINK "rdma link; ip -s link"
+#define CHECK_COUNTERS "rdma statistic show link"
+#define CHECK_PEER_LOG "ssh PEER dmesg | rdma-qperr explain"
+#define CHECK_KERNEL_LOG "dmesg | rdma-qperr explain"
+#define CHECK_MRS "rdma resource show mr"
+#define CHECK_IOMMU "dmesg | grep -iE 'DMAR|AMD-Vi|IOMMU|smmu'"
+#define CHECK_FIRMWARE "devlink health; devlink dev info"
+#define CHECK_MTU "ibv_devinfo | grep active_mtu; ping -M do -s 4128 PEER"
+#define CHECK_GIDS "ibv_devinfo -v | grep GID; ip route get PEER"
+#define CHECK_RECORD "rdma-qperr list"
+
+void put_topic(json *object, const struct topic *topic);
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "input/live.h"
+#include "model/facts.h"
+
+const char *module_problem(void)
+{
+	struct statfs filesystem;
+
+	if (access(MODULE_SYSFS, F_OK))
+		return "the module is not loaded; run 'sudo modprobe rdma_qperr'";
+	if (statfs("/sys/kernel/debug", &filesystem) || filesystem.f_type != DEBUGFS_MAGIC)
+		return "debugfs is not mounted; run 'sudo mount -t debugfs none /sys/kernel/debug'";
+	if (access(MODULE_DEBUGFS "/failures", R_OK) && errno != ENOENT)
+		return "not permitted to read the records; run it as root, with sudo";
+	return NULL;
+}
+
+/* Returns an errno. */
+static int read_records(const char *path, struct records *records)
+{
+	AUTO_TEXT struct text text = {};
+	int err = read_file(path, &text);
+	const char *problem = err ? NULL : records_parse(records, text.data, text.length);
+
+	if (problem)
+		die("%s: %s", path, problem);
+	return err;
+}
+
+static void read_others(struct records *others)
+{
+	AUTO_GLOB glob_t files;
+	size_t i, kept = 0;
+
+	/* A device may go at any time, and its file with it. */
+	find_paths(&files, MODULE_DEBUGFS "/*/records");
+	for (i = 0; i < files.gl_pathc; i++)
+		read_records(files.gl_pathv[i], others);
+	for (i = 0; i < others->count; i++) {
+		if (has_failed(others->items[i]))
+			record_free(others->items[i]);
+		else
+			others->items[kept++] = others->items[i];
+	}
+	others->count = kept;
+}
+
+void module_read_counters(struct text *counters)
+{
+	AUTO_GLOB glob_t files;
+	size_t i;
+
+	find_paths(&files, "{" MODULE_DEVICES "/*," MODULE_SYSFS "/{stats,hooks,parameters}}/*");
+	for (i = 0; i < files.gl_pathc; i++) {
+		AUTO_FREE char *value = read_value("%s", files.gl_pathv[i]);
+		AUTO_FREE char *path = escape_string(files.gl_pathv[i]);
+
+		if (value && *value)
+			text_add(counters, "%s: %s\n", path, value);
+	}
+}
+
+void module_read(struct snapshot *snapshot, unsigned int parts)
+{
+	const char *problem = module_problem();
+	struct utsname system;
+	int err;
+
+	if (problem)
+		die("%s", problem);
+	uname(&system);
+	snapshot->host = escape_string(system.nodename);
+	snapshot->taken_at = format_wall_time(wall_now());
+	snapshot->load_id = read_value(MODULE_SYSFS "/stats/load_id");
+	/* In this order, a QP that fails meanwhile is in one list or the other. */
+	if (parts & WITH_OTHERS)
+		read_others(&snapshot->others);
+	err = read_records(MODULE_DEBUGFS "/failures", &snapshot->failures);
+	if (err || !snapshot->load_id)
+		die("cannot read " MODULE_DEBUGFS "/failures: %s", strerror(err ?: ENOENT));
+	read_file(MODULE_DEBUGFS "/events", &snapshot->events);
+	if (parts & WITH_COUNTERS)
+		module_read_counters(&snapshot->counters);
+}
+
+/* sysfs wakes a reader only for changes since its last read. */
+static bool rearm(int watch)
+{
+	char value[32];
+
+	return pread(watch, value, sizeof(value), 0) > 0;
+}
+
+int module_watch(void)
+{
+	int watch = open(MODULE_SYSFS "/stats/last_id", O_RDONLY | O_CLOEXEC);
+
+	if (watch < 0 || !rearm(watch))
+		die("%s", module_problem() ?: "cannot watch the module");
+	return watch;
+}
+
+void module_await(int watch, int timeout_ms)
+{
+	struct pollfd changed = { .fd = watch, .events = POLLPRI };
+
+	poll(&changed, 1, timeout_ms);
+	if (!rearm(watch))
+		die("the module was unloaded");
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A status or an event in a line of a program that we do not know. */
+#include <ctype.h>
+
+#include "base/memory.h"
+#include "decode/cm.h"
+#include "decode/event.h"
+#include "decode/status.h"
+#include "input/log/format.h"
+
+#define UNKNOWN "an unknown program"
+#define FIELDS                                                                                 \
+	{                                                                                      \
+		"vend{text:w}{=}{vendor:?}", "vendor {text:w}{=}{vendor:?}", "qp_num{=}{qpn}", \
+			"qpn{=}{qpn}", "QP{=}{qpn}"                                            \
+	}
+#define NUMBER(pattern)                                                                        \
+	{                                                                                      \
+		UNKNOWN, pattern, FIELDS, .caveat = READ_AS_STATUS, .refine = is_error_status, \
+					  .needs_context = true                                \
+	}
+#define READ_AS_STATUS \
+	"The program is unknown, so it is not certain that its number is a completion status."
+/* The status is the text that matched. */
+#define TEXT(words, common)                                                                     \
+	{                                                                                       \
+		UNKNOWN, words, FIELDS, .refine = read_matched_words, .needs_context = (common) \
+	}
+
+static bool is_error_status(struct reading *reading)
+{
+	static const char *const signs[] = { "wc",   "cq",   "completion",  "wr_id",
+					     "wrid", "vend", "work request" };
+	const char *const *sign = signs, *const *end = signs + ARRAY_SIZE(signs);
+
+	while (sign < end && !strcasestr(reading->line, *sign))
+		sign++;
+	return sign < end && number_at(reading, SLOT_STATUS) > 0 &&
+	       status_topic(number_at(reading, SLOT_STATUS));
+}
+
+/* What matched, and after a prefix such as IBV_WC_, the rest of the constant. */
+static const char *matched_words(struct reading *reading, char *words, size_t size)
+{
+	const char *end = reading->match.end;
+
+	while (reading->match.end[-1] == '_' && (isalpha((unsigned char)*end) || *end == '_'))
+		end++;
+	reading->match.slots[SLOT_TEXT] = (struct capture){ reading->match.start,
+							    end - reading->match.start };
+	return capture_text(&reading->match, SLOT_TEXT, words, size);
+}
+
+static bool read_matched_words(struct reading *reading)
+{
+	char words[128];
+
+	set_status(reading->finding, status_by_words(matched_words(reading, words, sizeof(words))));
+	return reading->finding->code > 0;
+}
+
+static bool read_matched_event(struct reading *reading)
+{
+	char words[128];
+
+	set_event(reading->finding, event_by_words(matched_words(reading, words, sizeof(words))));
+	return true;
+}
+
+static bool read_matched_cm_event(struct reading *reading)
+{
+	char words[128];
+	int event = cm_event_by_words(matched_words(reading, words, sizeof(words)));
+
+	/* Only a reject's status is a reason. */
+	if (event != CM_EVENT_REJECTED || !number_at(reading, SLOT_A) ||
+	    !has_capture(reading, SLOT_A))
+		reading->finding->topic = cm_event_topic(event);
+	else
+		set_reject(reading->finding, number_at(reading, SLOT_A));
+	return true;
+}
+
+/* In this order: the first that fits a line is the only one. */
+const struct format generic_formats[] = {
+	{ UNKNOWN, "IBV_WC_", FIELDS, .refine = read_matched_words },
+	{ UNKNOWN, "IB_WC_", FIELDS, .refine = read_matched_words },
+	{ UNKNOWN, "IBV_EVENT_", FIELDS, .refine = read_matched_event },
+	{ UNKNOWN, "IB_EVENT_", FIELDS, .refine = read_matched_event },
+	{ UNKNOWN,
+	  "RDMA_CM_EVENT_",
+	  { "status{=}{a}", "error{=}{a}" },
+	  .refine = read_matched_cm_event },
+	TEXT("RNR_RETRY_EXC_ERR", false),
+	TEXT("RETRY_EXC_ERR", false),
+	TEXT("WR_FLUSH_ERR", false),
+	TEXT("LOC_LEN_ERR", false),
+	TEXT("LOC_QP_OP_ERR", false),
+	TEXT("LOC_PROT_ERR", false),
+	TEXT("LOC_ACCESS_ERR", false),
+	TEXT("REM_INV_REQ_ERR", false),
+	TEXT("REM_ACCESS_ERR", false),
+	TEXT("REM_OP_ERR", false),
+	TEXT("MW_BIND_ERR", false),
+	TEXT("BAD_RESP_ERR", false),
+	TEXT("RNR retry counter exceeded", false),
+	TEXT("RNR retry count exceeded", false),
+	TEXT("receiver not ready retry exceeded", false),
+	TEXT("receiver not ready retry count exceeded", false),
+	TEXT("transport retry counter exceeded", false),
+	TEXT("transport retry count exceeded", false),
+	TEXT("retry exceeded error", true),
+	TEXT("work request flushed error", false),
+	TEXT("WR flushed", false),
+	TEXT("local protection error", false),
+	TEXT("local QP operation error", false),
+	TEXT("local length error", false),
+	TEXT("local access error", true),
+	TEXT("remote access error", false),
+	TEXT("remote operation error", true),
+	TEXT("remote invalid request error", false),
+	TEXT("invalid request error", true),
+	TEXT("memory management operation error", false),
+	TEXT("memory bind operation error", false),
+	TEXT("bad response error", true),
+	{ UNKNOWN, "local work queue catastrophic error", .refine = read_matched_event },
+	{ UNKNOWN, "invalid request local work queue error", .refine = read_matched_event },
+	{ UNKNOWN, "local access violation work queue error", .refine = read_matched_event },
+	{ UNKNOWN, "local catastrophic error", .refine = read_matched_event },
+	{ UNKNOWN, "async event{=}{event:t}", FIELDS, .needs_context = true },
+	NUMBER("status{=}{status}"),
+	NUMBER("status code{=}{status}"),
+	NUMBER("status{=}{text:t}({status})"),
+	NUMBER("completion {*}error{=}{status}"),
+	NUMBER("poll_cq{*}error{=}{status}"),
+	{}
+};

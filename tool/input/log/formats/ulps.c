@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the kernel's upper-layer protocols print, and rdma_qperr itself. */
+#include <stdio.h>
+
+#include "decode/cm.h"
+#include "decode/event.h"
+#include "decode/status.h"
+#include "decode/terminate.h"
+#include "input/log/format.h"
+
+#define ANY_TRANSPORT \
+	"Other transports print the same line, so the log alone does not show that this was RDMA."
+#define NFS "rpcrdma (NFS)"
+#define LUSTRE "Lustre"
+#define LUSTRE_NUMBER "Lustre's number is a completion status, not an errno."
+
+static const struct topic gave_up = {
+	NULL,
+	"the owner timed out",
+	ROLE_SYMPTOM,
+	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign "
+	"of a cut link, and also of a slow or dead peer.",
+	"nothing, or its own timeout",
+	{ { "the link or the path drops packets", "rdma link; ping PEER; " CHECK_COUNTERS },
+	  { "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
+};
+
+static const struct topic recovery = {
+	NULL,
+	"the owner tears the connection down",
+	ROLE_CONSEQUENCE,
+	"The protocol's answer to an earlier error, a timeout or the peer's disconnect.",
+	NULL,
+	{ { "an earlier line, here or in the peer's log, has the reason", CHECK_PEER_LOG } }
+};
+
+static const struct topic connect_failed = {
+	NULL,
+	"connecting failed",
+	ROLE_CONSEQUENCE,
+	"The outcome of an attempt to connect. Errno 104 follows a reject, and 110 means that "
+	"nothing answered.",
+	NULL,
+	{ { "the line before has the reason; if there is none, the peer is down or unreachable",
+	    "ping PEER; rdma link" } }
+};
+
+static const struct topic no_reason = {
+	NULL,
+	"QP in ERR, with no reason given",
+	ROLE_CAUSE,
+	"The QP failed, and the kernel saw no completion or event that says why.",
+	NULL,
+	{ { "its owner's log, or the peer's record, may have the status",
+	    "rdma-qperr show DEV/QPN" } }
+};
+
+static bool find_in(struct reading *reading, const char *pattern)
+{
+	struct match found = reading->match;
+
+	if (!pattern_find(pattern, reading->line, reading->match.end, strchr(reading->line, '\0'),
+			  &found))
+		return false;
+	memcpy(reading->match.slots, found.slots, sizeof(found.slots));
+	return true;
+}
+
+static void read_own_reason(struct reading *reading)
+{
+	struct finding *finding = reading->finding;
+
+	if (find_in(reading, "CQ overrun"))
+		finding->topic = &cq_overrun_topic;
+	else if (find_in(reading, "(status {status}"))
+		set_status(finding, number_at(reading, SLOT_STATUS));
+	else if (find_in(reading, "(layer {a}, type {b}, code {c})"))
+		finding->topic = terminate_topic(number_at(reading, SLOT_A),
+						 number_at(reading, SLOT_B),
+						 number_at(reading, SLOT_C));
+	else if (find_in(reading, "(event {event})"))
+		set_event(finding, number_at(reading, SLOT_EVENT));
+	else if (find_in(reading, "syndrome {syndrome}"))
+		set_syndrome(finding, number_at(reading, SLOT_SYNDROME));
+	else if (find_in(reading, "rejected {*}reason {reason}"))
+		set_reject(finding, number_at(reading, SLOT_REASON));
+	else if (find_in(reading, "rejected {*}errno {reason}"))
+		set_reject(finding, -(int32_t)(number_at(reading, SLOT_REASON) & 0xfff));
+	else if (find_in(reading, "gave up in"))
+		finding->topic = &gave_up;
+	else if (find_in(reading, "the peer {cm:w} first") ||
+		 find_in(reading, "the peer is {cm:w}:"))
+		finding->topic = cm_event_topic(find_in(reading, "unreachable") ?
+							CM_EVENT_UNREACHABLE :
+							CM_EVENT_DISCONNECTED);
+	else
+		finding->topic = find_in(reading, "could not be set up") ?
+					 cm_event_topic(CM_EVENT_CONNECT_ERROR) :
+					 &no_reason;
+}
+
+/* "DEV/PORT qp N failed: OWNER[ queue N][ pid N]: REASON" */
+static bool read_own_line(struct reading *reading)
+{
+	const char *start, *end = reading->match.start - 1;
+	char owner[NAME_SIZE];
+
+	if (end <= reading->line)
+		return false;
+	for (start = end; start > reading->line && !strchr(" \n", start[-1]); start--)
+		;
+	if (!memchr(start, '/', end - start) && !strcasestr(reading->line, "rdma_qperr"))
+		return false;
+	snprintf(reading->finding->origin.device, NAME_SIZE, "%.*s", (int)strcspn(start, "/ \n"),
+		 start);
+	capture_text(&reading->match, SLOT_TEXT, owner, sizeof(owner));
+	add_detail(reading->finding, "owner %.*s", (int)strcspn(owner, ":"), owner);
+	read_own_reason(reading);
+	return true;
+}
+
+static bool read_nvme_reject(struct reading *reading)
+{
+	int64_t status = number_at(reading, SLOT_A);
+
+	if (status >= 0)
+		add_detail(reading->finding, "NVMe status %jd (%s)", status,
+			   nvme_reject_text(status) ?: "undefined");
+	return true;
+}
+
+static bool read_old_nvme_reject(struct reading *reading)
+{
+	reading->finding->topic = cm_event_topic(CM_EVENT_REJECTED);
+	add_detail(reading->finding, "status %jd", number_at(reading, SLOT_A));
+	return true;
+}
+
+static bool read_srp_login(struct reading *reading)
+{
+	int64_t reason = number_at(reading, SLOT_A);
+
+	set_reject(reading->finding, REJECT_CONSUMER);
+	add_detail(reading->finding, "SRP login reason 0x%08jx (%s)", reason,
+		   srp_reject_text(reason) ?: "undefined");
+	return true;
+}
+
+static bool is_connect_error(struct reading *reading)
+{
+	int error = -(int32_t)(number_at(reading, SLOT_A) | ~0xfffLL);
+
+	reading->finding->topic = &connect_failed;
+	add_detail(reading->finding, "errno %d (%s)", error, strerror(error));
+	return true;
+}
+
+/* The host and the target share the line. The operation comes before the match. */
+static bool tell_nvme_ends(struct reading *reading)
+{
+	const char *start = reading->match.start;
+	int length;
+
+	if (strcasestr(reading->line, "nvmet"))
+		reading->finding->origin.printer = "nvmet_rdma (NVMe target)";
+	while (start > reading->line && !strchr(":]\n", start[-1]))
+		start--;
+	start += *start == ' ';
+	length = (int)(reading->match.start - start) - 1;
+	if (length > 0 && length < 16)
+		add_detail(reading->finding, "%.*s", length, start);
+	return true;
+}
+
+/* A PCIe drive's timeout goes on to say what the driver does about it. */
+static bool is_not_pcie(struct reading *reading)
+{
+	return *reading->match.end != ',';
+}
+
+static bool read_reject_words(struct reading *reading)
+{
+	char words[128];
+
+	capture_text(&reading->match, SLOT_TEXT, words, sizeof(words));
+	reading->finding->topic = cm_event_topic(CM_EVENT_REJECTED);
+	if (reject_by_words(words) > 0)
+		set_reject(reading->finding, reject_by_words(words));
+	return true;
+}
+
+/* After the address comes the type of service. */
+static bool trim_rds_peer(struct reading *reading)
+{
+	*strchrnul(reading->finding->peer, ',') = '\0';
+	return true;
+}
+
+static bool tell_iser_ends(struct reading *reading)
+{
+	if (strcasestr(reading->line, "isert"))
+		reading->finding->origin.printer = "isert (iSER target)";
+	return true;
+}
+
+/* Its other lines print a negative errno. */
+static bool is_lustre_status(struct reading *reading)
+{
+	return number_at(reading, SLOT_STATUS) > 0;
+}
+
+const struct format ulp_formats[] = {
+	{ "rdma_qperr",
+	  "qp {qpn} failed: {text:w}",
+	  { ", peer {peer:w}", "vendor_err {vendor}", "vendor syndrome {vendor}" },
+	  .refine = read_own_line },
+
+	{ "nvme_rdma", "for CQE {*}failed with status {text:t} ({status})",
+	  .refine = tell_nvme_ends },
+	{ "nvme_rdma",
+	  "Connect rejected: status {reason}",
+	  { "nvme status {a}" },
+	  .refine = read_nvme_reject },
+	{ "nvme_rdma", "Connect rejected, status {a}", .refine = read_old_nvme_reject,
+	  .caveat = "In this older line the number is ambiguous: it may be NVMe's own status, and "
+		    "is 0 when the peer gave none." },
+	{ "nvme_rdma", "rdma connection establishment failed ({a})", .refine = is_connect_error },
+	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = is_connect_error },
+	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = is_connect_error },
+	{ "nvme_rdma", "CM error event {cm}" },
+	{ "nvme", "nvme{*}QID {a} timeout", .topic = &gave_up, .caveat = ANY_TRANSPORT,
+	  .refine = is_not_pcie },
+	{ "nvme", "nvme{*}starting error recovery", .topic = &recovery, .caveat = ANY_TRANSPORT },
+	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", .topic = &gave_up,
+	  .caveat = ANY_TRANSPORT },
+	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .topic = &recovery },
+	{ "nvmet_rdma (NVMe target)", "received IB QP event: {text:t} ({event})" },
+
+	{ NFS, "xprtrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
+	{ "svcrdma (NFS server)", "svcrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
+	{ NFS, "rpcrdma: {op:w}: {text:t} ({status}/{vendor:x})" },
+	{ "svcrdma (NFS server)", "svcrdma: {op:w}: {text:t} ({status}/{vendor:x})" },
+	{ NFS, "async_error_upcall: {event:t} on device {dev:w}" },
+	{ NFS, "rpcrdma: {event:t} on device {dev:w}" },
+	{ NFS, "rpcrdma: connection to {peer:w} rejected: {text:t}", .refine = read_reject_words },
+	{ NFS, "rpcrdma: connection to {peer:w} closed", .topic = &recovery },
+
+	{ "iser", "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = tell_iser_ends },
+	{ "iser", "iser{*}qp event {text:t} ({event})" },
+	{ "isert (iSER target)", "isert_qp_event_callback: {text:t} ({event})" },
+	{ "iscsi", "ping timeout of {a} secs expired", .topic = &gave_up, .caveat = ANY_TRANSPORT },
+	{ "iscsi", "detected conn error (10{a})", .topic = &recovery, .caveat = ANY_TRANSPORT },
+
+	{ "ib_srp", "ib_srp: failed {op:t} status {text:t} ({status})" },
+	{ "ib_srp", "ib_srp: failed {op:t} status {status}" },
+	{ "ib_srp", "failed {op:t} status {text:t} ({status}) for CQE" },
+	{ "ib_srp", "REJ reason {reason:x}" },
+	{ "ib_srp", "SRP LOGIN {*}REJECTED, reason {a:x}", .refine = read_srp_login },
+	{ "ib_srp", "SRP abort called", .topic = &gave_up },
+	{ "ib_srpt (SRP target)", "for ioctx {*}with status {status}" },
+	{ "ib_srpt (SRP target)", "Received CM REJ for ch {peer:w}-{qpn}; reason {reason}" },
+	{ "ib_srpt (SRP target)", "Rejecting login with reason {a:x}", .refine = read_srp_login },
+
+	{ "ipoib", "failed {op:t} event (status={status}, wrid={a} vend_err {vendor:x}" },
+	{ "ipoib", "cm recv error (status={status}, wrid={a} vend_err {vendor:x}" },
+	{ "rds",
+	  "completion on <{text:w},{peer:w}>{*}had status {status}",
+	  { "vendor err {vendor:x}" },
+	  .refine = trim_rds_peer },
+	{ "rds",
+	  "completion on <{text:w},{peer:w}, {a}>{*}had status {status}",
+	  { "vendor err {vendor:x}" } },
+	{ "rds", "completion on {peer:w} had status {status}" },
+	{ "rds",
+	  "frmr completion <{text:w},{peer:w}> status {status}",
+	  { "vendor_err {vendor:x}" } },
+
+	{ LUSTRE, "Rx from {peer:w} failed: {status}", .caveat = LUSTRE_NUMBER,
+	  .refine = is_lustre_status },
+	{ LUSTRE, "Tx -> {peer:w} cookie {*}: failed {status}", .caveat = LUSTRE_NUMBER,
+	  .refine = is_lustre_status },
+	{ LUSTRE, "RDMA (tx: {text:w}) failed: {status}", .caveat = LUSTRE_NUMBER,
+	  .refine = is_lustre_status },
+	{ LUSTRE, "FastReg failed: {status}", .caveat = LUSTRE_NUMBER, .refine = is_lustre_status },
+	{ LUSTRE, "Async QP event type {event}", { "()) {peer:w}: Async" } },
+	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: no listener",
+	  MEANS(REASON, REJECT_NO_LISTENER) },
+	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: reason {reason}" },
+	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: {op:t}", MEANS(REASON, REJECT_CONSUMER) },
+	{ LUSTRE, "kiblnd_cm_callback()) {peer:w}: {cm:t} -{a}" },
+	{ LUSTRE, "Timed out RDMA with {peer:w}", .topic = &gave_up },
+	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", .topic = &gave_up },
+	{ LUSTRE, "kiblnd{*}Timed out tx:", .topic = &gave_up },
+	{}
+};

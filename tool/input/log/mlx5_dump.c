@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * All that an error CQE says is in its last row, which is known by its content and not by its
+ * place. So dumps may be interleaved, or lack other rows or their first line.
+ */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "decode/mlx5.h"
+#include "input/log/format.h"
+
+#define HEX "0123456789abcdefABCDEF"
+#define LAST_ROW_OFFSET 0x30
+
+const struct topic cut_dump_topic = {
+	NULL,
+	"error completion, cut short",
+	ROLE_SYMPTOM,
+	"An mlx5 error CQE was dumped, but its fourth row, which has the syndrome and the QP, is "
+	"not in the log.",
+	NULL,
+	{ { "the paste was cut: look at the lines that follow in the original",
+	    "dmesg | grep -A 4 -i cqe" } }
+};
+
+struct row {
+	uint8_t bytes[CQE_ROW_SIZE]; /* the last ones of the run */
+	size_t count;
+	long offset; /* -1 if the row has none */
+	const char *end;
+};
+
+void cqe_reader_header(struct cqe_reader *reader, const struct finding *header)
+{
+	const struct origin *last = &reader->header.origin;
+
+	reader->mixed = reader->open &&
+			(reader->mixed || !equals(last->device, header->origin.device) ||
+			 !equals(last->host, header->origin.host));
+	reader->header = *header;
+	reader->open++;
+}
+
+/* 2 or 8, or 0 for any other word. */
+static size_t token_width(const char *at)
+{
+	size_t width = strspn(at, HEX);
+
+	return (width == 2 || width == 8) && strchr(" \n\"", at[width]) ? width : 0;
+}
+
+static void take_token(struct row *row, const char *at, size_t width)
+{
+	char pair[3] = "";
+
+	for (; width; width -= 2, at += 2, row->count++) {
+		memcpy(pair, at, 2);
+		memmove(row->bytes, row->bytes + 1, CQE_ROW_SIZE - 1);
+		row->bytes[CQE_ROW_SIZE - 1] = strtoul(pair, NULL, 16);
+	}
+	row->end = at;
+}
+
+/* Tokens of one width, over a wrap only to complete a row. */
+static void read_run(const char *line, const char *at, struct row *row)
+{
+	size_t width = token_width(at);
+
+	*row = (struct row){ .offset = -1, .end = at };
+	if (at >= line + 10 && at[-2] == ':' && strspn(at - 10, HEX) == 8)
+		row->offset = strtol(at - 10, NULL, 16);
+	while (width && token_width(at) == width) {
+		take_token(row, at, width);
+		if (!*row->end || (*row->end == WRAP && row->count >= CQE_ROW_SIZE))
+			return;
+		at = row->end + 1;
+	}
+}
+
+static bool find_row(const char *line, const char *limit, struct row *row)
+{
+	const char *at;
+
+	for (at = line; at < limit; at++) {
+		if ((at > line && !strchr(" :]\"", at[-1])) || !isxdigit((unsigned char)*at))
+			continue;
+		read_run(line, at, row);
+		if (row->count >= CQE_ROW_SIZE)
+			return true;
+		at = row->count ? row->end : at;
+	}
+	return false;
+}
+
+static bool is_zero(const uint8_t *bytes, size_t count)
+{
+	while (count && !bytes[count - 1])
+		count--;
+	return !count;
+}
+
+static void describe(struct cqe_reader *reader, const struct error_cqe *cqe,
+		     struct finding *finding)
+{
+	AUTO_TEXT struct text detail = {};
+
+	finding->origin.printer = reader->open ? reader->header.origin.printer : "mlx5";
+	if (!reader->open) {
+		finding->caveat = "The dump lacks its first line. It is read as an mlx5 error CQE "
+				  "because it has that shape.";
+	} else if (reader->mixed) {
+		finding->caveat = "Dumps of several devices or hosts are interleaved, so which row "
+				  "is whose is ambiguous.";
+	} else {
+		memcpy(finding->origin.device, reader->header.origin.device, NAME_SIZE);
+		memcpy(finding->origin.host, reader->header.origin.host, NAME_SIZE);
+	}
+	reader->open -= !!reader->open;
+	error_cqe_describe(cqe, &detail);
+	add_detail(finding, "%s", detail.data);
+	finding->qpn = cqe->qpn;
+	set_syndrome(finding, cqe->syndrome);
+	set_vendor_code(finding, "mlx5", cqe->vendor_syndrome);
+}
+
+const char *cqe_reader_row(struct cqe_reader *reader, const char *line, const char *limit,
+			   struct finding *finding)
+{
+	struct error_cqe cqe;
+	struct row row;
+	bool is_last;
+
+	if (!find_row(line, limit, &row))
+		return NULL;
+	is_last = error_cqe_read(row.bytes, &cqe) && cqe.syndrome &&
+		  (row.offset < 0 || row.offset % 0x40 == LAST_ROW_OFFSET ||
+		   row.count > CQE_ROW_SIZE);
+	/* With no first line, any hex dump could have that nibble. */
+	if (!reader->open)
+		is_last &= is_zero(row.bytes, 4) && syndrome_status(cqe.syndrome) >= 0 &&
+			   (cqe.operation || (cqe.responder && !cqe.opcode));
+	if (is_last)
+		describe(reader, &cqe, finding);
+	return row.end;
+}

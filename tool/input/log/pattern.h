@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The shapes of log lines. Letters match in any case, a space matches any number of spaces,
+ * and a line may be wrapped anywhere. In braces:
+ *   {name}     a number: decimal, or hex after 0x     {name:x}  hex, with or without 0x
+ *   {name:?}   a number whose base nobody knows       {name:w}  a word
+ *   {name:t}   a few words    {*}  anything    {=}  separators, such as ": " or "=("
+ */
+#ifndef TOOL_INPUT_LOG_PATTERN_H
+#define TOOL_INPUT_LOG_PATTERN_H
+
+#include "base/text.h"
+
+/* In a line that has been joined to the next, this stands where it was wrapped. */
+#define WRAP '\n'
+
+enum slot {
+	SLOT_STATUS,
+	SLOT_EVENT,
+	SLOT_SYNDROME,
+	SLOT_REASON,
+	SLOT_CM,
+	SLOT_CODE,
+	SLOT_VENDOR,
+	SLOT_QPN,
+	SLOT_CQN,
+	SLOT_OP,
+	SLOT_DEV,
+	SLOT_PEER,
+	SLOT_TEXT,
+	SLOT_A,
+	SLOT_B,
+	SLOT_C,
+	SLOTS
+};
+
+struct capture {
+	const char *start; /* NULL if it captured nothing */
+	size_t length;
+	int64_t number;
+	bool is_number;
+	bool base_unknown; /* @number reads it as hex, and it could be decimal */
+};
+
+struct match {
+	const char *start;
+	const char *end;
+	struct capture slots[SLOTS];
+};
+
+/* The first match that starts from @from and before @limit. Only a match changes @match's slots. */
+bool pattern_find(const char *pattern, const char *line, const char *from, const char *limit,
+		  struct match *match);
+/* A capture's text, with wraps as spaces; empty if there is none. */
+const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size);
+/* The literal word that says most about a line. Returns its length. */
+size_t pattern_anchor(const char *pattern, const char **anchor);
+
+#endif

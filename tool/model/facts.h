@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Questions about a record that take more than one key to answer. */
+#ifndef TOOL_MODEL_FACTS_H
+#define TOOL_MODEL_FACTS_H
+
+#include "model/record.h"
+
+bool has_failed(const struct record *record);
+bool is_connect_failure(const struct record *record);
+bool is_process(const struct record *record);
+/* When it failed or was found to have, or else closed, or else began: its events' origin. */
+const char *origin_at(const struct record *record);
+double origin_mono(const struct record *record);
+double birth_mono(const struct record *record);
+/* The completion status that its first completion or its syndrome gives; -1 if none. */
+int status_of(const struct record *record);
+/* An IP address where there is one, or else a GID. NULL if there is neither. */
+const char *local_address(const struct record *record);
+const char *peer_address(const struct record *record);
+/* How long the QP retries before status 12, in seconds; 0 if unknown or for ever. */
+double retry_budget(const struct record *record);
+
+#endif

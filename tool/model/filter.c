@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
+
+#include "base/clock.h"
+#include "model/facts.h"
+#include "model/filter.h"
+
+static double parse_moment(const char *text)
+{
+	double value;
+
+	if (parse_wall_time(text, &value))
+		return value;
+	if (!parse_duration(text, &value))
+		die_of_usage("'%s' is neither a time (2026-03-01T04:05) nor an age (15m)", text);
+	return wall_now() - value;
+}
+
+bool filter_set(struct filter *filter, const char *key, const char *value)
+{
+	if (equals(key, "dev") || equals(key, "device"))
+		filter->device = value;
+	else if (equals(key, "owner"))
+		filter->owner = value;
+	else if (equals(key, "peer"))
+		filter->peer = value;
+	else if (equals(key, "cause"))
+		filter->cause = value;
+	else if (equals(key, "since"))
+		filter->since = parse_moment(value);
+	else if (equals(key, "until"))
+		filter->until = parse_moment(value);
+	else
+		return false;
+	return true;
+}
+
+bool filter_is_empty(const struct filter *filter)
+{
+	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&
+	       !filter->since && !filter->until;
+}
+
+static bool matches(const char *pattern, const char *value)
+{
+	return !pattern || equals(pattern, value) || (value && !fnmatch(pattern, value, 0));
+}
+
+static bool is_in_time(const struct filter *filter, const struct record *record)
+{
+	double time;
+
+	if (!filter->since && !filter->until)
+		return true;
+	return parse_wall_time(origin_at(record), &time) && time >= filter->since &&
+	       (!filter->until || time <= filter->until);
+}
+
+bool filter_accepts(const struct filter *filter, const struct record *record)
+{
+	return matches(filter->device, record_get(record, "device")) &&
+	       matches(filter->owner, record_get(record, "owner")) &&
+	       matches(filter->cause, record_get(record, "cause")) &&
+	       (matches(filter->peer, peer_address(record)) ||
+		matches(filter->peer, record_get(record, "peer_gid"))) &&
+	       is_in_time(filter, record);
+}
+
+void filter_apply(const struct filter *filter, struct records *records)
+{
+	size_t i, kept = 0;
+
+	for (i = 0; i < records->count; i++) {
+		if (filter_accepts(filter, records->items[i]))
+			records->items[kept++] = records->items[i];
+		else
+			record_free(records->items[i]);
+	}
+	records->count = kept;
+}

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/record.h"
+
+#define MAX_RECORD_SIZE (128 << 10)
+#define MAX_FIELDS 512
+#define MAX_SECONDS 1e12
+
+/* Three letters and the length tell nearly all keys apart. */
+static unsigned int bucket_of(const char *key)
+{
+	const unsigned char *bytes = (const unsigned char *)key;
+	size_t length = strlen(key);
+
+	return length ? (length * 13 + bytes[0] * 7UL + bytes[length / 2] * 3UL +
+			 bytes[length - 1]) %
+				FIELD_BUCKETS :
+			0;
+}
+
+/* A chain runs from the newest field, and of two with one key the older counts. */
+static struct field *find_field(const struct record *record, const char *key)
+{
+	unsigned int number = record ? record->buckets[bucket_of(key)] : 0;
+	struct field *found = NULL;
+
+	for (; number; number = record->fields[number - 1].next) {
+		if (!strcmp(record->fields[number - 1].key, key))
+			found = &record->fields[number - 1];
+	}
+	return found;
+}
+
+static char *keep(struct record *record, char *string)
+{
+	record->storage = grow(record->storage, record->storage_count, sizeof(string));
+	record->storage[record->storage_count++] = string;
+	return string;
+}
+
+static void add_field(struct record *record, const char *key, const char *value)
+{
+	uint16_t *bucket = &record->buckets[bucket_of(key)];
+
+	record->fields = grow(record->fields, record->field_count, sizeof(*record->fields));
+	record->fields[record->field_count++] = (struct field){ key, value, *bucket };
+	*bucket = record->field_count;
+}
+
+void record_set(struct record *record, const char *key, const char *value)
+{
+	struct field *field = find_field(record, key);
+
+	value = keep(record, copy_string(value));
+	if (field)
+		field->value = value;
+	else
+		add_field(record, keep(record, copy_string(key)), value);
+}
+
+void record_inherit(struct record *record, const struct record *older)
+{
+	unsigned int i;
+
+	for (i = 0; i < older->field_count; i++) {
+		/* A better cause can turn a time of finding into a time of failure. */
+		if (!record_get(record, older->fields[i].key) &&
+		    !starts_with(older->fields[i].key, "found_"))
+			record_set(record, older->fields[i].key, older->fields[i].value);
+	}
+}
+
+static double parse_seconds(const char *text)
+{
+	double seconds = strtod(text, NULL);
+
+	return seconds > -MAX_SECONDS && seconds < MAX_SECONDS ? seconds : -1;
+}
+
+static void parse_line(struct record *record, char *line)
+{
+	struct ring_event event;
+	char *rest;
+
+	if (*line == ' ') {
+		event.when = line + strspn(line, " ");
+		rest = strchrnul(event.when, ' ');
+		event.what = rest + strspn(rest, " ");
+		record->events = grow(record->events, record->event_count, sizeof(event));
+		record->events[record->event_count++] = event;
+		return;
+	}
+	rest = strchr(line, ':');
+	if (rest && rest[1] == ' ' && record->field_count < MAX_FIELDS) {
+		*rest = '\0';
+		add_field(record, line, rest + 2);
+	}
+}
+
+/* For so short a needle, memmem() is slower. */
+static const char *find_empty_line(const char *text, const char *end)
+{
+	while ((text = memchr(text, '\n', end - text)) && text + 1 < end) {
+		if (*++text == '\n')
+			return text - 1;
+	}
+	return end;
+}
+
+static struct record *parse_record(const char *text, size_t length)
+{
+	struct record *record = allocate(1, sizeof(*record));
+	char *line, *cursor = keep(record, copy_bytes(text, length));
+
+	mark_unprintable(cursor, length);
+	record->headline = next_line(&cursor);
+	while ((line = next_line(&cursor)))
+		parse_line(record, line);
+	return record;
+}
+
+static const char *check_record(const struct record *record)
+{
+	if (record_number(record, "format") > RECORD_FORMAT)
+		return "a record has a newer format than this rdma-qperr reads; upgrade it";
+	if (record_number(record, "format") < 1 || !record_get(record, "device") ||
+	    record_number(record, "qpn") < 0 || !record_get(record, "status"))
+		return "a record lacks its format, device, qpn or status";
+	return NULL;
+}
+
+const char *records_parse(struct records *records, const char *text, size_t length)
+{
+	const char *stop, *problem, *end = text + length;
+
+	while (text < end) {
+		if (*text == '\n') {
+			text++;
+			continue;
+		}
+		stop = find_empty_line(text, end);
+		if (stop - text > MAX_RECORD_SIZE)
+			return "a record is larger than 128 KiB";
+		records_add(records, parse_record(text, stop - text));
+		problem = check_record(records->items[records->count - 1]);
+		if (problem)
+			return problem;
+		text = stop;
+	}
+	return NULL;
+}
+
+void records_add(struct records *records, struct record *record)
+{
+	records->items = grow(records->items, records->count, sizeof(void *));
+	records->items[records->count++] = record;
+}
+
+void records_write(const struct records *records, struct text *text)
+{
+	const struct record *record;
+	size_t i, line;
+
+	for (i = 0; i < records->count; i++) {
+		record = records->items[i];
+		text_add(text, "%s%s\n", i ? "\n" : "", record->headline);
+		for (line = 0; line < record->field_count; line++)
+			text_add(text, "%s: %s\n", record->fields[line].key,
+				 record->fields[line].value);
+		text_add(text, "events:\n");
+		for (line = 0; line < record->event_count; line++)
+			text_add(text, "  %+10.6f %s\n", event_offset(&record->events[line]),
+				 record->events[line].what);
+	}
+}
+
+void record_free(struct record *record)
+{
+	if (!record)
+		return;
+	while (record->storage_count)
+		free(record->storage[--record->storage_count]);
+	free(record->storage);
+	free(record->fields);
+	free(record->events);
+	free(record);
+}
+
+void records_free(struct records *records)
+{
+	while (records->count)
+		record_free(records->items[--records->count]);
+	free(records->items);
+	records->items = NULL;
+}
+
+const char *record_get(const struct record *record, const char *key)
+{
+	const struct field *field = find_field(record, key);
+
+	return field ? field->value : NULL;
+}
+
+int64_t record_number(const struct record *record, const char *key)
+{
+	uint64_t number;
+
+	return parse_number(record_get(record, key), &number) && number <= INT64_MAX ?
+		       (int64_t)number :
+		       -1;
+}
+
+double record_seconds(const struct record *record, const char *key)
+{
+	const char *value = record_get(record, key);
+
+	return value ? parse_seconds(value) : -1;
+}
+
+bool record_is(const struct record *record, const char *key, const char *value)
+{
+	return equals(record_get(record, key), value);
+}
+
+double event_offset(const struct ring_event *event)
+{
+	return parse_seconds(event->when);
+}
+
+const struct ring_event *record_event(const struct record *record, const char *prefix,
+				      double offset)
+{
+	unsigned int i = record ? record->event_count : 0;
+
+	while (i--) {
+		if (starts_with(record->events[i].what, prefix) &&
+		    event_offset(&record->events[i]) <= offset)
+			return &record->events[i];
+	}
+	return NULL;
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's text format: a headline, "key: value" lines and events. */
+#ifndef TOOL_MODEL_RECORD_H
+#define TOOL_MODEL_RECORD_H
+
+#include "base/text.h"
+
+#define RECORD_FORMAT 1
+#define FIELD_BUCKETS 64
+
+struct field {
+	const char *key;
+	const char *value;
+	uint16_t next; /* in its bucket: an index plus 1, or 0 */
+};
+
+struct ring_event {
+	const char *when; /* for event_offset() */
+	const char *what;
+};
+
+/* All its strings are printable ASCII, wherever the text came from. */
+struct record {
+	const char *headline;
+	struct field *fields;
+	struct ring_event *events;
+	char **storage;
+	unsigned int field_count;
+	unsigned int event_count;
+	unsigned int storage_count;
+	uint16_t buckets[FIELD_BUCKETS];
+};
+
+struct records {
+	struct record **items;
+	size_t count;
+};
+
+/* Appends those in @text. Returns NULL, or else what is wrong with it. */
+const char *records_parse(struct records *records, const char *text, size_t length);
+void records_add(struct records *records, struct record *record);
+void records_write(const struct records *records, struct text *text);
+void records_free(struct records *records);
+#define AUTO_RECORDS __attribute__((cleanup(records_free)))
+
+void record_free(struct record *record);
+/* Adds a key, or replaces its value. Both are copied, and must be escaped already. */
+void record_set(struct record *record, const char *key, const char *value);
+/* Copies the keys that only @older has. */
+void record_inherit(struct record *record, const struct record *older);
+
+/* These accept a NULL record. What is missing is NULL, or -1. */
+const char *record_get(const struct record *record, const char *key);
+int64_t record_number(const struct record *record, const char *key);
+double record_seconds(const struct record *record, const char *key);
+bool record_is(const struct record *record, const char *key, const char *value);
+/* In seconds from the record's origin. */
+double event_offset(const struct ring_event *event);
+/* The last event that starts with @prefix, at or before @offset. */
+const struct ring_event *record_event(const struct record *record, const char *prefix,
+				      double offset);
+
+#endif
