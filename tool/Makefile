@@ -11,12 +11,15 @@ CFLAGS ?= -O2 -g
 # A row of a table names only the fields that it uses.
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-format-truncation \
 	-Wno-unused-parameter -Wno-missing-field-initializers
-OWN_FLAGS := -std=gnu11 -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+OWN_FLAGS := -std=gnu11 -I. -I../module -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DVERSION='"$(shell cat ../VERSION)"' $(WARNINGS)
 PACKAGE_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
 SOURCES := $(filter-out tests/%,$(wildcard *.c */*.c */*/*.c */*/*/*.c))
+# The tables of codes are the module's own files, so that the two cannot drift apart.
+SOURCES += $(patsubst ../module/%,%,$(wildcard ../module/codes/*.c))
+vpath codes/%.c ../module
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 LIBRARY_OBJECTS := $(filter-out $(OUT)/main.o,$(OBJECTS))
 
@@ -42,7 +45,7 @@ lint: $(SOURCES:%.c=$(OUT)-lint/%.passed)
 $(OUT)-lint/%.passed: %.c .clang-tidy $(wildcard */*.h */*/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(PACKAGE_FLAGS) -O2 -Werror -c -o /dev/null $<
-	$(CLANG_TIDY) --quiet $< -- $(OWN_FLAGS) $(PACKAGE_FLAGS)
+	$(CLANG_TIDY) --quiet --config-file=.clang-tidy $< -- $(OWN_FLAGS) $(PACKAGE_FLAGS)
 	@touch $@
 
 -include $(OBJECTS:.o=.d) $(wildcard tests/tests.mk)

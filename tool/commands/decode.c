@@ -185,7 +185,7 @@ static int run(const struct arguments *arguments)
 		{ "status", decode_status, "a completion status: 0 to 21, or its name or text" },
 		{ "event", decode_event, "an asynchronous event: 0 to 20, or its name or text" },
 		{ "reject", decode_reject,
-		  "a reject reason that we know, or iWARP's -104 or -111" },
+		  "a reject reason that we know, or an errno from iWARP, such as -104" },
 		{ "syndrome", decode_syndrome,
 		  "an mlx5 syndrome with a public meaning, such as 0x15" },
 		{ "cqe", decode_cqe, "an mlx5 error CQE: at least its last 16 bytes, in hex" },

@@ -2,10 +2,13 @@
 #include <errno.h>
 
 #include "base/memory.h"
+#include "codes/reject.h"
 #include "decode/cm.h"
 #include "decode/status.h"
 
-#define SRP_FIRST_REASON 0x00010000
+#define SRP_CHANNEL_LIMIT 0x00010006
+/* No errno that the connection manager gives is higher. */
+#define MAX_ERRNO 127
 #define CHECK_LISTENERS "ssh PEER rdma resource show cm_id"
 #define RARE(name, title)                                                           \
 	{                                                                           \
@@ -18,16 +21,14 @@
 		}                                                                   \
 	}
 
-static const struct topic rejects[] = {
-	[1] = RARE("NO_QP", "no QP"),
-	[3] = RARE("NO_RESOURCES", "no resources"),
+/* The reasons about which we know more than their names. */
+static const struct topic rejects[QPERR_CM_REJECT_REASONS] = {
 	[4] = { "TIMEOUT",
 		"connection rejected: timeout",
 		ROLE_CAUSE,
 		"The connecting side gave up before the reply reached it.",
 		"its connect call timed out",
 		{ { "this end answers too slowly, or its replies are lost", CHECK_COUNTERS } } },
-	[5] = RARE("UNSUPPORTED", "unsupported request"),
 	[6] = RARE("INVALID_COMM_ID", "unknown communication ID"),
 	[8] = { "INVALID_SERVICE_ID",
 		"connection rejected: invalid service ID, no listener",
@@ -37,7 +38,6 @@ static const struct topic rejects[] = {
 		{ { "the service is not started, or is restarting", CHECK_LISTENERS },
 		  { "the port or address is wrong, or the service listens on TCP only",
 		    "ssh PEER ss -ltn" } } },
-	[9] = RARE("INVALID_TRANSPORT_TYPE", "invalid transport type"),
 	[10] = { "STALE_CONN",
 		 "connection rejected: stale connection",
 		 ROLE_CAUSE,
@@ -52,13 +52,6 @@ static const struct topic rejects[] = {
 		 "The peer could not build a path back to us.",
 		 "nothing",
 		 { { "it lacks the GID, the VLAN or a route", CHECK_GIDS } } },
-	[13] = RARE("INVALID_LID", "invalid LID"),
-	[14] = RARE("INVALID_SL", "invalid service level"),
-	[18] = RARE("INVALID_ALT_GID", "invalid alternate GID"),
-	[24] = RARE("PORT_CM_REDIRECT", "port and CM redirect"),
-	[25] = RARE("PORT_REDIRECT", "port redirect"),
-	[26] = RARE("INVALID_MTU", "invalid MTU"),
-	[27] = RARE("INSUFFICIENT_RESP_RESOURCES", "too few responder resources"),
 	[28] = { "CONSUMER_DEFINED",
 		 "connection rejected by the peer's application",
 		 ROLE_CAUSE,
@@ -68,7 +61,6 @@ static const struct topic rejects[] = {
 		 { { "access control, a queue size or version that it does not accept, or no "
 		     "resources",
 		     CHECK_PEER_LOG } } },
-	[35] = RARE("VENDOR_OPTION_NOT_SUPPORTED", "vendor option not supported"),
 };
 
 static const struct topic other_reject = RARE(NULL, "an uncommon reason");
@@ -153,24 +145,43 @@ static const struct topic events[CM_EVENT_TYPES] = {
 		 { { "a bond failed over", CHECK_LINK } } },
 };
 
+/* Made on first use, and then kept: errors are told apart by the address of their entry. */
+static const struct topic *uncommon_reject(const struct qperr_code *code)
+{
+	static struct topic *made[MAX_ERRNO + QPERR_CM_REJECT_REASONS];
+	struct topic **info = &made[MAX_ERRNO + code->value];
+
+	if (!*info) {
+		*info = allocate(1, sizeof(**info));
+		**info = other_reject;
+		(*info)->name = code->name;
+		(*info)->title = format_string("connection rejected: %s", code->words);
+	}
+	return *info;
+}
+
 const struct topic *reject_topic(int64_t status)
 {
+	const struct qperr_code *code = qperr_cm_reject_code(status) ?: qperr_cm_errno_code(status);
+
+	if (!code || status < -MAX_ERRNO)
+		return &other_reject;
 	if (status == -ECONNREFUSED)
 		return &refused;
 	if (status == -ECONNRESET)
 		return &reset;
-	if (status > 0 && status < (int64_t)ARRAY_SIZE(rejects) && rejects[status].title)
-		return &rejects[status];
-	return &other_reject;
+	return status > 0 && rejects[status].title ? &rejects[status] : uncommon_reject(code);
 }
 
 int reject_by_words(const char *words)
 {
-	size_t reason;
+	const struct qperr_code *code;
+	int reason;
 
-	for (reason = 0; reason < ARRAY_SIZE(rejects); reason++) {
-		if (rejects[reason].name && ends_with_words(words, rejects[reason].name))
-			return (int)reason;
+	for (reason = 0; reason < QPERR_CM_REJECT_REASONS; reason++) {
+		code = qperr_cm_reject_code(reason);
+		if (code && (ends_with_words(words, code->name) || equals(words, code->words)))
+			return reason;
 	}
 	return ends_with_words(words, "stale connection") ? REJECT_STALE : -1;
 }
@@ -204,34 +215,12 @@ int cm_event_by_words(const char *words)
 
 const char *nvme_reject_text(int64_t status)
 {
-	static const char *const texts[] = {
-		"none given",
-		"invalid length",
-		"invalid record format",
-		"invalid queue ID",
-		"invalid host SQ size",
-		"invalid host RQ size",
-		"no resources",
-		"invalid IRD",
-		"invalid ORD",
-		"invalid controller ID",
-	};
-
-	return (uint64_t)status < ARRAY_SIZE(texts) ? texts[status] : NULL;
+	return status ? qperr_nvme_reject_words(status) : "none given";
 }
 
 const char *srp_reject_text(int64_t reason)
 {
-	static const char *const texts[] = {
-		"unable to establish the channel",
-		"insufficient resources",
-		"requested IU length too large",
-		"unable to associate the channel",
-		"unsupported descriptor format",
-		"multi-channel unsupported",
-		"channel limit reached, or, from Linux's target, no ACL for the initiator",
-	};
-	uint64_t index = (uint64_t)reason - SRP_FIRST_REASON;
-
-	return index < ARRAY_SIZE(texts) ? texts[index] : NULL;
+	if (reason == SRP_CHANNEL_LIMIT)
+		return "channel limit reached, or, from Linux's target, no ACL for the initiator";
+	return qperr_srp_reject_words(reason);
 }

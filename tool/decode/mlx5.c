@@ -1,24 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "base/memory.h"
+#include "codes/mlx5.h"
 #include "decode/mlx5.h"
-#include "decode/status.h"
 
 #define REQUESTER_ERROR 0xd
 #define RESPONDER_ERROR 0xe
 
 int syndrome_status(int64_t syndrome)
 {
-	static const uint8_t statuses[] = {
-		[0x01] = WC_LOC_LEN,	[0x02] = WC_LOC_QP_OP,	 [0x04] = WC_LOC_PROT,
-		[0x05] = WC_FLUSH,	[0x06] = WC_MW_BIND,	 [0x10] = WC_BAD_RESP,
-		[0x11] = WC_LOC_ACCESS, [0x12] = WC_REM_INV_REQ, [0x13] = WC_REM_ACCESS,
-		[0x14] = WC_REM_OP,	[0x15] = WC_RETRY_EXC,	 [0x16] = WC_RNR_RETRY_EXC,
-		[0x22] = WC_REM_ABORT,
-	};
-
-	return (uint64_t)syndrome < ARRAY_SIZE(statuses) && statuses[syndrome] ?
-		       statuses[syndrome] :
-		       -1;
+	return qperr_mlx5_syndrome_status(syndrome) ?: -1;
 }
 
 bool error_cqe_read(const uint8_t row[CQE_ROW_SIZE], struct error_cqe *cqe)

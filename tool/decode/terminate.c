@@ -1,73 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/memory.h"
+#include "codes/terminate.h"
 #include "decode/terminate.h"
 
 #define ANY (-1)
-#define SENT_BY_FINDER "the end that sent the TERMINATE found the fault, and its QP failed too"
-#define ROW(layer, type, code, title, meaning, cause, check)                         \
-	{                                                                            \
-		layer, type, code,                                                   \
-		{                                                                    \
-			"TERMINATE", "iWARP TERMINATE: " title, ROLE_CAUSE, meaning, \
-				SENT_BY_FINDER,                                      \
-			{                                                            \
-				{                                                    \
-					cause, check                                 \
-				}                                                    \
-			}                                                            \
-		}                                                                    \
+#define MAX_FIELD 0xff
+#define BAD_KEY                                                                                    \
+	"A READ or WRITE named memory that its STag (rkey) does not cover.",                       \
+	{                                                                                          \
+		"the region was invalidated or freed too early, or the range or rights are wrong", \
+			CHECK_MRS                                                                  \
 	}
-#define KEY_ROW(layer, code, title)                                                            \
-	ROW(layer, 1, code, title,                                                             \
-	    "A READ or WRITE named memory that its STag (rkey) does not cover.",               \
-	    "the region was invalidated or freed too early, or the range or rights are wrong", \
-	    CHECK_MRS)
 
-static const struct {
+/* The first row that fits is used. A title is given only where the code's own words will not do. */
+static const struct advice {
 	int layer, type, code;
-	struct topic topic;
-} terminates[] = {
-	KEY_ROW(0, 0, "RDMAP remote protection error, invalid STag"),
-	KEY_ROW(0, 1, "RDMAP remote protection error, out of bounds"),
-	KEY_ROW(0, 2, "RDMAP remote protection error, missing access right"),
-	KEY_ROW(0, 3, "RDMAP remote protection error, STag of another PD"),
-	KEY_ROW(0, 9, "RDMAP remote protection error, STag cannot be invalidated"),
-	KEY_ROW(0, ANY, "RDMAP remote protection error"),
-	KEY_ROW(1, 0, "DDP tagged buffer error, invalid STag (on siw, also a missing right)"),
-	KEY_ROW(1, 1, "DDP tagged buffer error, out of bounds"),
-	KEY_ROW(1, 2, "DDP tagged buffer error, STag of another PD"),
-	KEY_ROW(1, ANY, "DDP tagged buffer error"),
-	ROW(1, 2, 2, "DDP untagged buffer error, no receive buffer",
-	    "A SEND found no receive posted (on siw, also one that is too small). iWARP has no RNR "
-	    "retry.",
-	    "the receiver posts too few or too small buffers", CHECK_PEER_LOG),
-	ROW(1, 2, 5, "DDP untagged buffer error, message too long",
-	    "A SEND did not fit the receive buffer.", "the two ends disagree on the message size",
-	    CHECK_PEER_LOG),
-	ROW(1, 2, ANY, "DDP untagged buffer error", "A SEND's header was invalid.", "a faulty peer",
-	    CHECK_PEER_LOG),
-	ROW(0, 2, 7, "RDMAP remote operation error, stream failure",
-	    "The stream broke down; siw sends this for too many incoming READs.",
-	    "the ends disagree on how many READs may be in flight",
-	    "ibv_devinfo -v | grep rd_atom"),
-	ROW(0, 2, 9, "RDMAP remote operation error, STag cannot be invalidated",
-	    "A SEND with invalidate named a key that cannot be invalidated.", "the key is stale",
-	    CHECK_MRS),
-	ROW(0, 2, ANY, "RDMAP remote operation error", "A message was invalid.", "a faulty peer",
-	    CHECK_PEER_LOG),
-	ROW(2, 0, 2, "MPA CRC error", "Data was damaged on the way, in spite of TCP's checksum.",
-	    "a faulty adapter or middlebox, or a buffer changed while it was sent",
-	    "ethtool -S INTERFACE | grep -i err"),
-	ROW(2, 0, ANY, "MPA error", "The framing or the connection's set-up failed.",
-	    "the ends disagree on MPA's options", CHECK_PEER_LOG),
-	ROW(0, 0, ANY, "RDMAP local catastrophic error", "Its sender had a fault of its own.",
-	    "a bad work request there, such as a wrong lkey", CHECK_PEER_LOG),
-	ROW(1, 0, ANY, "DDP local catastrophic error", "Its sender had a fault of its own.",
-	    "a bad receive request there", CHECK_PEER_LOG),
-	ROW(ANY, ANY, ANY, "an undefined layer or type",
-	    "No standard defines these values. Between siw and an adapter, layer and type may be "
-	    "swapped.",
-	    "its sender may have logged why", CHECK_PEER_LOG),
+	const char *meaning;
+	struct lead cause;
+	const char *title;
+} advice[] = {
+	{ 0, 1, ANY, BAD_KEY },
+	{ 1, 1, 0, BAD_KEY,
+	  "DDP tagged buffer error, invalid STag (on siw, also a missing right)" },
+	{ 1, 1, ANY, BAD_KEY },
+	{ 1,
+	  2,
+	  2,
+	  "A SEND found no receive posted (on siw, also one that is too small). iWARP has no RNR "
+	  "retry.",
+	  { "the receiver posts too few or too small buffers", CHECK_PEER_LOG } },
+	{ 1,
+	  2,
+	  5,
+	  "A SEND did not fit the receive buffer.",
+	  { "the two ends disagree on the message size", CHECK_PEER_LOG },
+	  "DDP untagged buffer error, message too long" },
+	{ 1, 2, ANY, "A SEND's header was invalid.", { "a faulty peer", CHECK_PEER_LOG } },
+	{ 0,
+	  2,
+	  7,
+	  "The stream broke down; siw sends this for too many incoming READs.",
+	  { "the ends disagree on how many READs may be in flight",
+	    "ibv_devinfo -v | grep rd_atom" } },
+	{ 0,
+	  2,
+	  9,
+	  "A SEND with invalidate named a key that cannot be invalidated.",
+	  { "the key is stale", CHECK_MRS } },
+	{ 0, 2, ANY, "A message was invalid.", { "a faulty peer", CHECK_PEER_LOG } },
+	{ 2,
+	  0,
+	  2,
+	  "Data was damaged on the way, in spite of TCP's checksum.",
+	  { "a faulty adapter or middlebox, or a buffer changed while it was sent",
+	    "ethtool -S INTERFACE | grep -i err" },
+	  "MPA CRC error" },
+	{ 2,
+	  0,
+	  ANY,
+	  "The framing or the connection's set-up failed.",
+	  { "the ends disagree on MPA's options", CHECK_PEER_LOG } },
+	{ 0,
+	  0,
+	  ANY,
+	  "Its sender had a fault of its own.",
+	  { "a bad work request there, such as a wrong lkey", CHECK_PEER_LOG } },
+	{ 1,
+	  0,
+	  ANY,
+	  "Its sender had a fault of its own.",
+	  { "a bad receive request there", CHECK_PEER_LOG } },
+	{ ANY,
+	  ANY,
+	  ANY,
+	  "No standard defines these values. Between siw and an adapter, layer and type may be "
+	  "swapped.",
+	  { "its sender may have logged why", CHECK_PEER_LOG },
+	  "an undefined layer or type" },
+};
+
+struct entry {
+	struct entry *next;
+	const struct advice *advice;
+	const char *code_words;
+	struct topic info;
 };
 
 static bool fits(int wanted, int64_t value)
@@ -75,12 +91,47 @@ static bool fits(int wanted, int64_t value)
 	return wanted == ANY || wanted == value;
 }
 
+static char *title_of(const struct advice *row, const char *code_words)
+{
+	if (row->title)
+		return format_string("iWARP TERMINATE: %s", row->title);
+	return format_string("iWARP TERMINATE: %s %s%s%s", qperr_terminate_layer_words(row->layer),
+			     qperr_terminate_type_words(row->layer, row->type),
+			     code_words ? ", " : "", code_words ?: "");
+}
+
+/* Made on first use, and then kept: errors are told apart by the address of their entry. */
+static const struct topic *entry_for(const struct advice *row, const char *code_words)
+{
+	static struct entry *entries;
+	struct entry *entry;
+
+	for (entry = entries; entry; entry = entry->next) {
+		if (entry->advice == row && entry->code_words == code_words)
+			return &entry->info;
+	}
+	entry = allocate(1, sizeof(*entry));
+	*entry = (struct entry){ entries, row, code_words };
+	entry->info = (struct topic){
+		.name = "TERMINATE",
+		.title = title_of(row, code_words),
+		.role = ROLE_CAUSE,
+		.meaning = row->meaning,
+		.other_end =
+			"the end that sent the TERMINATE found the fault, and its QP failed too",
+		.leads = { row->cause },
+	};
+	entries = entry;
+	return &entry->info;
+}
+
 const struct topic *terminate_topic(int64_t layer, int64_t type, int64_t code)
 {
-	size_t i = 0;
+	const struct advice *row = advice;
 
-	while (!fits(terminates[i].layer, layer) || !fits(terminates[i].type, type) ||
-	       !fits(terminates[i].code, code))
-		i++;
-	return &terminates[i].topic;
+	while (!fits(row->layer, layer) || !fits(row->type, type) || !fits(row->code, code))
+		row++;
+	if (row->title || code < 0 || code > MAX_FIELD)
+		return entry_for(row, NULL);
+	return entry_for(row, qperr_terminate_code_words(layer, type, code));
 }

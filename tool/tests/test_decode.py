@@ -23,6 +23,19 @@ class Decode(ToolTest):
             with self.subTest(words):
                 self.assertEqual(self.json("decode", *words.split())[key], value)
 
+    def test_codes_that_records_name(self):
+        for words, title in [
+                ("reject 7", "invalid communication instance"), ("reject 15", "traffic class"),
+                ("reject 16", "hop limit"), ("reject 17", "packet rate"),
+                ("reject 19", "alternate LID"), ("reject 29", "RNR retry count"),
+                ("reject 30", "duplicate communication ID"), ("reject 31", "class version"),
+                ("reject 32", "flow label"), ("reject invalid hop limit", "hop limit"),
+                ("reject -110", "timed out"), ("reject -113", "no route to host"),
+                ("terminate 0/1/4", "offset wraps"), ("terminate 0/0/255", "unspecified"),
+                ("terminate 1/2/3", "sequence number"), ("terminate 2/0/1", "TCP connection lost")]:
+            with self.subTest(words):
+                self.assertIn(title, self.json("decode", *words.split())["title"])
+
     def test_nothing_is_guessed(self):
         for words in ("status 22", "status maybe", "event 99", "reject 999", "syndrome 0x41",
                       "cqe 1234", "cqe " + "0" * 32, "terminate 1/2", "timeout 32"):
