@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <strings.h>
+
 #include "base/memory.h"
+#include "codes/mlx5.h"
 #include "decode/drivers.h"
 #include "decode/status.h"
 
@@ -41,19 +45,6 @@ const struct topic *driver_code_topic(const struct driver_code *code)
 	return code && code->status ? status_topic(code->status) : &adapter_error;
 }
 
-const char *driver_of_device(const char *device)
-{
-	static const char *const drivers[] = { "mlx5", "mlx4",	"irdma", "bnxt_re", "qedr", "cxgb4",
-					       "efa",  "erdma", "hns",	 "rxe",	    "siw" };
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(drivers); i++) {
-		if (starts_with(device, drivers[i]))
-			return drivers[i];
-	}
-	return NULL;
-}
-
 static const char *name_in(const struct driver_code *table, int64_t value)
 {
 	const struct driver_code *code = driver_code(table, value);
@@ -63,11 +54,9 @@ static const char *name_in(const struct driver_code *table, int64_t value)
 
 static const char *mlx5_vendor_name(int64_t code, int status)
 {
-	if (status == WC_REM_ABORT && code == 0x93)
-		return "on-demand paging fault";
-	if (status == WC_REM_ABORT && code == 0x99)
-		return "named PSN by the vendor";
-	return status == WC_FLUSH && code == 0x05 ? "a completion made up by the driver" : NULL;
+	if (status == WC_FLUSH && code == 0x05)
+		return "a completion made up by the driver";
+	return qperr_mlx5_vendor_words(status, code);
 }
 
 /* Its two queues are numbered differently, so the status must tell which was meant. */
@@ -80,24 +69,153 @@ static const char *bnxt_vendor_name(int64_t value, int status)
 	return code && code->status == status ? code->name : NULL;
 }
 
-static const char *vendor_name(const char *driver, int64_t code, int status)
+static const char *irdma_vendor_name(int64_t code, int status)
 {
-	if (equals(driver, "mlx5"))
-		return mlx5_vendor_name(code, status);
-	if (equals(driver, "irdma") && code >> 16 == IRDMA_MAJOR_FLUSH)
-		return name_in(irdma_flushes, code & 0xffff);
-	if (equals(driver, "bnxt_re"))
-		return bnxt_vendor_name(code, status);
-	if (equals(driver, "cxgb4"))
-		return name_in(cxgb4_statuses, code);
-	if (equals(driver, "efa"))
-		return name_in(efa_statuses, code);
-	return equals(driver, "erdma") ? name_in(erdma_errors, code) : NULL;
+	return code >> 16 == IRDMA_MAJOR_FLUSH ? name_in(irdma_flushes, code & 0xffff) : NULL;
+}
+
+static const char *cxgb4_vendor_name(int64_t code, int status)
+{
+	return name_in(cxgb4_statuses, code);
+}
+
+static const char *efa_vendor_name(int64_t code, int status)
+{
+	return name_in(efa_statuses, code);
+}
+
+static const char *erdma_vendor_name(int64_t code, int status)
+{
+	return name_in(erdma_errors, code);
+}
+
+const struct driver drivers[] = {
+	{
+		.name = "mlx5",
+		.device_prefixes = { "mlx5_", "mlx5_bond_", "mlx5_ib" },
+		.vendor_name = mlx5_vendor_name,
+		.sequence_counters = { "packet_seq_err", "implied_nak_seq_err", "out_of_sequence" },
+		.companion = "rdma_qperr_mlx5",
+		.blind_spots_with_companion = "DEVX QPs have no owner; a process's status 12 is "
+					      "seen only at teardown; not yet run on hardware",
+	},
+	{ .name = "mlx4", .device_prefixes = { "mlx4_" } },
+	{
+		.name = "irdma",
+		.device_prefixes = { "irdma" },
+		.vendor_name = irdma_vendor_name,
+		.sequence_counters = { "Nak Sequence Error", "Rcvd Out of order packets" },
+	},
+	{
+		.name = "bnxt_re",
+		.device_prefixes = { "bnxt_re" },
+		.vendor_name = bnxt_vendor_name,
+		.sequence_counters = { "seq_err_naks_rcvd", "oos_drop_count", "packet_seq_err",
+				       "out_of_sequence" },
+	},
+	{ .name = "qedr", .device_prefixes = { "qedr" } },
+	{ .name = "cxgb4", .device_prefixes = { "cxgb4_" }, .vendor_name = cxgb4_vendor_name },
+	{
+		.name = "efa",
+		.device_prefixes = { "efa_" },
+		.vendor_name = efa_vendor_name,
+		.blind_spots = "EFA raises no QP events and has no kernel completions, so its "
+			       "failures go unseen",
+	},
+	{ .name = "erdma", .device_prefixes = { "erdma_" }, .vendor_name = erdma_vendor_name },
+	{ .name = "hns", .device_prefixes = { "hns_" } },
+	{ .name = "hfi1", .device_prefixes = { "hfi1_" } },
+	{
+		.name = "rxe",
+		.device_prefixes = { "rxe", "rxe_" },
+		.sequence_counters = { "rcvd_seq_err", "out_of_seq_request" },
+		.blind_spots = "a responder's refusal of a bad key has no reason before Linux 7.3",
+		.retries_for_ever_at_7 = true,
+	},
+	{
+		.name = "siw",
+		.device_prefixes = { "siw", "siw_" },
+		.blind_spots = "a lost TCP connection looks like a clean disconnect",
+	},
+	{}
+};
+
+const struct driver *driver_named(const char *name)
+{
+	const struct driver *driver = drivers;
+
+	while (driver->name && !equals(driver->name, name))
+		driver++;
+	return driver;
+}
+
+const char *driver_of_device(const char *device)
+{
+	const struct driver *driver = drivers;
+
+	while (driver->name && !starts_with(device, driver->name))
+		driver++;
+	return driver->name;
+}
+
+const char *driver_blind_spots(const struct driver *driver, bool has_companion)
+{
+	if (has_companion && driver->blind_spots_with_companion)
+		return driver->blind_spots_with_companion;
+	return driver->blind_spots ?:
+		       "processes' completions bypass the kernel, so their failures may have no "
+		       "reason; not yet run on hardware";
+}
+
+bool names_sequence_counter(const char *counters)
+{
+	const struct driver *driver;
+	int i;
+
+	for (driver = drivers; counters && driver->name; driver++) {
+		for (i = 0; i < MAX_COUNTER_NAMES && driver->sequence_counters[i]; i++) {
+			if (strstr(counters, driver->sequence_counters[i]))
+				return true;
+		}
+	}
+	return false;
+}
+
+size_t numbered_name_length(const char *text, const char *prefix)
+{
+	size_t length;
+
+	if (tolower((unsigned char)*text) != *prefix)
+		return 0;
+	length = strlen(prefix);
+	if (strncasecmp(text, prefix, length) != 0 || !isdigit((unsigned char)text[length]))
+		return 0;
+	while (isalnum((unsigned char)text[length]))
+		length++;
+	return length;
+}
+
+size_t device_name_length(const char *text)
+{
+	/* rdma-core renames any driver's devices by their place on the bus. */
+	static const char *const renamed[] = { "rocep", "roceo", "roces", "roceenp",
+					       "ibp",	"ibs",	 "iwp",	  "rdmap" };
+	const struct driver *driver;
+	size_t i, length = 0;
+
+	for (driver = drivers; !length && driver->name; driver++) {
+		for (i = 0; !length && i < MAX_DEVICE_PREFIXES && driver->device_prefixes[i]; i++)
+			length = numbered_name_length(text, driver->device_prefixes[i]);
+	}
+	for (i = 0; !length && i < ARRAY_SIZE(renamed); i++)
+		length = numbered_name_length(text, renamed[i]);
+	return length;
 }
 
 void describe_vendor_code(struct text *text, const char *driver, int64_t code, int status)
 {
-	const char *name = vendor_name(driver, code, status);
+	const struct driver *row = driver_named(driver);
+	const char *name = row->vendor_name ? row->vendor_name(code, status) : NULL;
 
 	text_add(text, "0x%02llx", (long long)code);
 	if (name)

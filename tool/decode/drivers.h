@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The drivers' own codes, by the names in their headers. One's table never serves another. */
+/* What differs between drivers. One driver's table of codes never serves another. */
 #ifndef TOOL_DECODE_DRIVERS_H
 #define TOOL_DECODE_DRIVERS_H
 
 #include "decode/error_info.h"
+
+#define MAX_DEVICE_PREFIXES 4
+#define MAX_COUNTER_NAMES 4
 
 struct driver_code {
 	uint32_t value;
@@ -12,6 +15,35 @@ struct driver_code {
 	int status;
 	const struct topic *topic;
 };
+
+struct driver {
+	const char *name; /* as a record's "driver" key has it */
+	/* What its devices are called by default, before their number. */
+	const char *device_prefixes[MAX_DEVICE_PREFIXES];
+	/* The public name of a vendor_err that came with @status, or NULL. */
+	const char *(*vendor_name)(int64_t code, int status);
+	/* Its counters of packets that were lost or came out of order. */
+	const char *sequence_counters[MAX_COUNTER_NAMES];
+	/* The module that asks its adapter for syndromes, if there is one. */
+	const char *companion;
+	/* What we cannot see on it. NULL if that is the same as on most hardware. */
+	const char *blind_spots;
+	const char *blind_spots_with_companion;
+	bool retries_for_ever_at_7; /* it takes retry_cnt 7 as no limit */
+};
+
+/* Ends with an empty row. */
+extern const struct driver drivers[];
+
+/* Never NULL: an unknown or NULL name gives the empty row. */
+const struct driver *driver_named(const char *name);
+const char *driver_blind_spots(const struct driver *driver, bool has_companion);
+/* Whether @counters, such as a record's "counter_rises", names any driver's sequence counter. */
+bool names_sequence_counter(const char *counters);
+/* The length of the RDMA device's name that @text starts with, or 0 if it starts with none. */
+size_t device_name_length(const char *text);
+/* The same for any name that is @prefix, in any case, and then a digit. */
+size_t numbered_name_length(const char *text, const char *prefix);
 
 extern const struct topic bad_key_topic;
 

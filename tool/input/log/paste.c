@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "decode/drivers.h"
 #include "input/log/paste.h"
 #include "input/log/pattern.h"
 
@@ -165,24 +166,14 @@ void find_host(const char *line, char host[NAME_SIZE])
 	snprintf(host, NAME_SIZE, "%.*s", found ? (int)host_length(found) : 0, found ?: "");
 }
 
-/* The length of a name that is one of @stems and then a digit. */
+/* An RDMA device, an NVMe controller or an IPoIB interface. */
 static size_t device_length(const char *at)
 {
-	static const char *const stems[] = {
-		"mlx5_", "mlx5_bond_", "mlx5_ib", "mlx4_",  "bnxt_re", "irdma", "cxgb4_",
-		"qedr",	 "hns_",       "efa_",	  "erdma_", "rxe",     "rxe_",	"siw",
-		"siw_",	 "hfi1_",      "rocep",	  "roceP",  "roceo",   "roces", "roceenp",
-		"ibp",	 "ibs",	       "iwp",	  "rdmap",  "nvme",    "ib",
-	};
-	size_t i, length;
-
-	for (i = 0; i < ARRAY_SIZE(stems); i++) {
-		length = strlen(stems[i]);
-		if (tolower((unsigned char)*at) == *stems[i] &&
-		    !strncasecmp(at, stems[i], length) && isdigit((unsigned char)at[length]))
-			return length + strspn(at + length, LETTERS DIGITS);
-	}
-	return 0;
+	if (!isalpha((unsigned char)*at))
+		return 0;
+	return device_name_length(at)			?:
+		       numbered_name_length(at, "nvme") ?:
+							  numbered_name_length(at, "ib");
 }
 
 static size_t pci_address_length(const char *at)
