@@ -41,39 +41,38 @@ static int64_t code_of(const char *value, int (*by_words)(const char *words))
 	return read_numbers(value, &number, 1) ? number : by_words(value);
 }
 
-static bool put_coded(json *answer, const struct topic *topic, const char *kind, int64_t code)
+static bool put_coded(json *answer, const struct error_info *info, const char *kind, int64_t code)
 {
-	if (topic) {
-		put_topic(answer, topic);
+	if (info) {
+		put_error_info(answer, info);
 		put_number(answer, kind, code);
 	}
-	return topic;
+	return info;
 }
 
 static bool decode_status(json *answer, const char *value)
 {
 	int64_t status = code_of(value, status_by_words);
 
-	return put_coded(answer, status_topic(status), "status", status);
+	return put_coded(answer, status_info(status), "status", status);
 }
 
 static bool decode_event(json *answer, const char *value)
 {
 	int64_t event = code_of(value, event_by_words);
 
-	return put_coded(answer, event_topic(event), "event", event);
+	return put_coded(answer, event_info(event), "event", event);
 }
 
 static bool decode_reject(json *answer, const char *value)
 {
 	int32_t reason = (int32_t)code_of(value, reject_by_words);
 
-	if (!reject_topic(reason)->name)
+	if (!reject_info(reason)->name)
 		return false;
 	if (reason < 0)
 		put_format(answer, "detail", "errno %d, not a reason code", -reason);
-	return put_coded(answer, reject_topic(reason), reason < 0 ? "errno" : "reason",
-			 abs(reason));
+	return put_coded(answer, reject_info(reason), reason < 0 ? "errno" : "reason", abs(reason));
 }
 
 static bool decode_syndrome(json *answer, const char *value)
@@ -83,7 +82,7 @@ static bool decode_syndrome(json *answer, const char *value)
 	if (!read_numbers(value, &syndrome, 1) || syndrome_status(syndrome) < 0)
 		return false;
 	put_format(answer, "syndrome", "0x%02jx", syndrome);
-	return put_coded(answer, status_topic(syndrome_status(syndrome)), "status",
+	return put_coded(answer, status_info(syndrome_status(syndrome)), "status",
 			 syndrome_status(syndrome));
 }
 
@@ -121,7 +120,7 @@ static bool decode_cqe(json *answer, const char *value)
 		return false;
 	set_syndrome(&finding, cqe.syndrome);
 	set_vendor_code(&finding, "mlx5", cqe.vendor_syndrome);
-	put_topic(answer, finding.topic);
+	put_error_info(answer, finding.info);
 	if (finding.code_kind)
 		put_number(answer, "status", finding.code);
 	put_number(answer, "lqpn", cqe.qpn);
@@ -138,7 +137,7 @@ static bool decode_terminate(json *answer, const char *value)
 
 	if (read_numbers(value, parts, 3) != 3)
 		return false;
-	put_topic(answer, terminate_topic(parts[0], parts[1], parts[2]));
+	put_error_info(answer, terminate_info(parts[0], parts[1], parts[2]));
 	return true;
 }
 
@@ -172,7 +171,7 @@ static bool decode_timeout(json *answer, const char *value)
 
 static void draw_value(FILE *out, json *answer)
 {
-	draw_topic(out, answer, "");
+	draw_error_info(out, answer, "");
 }
 
 static int run(const struct arguments *arguments)

@@ -22,7 +22,7 @@
 	}
 
 /* The reasons about which we know more than their names. */
-static const struct topic rejects[QPERR_CM_REJECT_REASONS] = {
+static const struct error_info rejects[QPERR_CM_REJECT_REASONS] = {
 	[4] = { "TIMEOUT",
 		"connection rejected: timeout",
 		ROLE_CAUSE,
@@ -63,9 +63,9 @@ static const struct topic rejects[QPERR_CM_REJECT_REASONS] = {
 		     CHECK_PEER_LOG } } },
 };
 
-static const struct topic other_reject = RARE(NULL, "an uncommon reason");
+static const struct error_info other_reject = RARE(NULL, "an uncommon reason");
 
-static const struct topic refused = {
+static const struct error_info refused = {
 	"ECONNREFUSED",
 	"connection rejected: connection refused",
 	ROLE_CAUSE,
@@ -75,7 +75,7 @@ static const struct topic refused = {
 	  { "the application refused", CHECK_PEER_LOG } }
 };
 
-static const struct topic reset = {
+static const struct error_info reset = {
 	"ECONNRESET",
 	"connection rejected: connection reset",
 	ROLE_CAUSE,
@@ -86,7 +86,7 @@ static const struct topic reset = {
 	    CHECK_PEER_LOG } }
 };
 
-static const struct topic events[CM_EVENT_TYPES] = {
+static const struct error_info events[CM_EVENT_TYPES] = {
 	[1] = { "ADDR_ERROR",
 		"address resolution failed",
 		ROLE_CAUSE,
@@ -146,10 +146,10 @@ static const struct topic events[CM_EVENT_TYPES] = {
 };
 
 /* Made on first use, and then kept: errors are told apart by the address of their entry. */
-static const struct topic *uncommon_reject(const struct qperr_code *code)
+static const struct error_info *uncommon_reject(const struct qperr_code *code)
 {
-	static struct topic *made[MAX_ERRNO + QPERR_CM_REJECT_REASONS];
-	struct topic **info = &made[MAX_ERRNO + code->value];
+	static struct error_info *made[MAX_ERRNO + QPERR_CM_REJECT_REASONS];
+	struct error_info **info = &made[MAX_ERRNO + code->value];
 
 	if (!*info) {
 		*info = allocate(1, sizeof(**info));
@@ -160,7 +160,7 @@ static const struct topic *uncommon_reject(const struct qperr_code *code)
 	return *info;
 }
 
-const struct topic *reject_topic(int64_t status)
+const struct error_info *reject_info(int64_t status)
 {
 	const struct qperr_code *code = qperr_cm_reject_code(status) ?: qperr_cm_errno_code(status);
 
@@ -186,16 +186,17 @@ int reject_by_words(const char *words)
 	return ends_with_words(words, "stale connection") ? REJECT_STALE : -1;
 }
 
-const struct topic *cm_event_topic(int64_t event)
+const struct error_info *cm_event_info(int64_t event)
 {
-	static const struct topic rejected = { "REJECTED",
-					       "connection rejected",
-					       ROLE_CAUSE,
-					       "The peer refused the connection.",
-					       NULL,
-					       { { "nobody is listening on that port",
-						   CHECK_LISTENERS },
-						 { "the application refused", CHECK_PEER_LOG } } };
+	static const struct error_info rejected = {
+		"REJECTED",
+		"connection rejected",
+		ROLE_CAUSE,
+		"The peer refused the connection.",
+		NULL,
+		{ { "nobody is listening on that port", CHECK_LISTENERS },
+		  { "the application refused", CHECK_PEER_LOG } }
+	};
 
 	if (event == CM_EVENT_REJECTED)
 		return &rejected;
@@ -207,7 +208,7 @@ int cm_event_by_words(const char *words)
 	int event;
 
 	for (event = 0; event < CM_EVENT_TYPES; event++) {
-		if (cm_event_topic(event) && ends_with_words(words, cm_event_topic(event)->name))
+		if (cm_event_info(event) && ends_with_words(words, cm_event_info(event)->name))
 			return event;
 	}
 	return ends_with_words(words, "address error") ? CM_EVENT_ADDR_ERROR : -1;

@@ -19,12 +19,12 @@ enum {
 };
 
 /* A reason from IB or RoCE, or a negative errno from iWARP. Never NULL. */
-const struct topic *reject_topic(int64_t status);
+const struct error_info *reject_info(int64_t status);
 /* These give -1 for words that are no name of one. */
 int reject_by_words(const char *words);
 int cm_event_by_words(const char *words);
 /* NULL if there is no such event. */
-const struct topic *cm_event_topic(int64_t event);
+const struct error_info *cm_event_info(int64_t event);
 
 /* NULL for a value with no public meaning. */
 const char *nvme_reject_text(int64_t status);

@@ -9,7 +9,7 @@
 
 #define IRDMA_MAJOR_FLUSH 1
 
-const struct topic bad_key_topic = {
+const struct error_info bad_key_info = {
 	NULL,
 	"memory key check failed",
 	ROLE_CAUSE,
@@ -20,7 +20,7 @@ const struct topic bad_key_topic = {
 	    CHECK_MRS } }
 };
 
-static const struct topic adapter_error = {
+static const struct error_info adapter_error = {
 	NULL,
 	"adapter error",
 	ROLE_CAUSE,
@@ -38,11 +38,11 @@ const struct driver_code *driver_code(const struct driver_code *table, int64_t v
 	return table->name ? table : NULL;
 }
 
-const struct topic *driver_code_topic(const struct driver_code *code)
+const struct error_info *driver_code_info(const struct driver_code *code)
 {
-	if (code && code->topic)
-		return code->topic;
-	return code && code->status ? status_topic(code->status) : &adapter_error;
+	if (code && code->info)
+		return code->info;
+	return code && code->status ? status_info(code->status) : &adapter_error;
 }
 
 static const char *name_in(const struct driver_code *table, int64_t value)

@@ -13,7 +13,7 @@ struct driver_code {
 	const char *name;
 	/* What it amounts to, where the driver or its header says so. */
 	int status;
-	const struct topic *topic;
+	const struct error_info *info;
 };
 
 struct driver {
@@ -45,7 +45,7 @@ size_t device_name_length(const char *text);
 /* The same for any name that is @prefix, in any case, and then a digit. */
 size_t numbered_name_length(const char *text, const char *prefix);
 
-extern const struct topic bad_key_topic;
+extern const struct error_info bad_key_info;
 
 /* Each ends with an empty row. */
 extern const struct driver_code irdma_events[], irdma_flushes[];
@@ -55,7 +55,7 @@ extern const struct driver_code cxgb4_statuses[], efa_statuses[], hns_statuses[]
 /* NULL if the table lacks it. */
 const struct driver_code *driver_code(const struct driver_code *table, int64_t value);
 /* Never NULL, even if @code is. */
-const struct topic *driver_code_topic(const struct driver_code *code);
+const struct error_info *driver_code_info(const struct driver_code *code);
 
 /* The driver that a device's name gives away, such as "mlx5" for mlx5_0; or NULL. */
 const char *driver_of_device(const char *device);

@@ -3,9 +3,9 @@
 #ifndef TOOL_DECODE_ERROR_INFO_H
 #define TOOL_DECODE_ERROR_INFO_H
 
-#include "base/json.h"
+#include "base/text.h"
 
-#define MAX_LEADS 4
+#define MAX_LIKELY_CAUSES 4
 
 /* In the order in which they deserve attention. */
 enum role {
@@ -16,21 +16,21 @@ enum role {
 };
 
 /* A likely cause, and the command that checks it. The order is judgement, not measurement. */
-struct lead {
+struct likely_cause {
 	const char *cause;
 	const char *check;
 };
 
-struct topic {
+struct error_info {
 	const char *name; /* the constant, if there is one */
 	const char *title;
 	enum role role;
 	const char *meaning;
 	const char *other_end;
-	struct lead leads[MAX_LEADS];
+	struct likely_cause likely_causes[MAX_LIKELY_CAUSES];
 };
 
-/* Commands that several topics share. */
+/* Commands that several entries share. */
 #define CHECK_LINK "rdma link; ip -s link"
 #define CHECK_COUNTERS "rdma statistic show link"
 #define CHECK_PEER_LOG "ssh PEER dmesg | rdma-qperr explain"
@@ -41,7 +41,5 @@ struct topic {
 #define CHECK_MTU "ibv_devinfo | grep active_mtu; ping -M do -s 4128 PEER"
 #define CHECK_GIDS "ibv_devinfo -v | grep GID; ip route get PEER"
 #define CHECK_RECORD "rdma-qperr list"
-
-void put_topic(json *object, const struct topic *topic);
 
 #endif

@@ -6,7 +6,7 @@
 #define FABRIC_CHANGE \
 	"The port's addressing changed. That is no error, but it can explain a later status 12."
 
-const struct topic cq_overrun_topic = {
+const struct error_info cq_overrun_info = {
 	"CQ_ERR",
 	"CQ overrun",
 	ROLE_CAUSE,
@@ -17,7 +17,7 @@ const struct topic cq_overrun_topic = {
 	  { "its owner stopped polling, or posts more than it accounts for", CHECK_RECORD } }
 };
 
-static const struct topic events[EVENT_TYPES] = {
+static const struct error_info events[EVENT_TYPES] = {
 	{ "CQ_ERR",
 	  "CQ error",
 	  ROLE_CAUSE,
@@ -98,7 +98,7 @@ static const struct topic events[EVENT_TYPES] = {
 	{ "DEVICE_SPEED_CHANGE", "device speed change", ROLE_CONTEXT, NO_ERROR },
 };
 
-const struct topic *event_topic(int64_t event)
+const struct error_info *event_info(int64_t event)
 {
 	return event >= 0 && event < EVENT_TYPES ? &events[event] : NULL;
 }

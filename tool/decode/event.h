@@ -16,10 +16,10 @@ enum {
 	EVENT_TYPES = 21
 };
 
-extern const struct topic cq_overrun_topic;
+extern const struct error_info cq_overrun_info;
 
 /* NULL if there is no such event. */
-const struct topic *event_topic(int64_t event);
+const struct error_info *event_info(int64_t event);
 /* By name, or by the kernel's or libibverbs' text; -1 if there is none. */
 int event_by_words(const char *words);
 

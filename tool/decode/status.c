@@ -7,7 +7,7 @@
 	"It belongs to reliable datagram QPs, which Linux does not have. The number may be " \
 	"something else, such as a driver's raw syndrome."
 
-static const struct topic statuses[WC_STATUSES] = {
+static const struct error_info statuses[WC_STATUSES] = {
 	{ "SUCCESS", "success", ROLE_CONTEXT, "The work request completed." },
 	{ "LOC_LEN_ERR",
 	  "local length error",
@@ -173,7 +173,7 @@ const struct status_alias status_aliases[] = {
 	{}
 };
 
-const struct topic *status_topic(int64_t status)
+const struct error_info *status_info(int64_t status)
 {
 	return status >= 0 && status < WC_STATUSES ? &statuses[status] : NULL;
 }

@@ -34,7 +34,7 @@ struct status_alias {
 extern const struct status_alias status_aliases[];
 
 /* NULL if there is no such status. */
-const struct topic *status_topic(int64_t status);
+const struct error_info *status_info(int64_t status);
 /* By name, text or alias, in any case and with any punctuation; -1 if there is none. */
 int status_by_words(const char *words);
 

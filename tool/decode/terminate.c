@@ -16,7 +16,7 @@
 static const struct advice {
 	int layer, type, code;
 	const char *meaning;
-	struct lead cause;
+	struct likely_cause cause;
 	const char *title;
 } advice[] = {
 	{ 0, 1, ANY, BAD_KEY },
@@ -83,7 +83,7 @@ struct entry {
 	struct entry *next;
 	const struct advice *advice;
 	const char *code_words;
-	struct topic info;
+	struct error_info info;
 };
 
 static bool fits(int wanted, int64_t value)
@@ -101,7 +101,7 @@ static char *title_of(const struct advice *row, const char *code_words)
 }
 
 /* Made on first use, and then kept: errors are told apart by the address of their entry. */
-static const struct topic *entry_for(const struct advice *row, const char *code_words)
+static const struct error_info *entry_for(const struct advice *row, const char *code_words)
 {
 	static struct entry *entries;
 	struct entry *entry;
@@ -112,20 +112,20 @@ static const struct topic *entry_for(const struct advice *row, const char *code_
 	}
 	entry = allocate(1, sizeof(*entry));
 	*entry = (struct entry){ entries, row, code_words };
-	entry->info = (struct topic){
+	entry->info = (struct error_info){
 		.name = "TERMINATE",
 		.title = title_of(row, code_words),
 		.role = ROLE_CAUSE,
 		.meaning = row->meaning,
 		.other_end =
 			"the end that sent the TERMINATE found the fault, and its QP failed too",
-		.leads = { row->cause },
+		.likely_causes = { row->cause },
 	};
 	entries = entry;
 	return &entry->info;
 }
 
-const struct topic *terminate_topic(int64_t layer, int64_t type, int64_t code)
+const struct error_info *terminate_info(int64_t layer, int64_t type, int64_t code)
 {
 	const struct advice *row = advice;
 

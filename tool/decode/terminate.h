@@ -6,6 +6,6 @@
 #include "decode/error_info.h"
 
 /* Never NULL. */
-const struct topic *terminate_topic(int64_t layer, int64_t type, int64_t code);
+const struct error_info *terminate_info(int64_t layer, int64_t type, int64_t code);
 
 #endif

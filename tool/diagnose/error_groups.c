@@ -11,11 +11,11 @@ static struct problem *problem_for(struct findings *findings, const struct findi
 	size_t i;
 
 	for (i = 0; i < findings->count; i++) {
-		if (findings->problems[i].topic == finding->topic)
+		if (findings->problems[i].info == finding->info)
 			return &findings->problems[i];
 	}
 	findings->problems = grow(findings->problems, i, sizeof(*findings->problems));
-	findings->problems[i].topic = finding->topic;
+	findings->problems[i].info = finding->info;
 	findings->problems[i].caveats = json_object_new_array();
 	return &findings->problems[findings->count++];
 }

@@ -3,6 +3,7 @@
 #ifndef TOOL_DIAGNOSE_ERROR_GROUPS_H
 #define TOOL_DIAGNOSE_ERROR_GROUPS_H
 
+#include "base/json.h"
 #include "decode/error_info.h"
 #include "input/log/paste.h"
 
@@ -21,8 +22,8 @@ struct origin {
 
 /* One error, from one line. */
 struct finding {
-	const struct topic *topic;
-	const char *code_kind; /* "status", "event" or "reason"; NULL if the topic has no number */
+	const struct error_info *info;
+	const char *code_kind; /* "status", "event" or "reason"; NULL if the info has no number */
 	int64_t code;
 	struct origin origin;
 	char peer[NAME_SIZE];
@@ -44,7 +45,7 @@ struct sighting {
 };
 
 struct problem {
-	const struct topic *topic;
+	const struct error_info *info;
 	const char *code_kind;
 	int64_t code;
 	uint64_t count;

@@ -9,6 +9,24 @@
 #define TOLD_IN_FULL 2
 #define SIGHTINGS_SHOWN 5
 
+void put_error_info(json *object, const struct error_info *info)
+{
+	static const char *const roles[] = { "cause", "symptom", "consequence", "context" };
+	json *cause;
+	int i;
+
+	put_string(object, "title", info->title);
+	put_string(object, "name", info->name);
+	put_string(object, "role", roles[info->role]);
+	put_string(object, "meaning", info->meaning);
+	put_string(object, "other_end", info->other_end);
+	for (i = 0; i < MAX_LIKELY_CAUSES && info->likely_causes[i].cause; i++) {
+		cause = add_object(array_at(object, "likely_causes"));
+		put_string(cause, "cause", info->likely_causes[i].cause);
+		put_string(cause, "check", info->likely_causes[i].check);
+	}
+}
+
 static void put_sighting(json *seen, const struct sighting *sighting)
 {
 	unsigned int i;
@@ -36,7 +54,7 @@ static void put_problem(json *error, const struct problem *problem)
 {
 	size_t i;
 
-	put_topic(error, problem->topic);
+	put_error_info(error, problem->info);
 	if (problem->code_kind)
 		put_number(error, problem->code_kind, problem->code);
 	put_number(error, "count", (int64_t)problem->count);
@@ -58,8 +76,8 @@ json *explanation_report(const struct findings *findings)
 	for (role = ROLE_CAUSE; role < ROLE_CONTEXT || (role == ROLE_CONTEXT && length_of(errors));
 	     role++) {
 		for (i = 0; i < findings->count; i++) {
-			if (findings->problems[i].topic->role == role &&
-			    !equals(findings->problems[i].topic->name, "SUCCESS"))
+			if (findings->problems[i].info->role == role &&
+			    !equals(findings->problems[i].info->name, "SUCCESS"))
 				put_problem(add_object(errors), &findings->problems[i]);
 		}
 	}
@@ -139,16 +157,16 @@ static void draw_brief(FILE *out, json *error, const char *prefix)
 	draw_list(out, "Caution", get_child(error, "caveats"));
 }
 
-void draw_topic(FILE *out, json *error, const char *prefix)
+void draw_error_info(FILE *out, json *error, const char *prefix)
 {
-	json *lead;
+	json *cause;
 	size_t i;
 
 	draw_brief(out, error, prefix);
 	draw_field(out, "Other end", get_string(error, "other_end"));
-	for (i = 0; (lead = item_at(get_child(error, "likely_causes"), i)); i++) {
-		draw_field(out, i ? "" : "Likely", get_string(lead, "cause"));
-		draw_command(out, "", get_string(lead, "check"));
+	for (i = 0; (cause = item_at(get_child(error, "likely_causes"), i)); i++) {
+		draw_field(out, i ? "" : "Likely", get_string(cause, "cause"));
+		draw_command(out, "", get_string(cause, "check"));
 	}
 }
 
@@ -178,7 +196,7 @@ void draw_explanation(FILE *out, json *errors)
 		in_full = print_options.details || !i || (is_cause && i < TOLD_IN_FULL);
 		shortened |= is_cause && !in_full;
 		fputs(i ? "\n" : "", out);
-		(in_full ? draw_topic : draw_brief)(out, error, prefix_for(error, !i));
+		(in_full ? draw_error_info : draw_brief)(out, error, prefix_for(error, !i));
 	}
 	if (shortened)
 		fputs("\n-d gives the likely causes of each.\n", out);

@@ -3,12 +3,14 @@
 #ifndef TOOL_REPORT_EXPLANATION_H
 #define TOOL_REPORT_EXPLANATION_H
 
+#include "base/json.h"
 #include "diagnose/error_groups.h"
 
+void put_error_info(json *object, const struct error_info *info);
 /* An array: the first real error leads, and consequences come last. */
 json *explanation_report(const struct findings *findings);
 void draw_explanation(FILE *out, json *errors);
-/* One entry of that array, or anything that has put_topic()'s keys. */
-void draw_topic(FILE *out, json *error, const char *prefix);
+/* One entry of that array, or anything that has put_error_info()'s keys. */
+void draw_error_info(FILE *out, json *error, const char *prefix);
 
 #endif

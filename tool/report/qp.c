@@ -92,13 +92,13 @@ json *qp_row(const struct record *record)
 
 static void put_meaning(json *report, const struct record *record)
 {
-	const struct topic *topic = status_topic(status_of(record));
+	const struct error_info *info = status_info(status_of(record));
 	int64_t vendor_code = record_number(record, "vendor_err");
 	AUTO_TEXT struct text vendor = {};
 
-	if (topic) {
-		put_string(report, "meaning", topic->meaning);
-		put_string(report, "other_end", topic->other_end);
+	if (info) {
+		put_string(report, "meaning", info->meaning);
+		put_string(report, "other_end", info->other_end);
 	}
 	if (vendor_code < 0)
 		vendor_code = record_number(record, "vendor_syndrome");

@@ -3,22 +3,24 @@
 #include "decode/drivers.h"
 #include "decode/status.h"
 
-static const struct topic no_receive = { NULL,
-					 "no receive posted",
-					 ROLE_CAUSE,
-					 "A SEND arrived with no receive buffer posted. iWARP has "
-					 "no RNR retry, so that ends the connection.",
-					 "a TERMINATE",
-					 { { "this end posts receives too late", CHECK_RECORD } } };
+static const struct error_info no_receive = {
+	NULL,
+	"no receive posted",
+	ROLE_CAUSE,
+	"A SEND arrived with no receive buffer posted. iWARP has "
+	"no RNR retry, so that ends the connection.",
+	"a TERMINATE",
+	{ { "this end posts receives too late", CHECK_RECORD } }
+};
 
 const struct driver_code cxgb4_statuses[] = {
 	{ 0x00, "T4_ERR_SUCCESS" },
-	{ 0x01, "T4_ERR_STAG", .topic = &bad_key_topic },
-	{ 0x02, "T4_ERR_PDID", .topic = &bad_key_topic },
-	{ 0x03, "T4_ERR_QPID", .topic = &bad_key_topic },
-	{ 0x04, "T4_ERR_ACCESS", .topic = &bad_key_topic },
-	{ 0x05, "T4_ERR_WRAP", .topic = &bad_key_topic },
-	{ 0x06, "T4_ERR_BOUND", .topic = &bad_key_topic },
+	{ 0x01, "T4_ERR_STAG", .info = &bad_key_info },
+	{ 0x02, "T4_ERR_PDID", .info = &bad_key_info },
+	{ 0x03, "T4_ERR_QPID", .info = &bad_key_info },
+	{ 0x04, "T4_ERR_ACCESS", .info = &bad_key_info },
+	{ 0x05, "T4_ERR_WRAP", .info = &bad_key_info },
+	{ 0x06, "T4_ERR_BOUND", .info = &bad_key_info },
 	{ 0x07, "T4_ERR_INVALIDATE_SHARED_MR", .status = WC_MW_BIND },
 	{ 0x08, "T4_ERR_INVALIDATE_MR_WITH_MW_BOUND", .status = WC_MW_BIND },
 	{ 0x09, "T4_ERR_ECC" },
@@ -28,7 +30,7 @@ const struct driver_code cxgb4_statuses[] = {
 	{ 0x10, "T4_ERR_CRC" },
 	{ 0x11, "T4_ERR_MARKER" },
 	{ 0x12, "T4_ERR_PDU_LEN_ERR" },
-	{ 0x13, "T4_ERR_OUT_OF_RQE", .topic = &no_receive },
+	{ 0x13, "T4_ERR_OUT_OF_RQE", .info = &no_receive },
 	{ 0x14, "T4_ERR_DDP_VERSION" },
 	{ 0x15, "T4_ERR_RDMA_VERSION" },
 	{ 0x16, "T4_ERR_OPCODE" },

@@ -3,16 +3,17 @@
 #include "decode/drivers.h"
 #include "decode/status.h"
 
-static const struct topic no_neighbour = { NULL,
-					   "no usable neighbour entry",
-					   ROLE_CAUSE,
-					   "The address of the QP or address handle points at an "
-					   "ARP entry that the adapter lacks, or that is stale.",
-					   "nothing",
-					   { { "the peer's address was not resolved, or is zero",
-					       "ip neighbour" } } };
+static const struct error_info no_neighbour = {
+	NULL,
+	"no usable neighbour entry",
+	ROLE_CAUSE,
+	"The address of the QP or address handle points at an "
+	"ARP entry that the adapter lacks, or that is stale.",
+	"nothing",
+	{ { "the peer's address was not resolved, or is zero", "ip neighbour" } }
+};
 
-static const struct topic catastrophe = {
+static const struct error_info catastrophe = {
 	NULL,
 	"catastrophic adapter error",
 	ROLE_CAUSE,
@@ -22,7 +23,7 @@ static const struct topic catastrophe = {
 	  { "a firmware fault", CHECK_FIRMWARE } }
 };
 
-static const struct topic connection_lost = {
+static const struct error_info connection_lost = {
 	NULL,
 	"connection reset or closed",
 	ROLE_SYMPTOM,
@@ -32,15 +33,15 @@ static const struct topic connection_lost = {
 };
 
 const struct driver_code irdma_events[] = {
-	{ 0x102, "AE_AMP_UNALLOCATED_STAG", .topic = &bad_key_topic },
-	{ 0x103, "AE_AMP_INVALID_STAG", .topic = &bad_key_topic },
-	{ 0x104, "AE_AMP_BAD_QP", .topic = &bad_key_topic },
-	{ 0x105, "AE_AMP_BAD_PD", .topic = &bad_key_topic },
-	{ 0x106, "AE_AMP_BAD_STAG_KEY", .topic = &bad_key_topic },
-	{ 0x107, "AE_AMP_BAD_STAG_INDEX", .topic = &bad_key_topic },
-	{ 0x108, "AE_AMP_BOUNDS_VIOLATION", .topic = &bad_key_topic },
-	{ 0x109, "AE_AMP_RIGHTS_VIOLATION", .topic = &bad_key_topic },
-	{ 0x10a, "AE_AMP_TO_WRAP", .topic = &bad_key_topic },
+	{ 0x102, "AE_AMP_UNALLOCATED_STAG", .info = &bad_key_info },
+	{ 0x103, "AE_AMP_INVALID_STAG", .info = &bad_key_info },
+	{ 0x104, "AE_AMP_BAD_QP", .info = &bad_key_info },
+	{ 0x105, "AE_AMP_BAD_PD", .info = &bad_key_info },
+	{ 0x106, "AE_AMP_BAD_STAG_KEY", .info = &bad_key_info },
+	{ 0x107, "AE_AMP_BAD_STAG_INDEX", .info = &bad_key_info },
+	{ 0x108, "AE_AMP_BOUNDS_VIOLATION", .info = &bad_key_info },
+	{ 0x109, "AE_AMP_RIGHTS_VIOLATION", .info = &bad_key_info },
+	{ 0x10a, "AE_AMP_TO_WRAP", .info = &bad_key_info },
 	{ 0x10c, "AE_AMP_FASTREG_VALID_STAG", .status = WC_MW_BIND },
 	{ 0x10d, "AE_AMP_FASTREG_MW_STAG", .status = WC_MW_BIND },
 	{ 0x10e, "AE_AMP_FASTREG_INVALID_RIGHTS", .status = WC_MW_BIND },
@@ -66,11 +67,11 @@ const struct driver_code irdma_events[] = {
 	{ 0x133, "AE_UDA_XMIT_BAD_PD" },
 	{ 0x134, "AE_UDA_XMIT_DGRAM_TOO_SHORT" },
 	{ 0x135, "AE_UDA_L4LEN_INVALID" },
-	{ 0x201, "AE_BAD_CLOSE", .topic = &connection_lost },
-	{ 0x202, "AE_RDMAP_ROE_BAD_LLP_CLOSE", .topic = &connection_lost },
+	{ 0x201, "AE_BAD_CLOSE", .info = &connection_lost },
+	{ 0x202, "AE_RDMAP_ROE_BAD_LLP_CLOSE", .info = &connection_lost },
 	{ 0x203, "AE_CQ_OPERATION_ERROR" },
 	{ 0x205, "AE_RDMA_READ_WHILE_ORD_ZERO" },
-	{ 0x206, "AE_STAG_ZERO_INVALID", .topic = &bad_key_topic },
+	{ 0x206, "AE_STAG_ZERO_INVALID", .info = &bad_key_info },
 	{ 0x207, "AE_IB_RREQ_AND_Q1_FULL" },
 	{ 0x208, "AE_IB_INVALID_REQUEST" },
 	{ 0x209, "AE_SRQ_LIMIT" },
@@ -79,7 +80,7 @@ const struct driver_code irdma_events[] = {
 	{ 0x20c, "AE_WQE_INVALID_FRAG_DATA" },
 	{ 0x20d, "AE_IB_REMOTE_ACCESS_ERROR", .status = WC_REM_ACCESS },
 	{ 0x20e, "AE_IB_REMOTE_OP_ERROR", .status = WC_REM_OP },
-	{ 0x20f, "AE_SRQ_CATASTROPHIC_ERROR", .topic = &catastrophe },
+	{ 0x20f, "AE_SRQ_CATASTROPHIC_ERROR", .info = &catastrophe },
 	{ 0x220, "AE_WQE_LSMM_TOO_LONG" },
 	{ 0x221, "AE_ATOMIC_ALIGNMENT" },
 	{ 0x222, "AE_ATOMIC_MASK" },
@@ -101,18 +102,18 @@ const struct driver_code irdma_events[] = {
 	{ 0x381, "AE_ROCE_BAD_MC_IP_ADDR" },
 	{ 0x382, "AE_ROCE_BAD_MC_QPID" },
 	{ 0x383, "AE_MCG_QP_PROTOCOL_MISMATCH" },
-	{ 0x401, "AE_INVALID_ARP_ENTRY", .topic = &no_neighbour },
+	{ 0x401, "AE_INVALID_ARP_ENTRY", .info = &no_neighbour },
 	{ 0x402, "AE_INVALID_TCP_OPTION_RCVD" },
-	{ 0x403, "AE_STALE_ARP_ENTRY", .topic = &no_neighbour },
-	{ 0x406, "AE_INVALID_AH_ENTRY", .topic = &no_neighbour },
+	{ 0x403, "AE_STALE_ARP_ENTRY", .info = &no_neighbour },
+	{ 0x406, "AE_INVALID_AH_ENTRY", .info = &no_neighbour },
 	{ 0x501, "AE_LLP_CLOSE_COMPLETE" },
-	{ 0x502, "AE_LLP_CONNECTION_RESET", .topic = &connection_lost },
-	{ 0x503, "AE_LLP_FIN_RECEIVED", .topic = &connection_lost },
+	{ 0x502, "AE_LLP_CONNECTION_RESET", .info = &connection_lost },
+	{ 0x503, "AE_LLP_FIN_RECEIVED", .info = &connection_lost },
 	{ 0x504, "AE_LLP_RECEIVED_MARKER_AND_LENGTH_FIELDS_DONT_MATCH" },
 	{ 0x505, "AE_LLP_RECEIVED_MPA_CRC_ERROR" },
 	{ 0x507, "AE_LLP_SEGMENT_TOO_SMALL" },
 	{ 0x508, "AE_LLP_SYN_RECEIVED" },
-	{ 0x509, "AE_LLP_TERMINATE_RECEIVED", .topic = &connection_lost },
+	{ 0x509, "AE_LLP_TERMINATE_RECEIVED", .info = &connection_lost },
 	{ 0x50a, "AE_LLP_TOO_MANY_RETRIES", .status = WC_RETRY_EXC },
 	{ 0x50b, "AE_LLP_TOO_MANY_KEEPALIVE_RETRIES", .status = WC_RETRY_EXC },
 	{ 0x50c, "AE_LLP_DOUBT_REACHABILITY" },
@@ -122,15 +123,15 @@ const struct driver_code irdma_events[] = {
 	{ 0x601, "AE_RESET_SENT" },
 	{ 0x602, "AE_TERMINATE_SENT" },
 	{ 0x603, "AE_RESET_NOT_SENT" },
-	{ 0x700, "AE_LCE_QP_CATASTROPHIC", .topic = &catastrophe },
-	{ 0x701, "AE_LCE_FUNCTION_CATASTROPHIC", .topic = &catastrophe },
-	{ 0x702, "AE_LCE_CQ_CATASTROPHIC", .topic = &catastrophe },
-	{ 0x703, "AE_REMOTE_QP_CATASTROPHIC", .topic = &catastrophe },
-	{ 0x704, "AE_LOCAL_QP_CATASTROPHIC", .topic = &catastrophe },
-	{ 0x705, "AE_RCE_QP_CATASTROPHIC", .topic = &catastrophe },
+	{ 0x700, "AE_LCE_QP_CATASTROPHIC", .info = &catastrophe },
+	{ 0x701, "AE_LCE_FUNCTION_CATASTROPHIC", .info = &catastrophe },
+	{ 0x702, "AE_LCE_CQ_CATASTROPHIC", .info = &catastrophe },
+	{ 0x703, "AE_REMOTE_QP_CATASTROPHIC", .info = &catastrophe },
+	{ 0x704, "AE_LOCAL_QP_CATASTROPHIC", .info = &catastrophe },
+	{ 0x705, "AE_RCE_QP_CATASTROPHIC", .info = &catastrophe },
 	{ 0x900, "AE_QP_SUSPEND_COMPLETE" },
 	{ 0x901, "AE_CQP_DEFERRED_COMPLETE" },
-	{ 0xb0b, "AE_ADAPTER_CATASTROPHIC", .topic = &catastrophe },
+	{ 0xb0b, "AE_ADAPTER_CATASTROPHIC", .info = &catastrophe },
 	{}
 };
 

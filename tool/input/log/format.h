@@ -24,8 +24,8 @@ struct format {
 	const char *pattern;
 	/* Patterns that add captures if they are in the same message. */
 	const char *extras[MAX_EXTRAS];
-	/* Without these two, the topic is that of the status, event, syndrome, reason or cm. */
-	const struct topic *topic;
+	/* Without these two, the info is that of the status, event, syndrome, reason or cm. */
+	const struct error_info *info;
 	const struct driver_code *codes; /* for {code} */
 	/* A code that the line stands for, but does not print. See MEANS(). */
 	struct {
@@ -67,10 +67,10 @@ struct cqe_reader {
 	bool mixed; /* those dumps are of different devices or hosts */
 };
 
-extern const struct topic cut_dump_topic;
+extern const struct error_info cut_dump_info;
 
 void cqe_reader_header(struct cqe_reader *reader, const struct finding *header);
-/* Returns where the row ends, or NULL if none starts before @limit. Sets a topic for a last row. */
+/* Returns where the row ends, or NULL if none starts before @limit. Sets a info for a last row. */
 const char *cqe_reader_row(struct cqe_reader *reader, const char *line, const char *limit,
 			   struct finding *finding);
 

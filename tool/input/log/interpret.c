@@ -14,7 +14,7 @@
 
 #define MAX_QPN 0xffffff
 
-static const struct topic unknown_status = {
+static const struct error_info unknown_status = {
 	NULL,
 	"unknown completion status",
 	ROLE_CAUSE,
@@ -23,7 +23,7 @@ static const struct topic unknown_status = {
 	{ { "the kernel may have logged the fault", CHECK_KERNEL_LOG } }
 };
 
-static const struct topic unknown_syndrome = {
+static const struct error_info unknown_syndrome = {
 	NULL,
 	"a syndrome with no public meaning",
 	ROLE_CAUSE,
@@ -57,28 +57,28 @@ void add_detail(struct finding *finding, const char *format, ...)
 	va_end(arguments);
 }
 
-static void set_code(struct finding *finding, const struct topic *topic, const char *kind,
+static void set_code(struct finding *finding, const struct error_info *info, const char *kind,
 		     int64_t code)
 {
-	finding->topic = topic;
+	finding->info = info;
 	finding->code_kind = kind;
 	finding->code = code;
 }
 
 void set_status(struct finding *finding, int64_t status)
 {
-	if (status_topic(status)) {
-		set_code(finding, status_topic(status), "status", status);
+	if (status_info(status)) {
+		set_code(finding, status_info(status), "status", status);
 		return;
 	}
-	finding->topic = &unknown_status;
+	finding->info = &unknown_status;
 	if (status != -1)
 		add_detail(finding, "status %jd", status);
 }
 
 void set_event(struct finding *finding, int64_t event)
 {
-	set_code(finding, event_topic(event), "event", event);
+	set_code(finding, event_info(event), "event", event);
 }
 
 void set_syndrome(struct finding *finding, int64_t syndrome)
@@ -86,19 +86,19 @@ void set_syndrome(struct finding *finding, int64_t syndrome)
 	if (syndrome_status(syndrome) >= 0)
 		set_status(finding, syndrome_status(syndrome));
 	else
-		finding->topic = &unknown_syndrome;
+		finding->info = &unknown_syndrome;
 }
 
 /* An errno comes as -104, or from an unsigned format as 0xffffff98. */
 void set_reject(struct finding *finding, int64_t reason)
 {
 	reason = (int32_t)reason;
-	finding->topic = reject_topic(reason);
+	finding->info = reject_info(reason);
 	if (reason < 0)
 		add_detail(finding, "errno %d (%s), not a reason code", (int)-reason,
 			   strerror((int)-reason));
-	else if (finding->topic->name)
-		set_code(finding, finding->topic, "reason", reason);
+	else if (finding->info->name)
+		set_code(finding, finding->info, "reason", reason);
 	else
 		add_detail(finding, "reason %jd", reason);
 }
@@ -131,27 +131,27 @@ static int64_t code_in(const struct reading *reading, enum slot slot,
 	return code;
 }
 
-static void choose_driver_topic(struct reading *reading)
+static void choose_driver_info(struct reading *reading)
 {
 	const struct driver_code *code = driver_code(reading->format->codes,
 						     number_at(reading, SLOT_CODE));
 
-	reading->finding->topic = driver_code_topic(code);
+	reading->finding->info = driver_code_info(code);
 	add_detail(reading->finding, "code 0x%02jx (%s)", number_at(reading, SLOT_CODE),
 		   code ? code->name : "not in the driver's table");
 }
 
-static void choose_topic(struct reading *reading)
+static void choose_info(struct reading *reading)
 {
 	struct finding *finding = reading->finding;
 	int64_t cm_event = has_capture(reading, SLOT_CM) ?
 				   code_in(reading, SLOT_CM, cm_event_by_words) :
 				   -1;
 
-	if (reading->format->topic)
-		finding->topic = reading->format->topic;
+	if (reading->format->info)
+		finding->info = reading->format->info;
 	else if (reading->format->codes)
-		choose_driver_topic(reading);
+		choose_driver_info(reading);
 	else if (has_capture(reading, SLOT_STATUS))
 		set_status(finding, code_in(reading, SLOT_STATUS, status_by_words));
 	else if (has_capture(reading, SLOT_EVENT))
@@ -162,7 +162,7 @@ static void choose_topic(struct reading *reading)
 		 (!has_capture(reading, SLOT_CM) || cm_event == CM_EVENT_REJECTED))
 		set_reject(finding, number_at(reading, SLOT_REASON));
 	else
-		finding->topic = cm_event_topic(cm_event);
+		finding->info = cm_event_info(cm_event);
 }
 
 static void read_vendor_code(const struct reading *reading)
@@ -228,9 +228,9 @@ bool interpret(struct reading *reading)
 	if (has_capture(reading, SLOT_CQN))
 		add_detail(finding, "CQ %jd (0x%jx)", number_at(reading, SLOT_CQN),
 			   number_at(reading, SLOT_CQN));
-	choose_topic(reading);
+	choose_info(reading);
 	if (format->refine && !format->refine(reading))
 		return false;
 	read_vendor_code(reading);
-	return finding->topic || format->continues;
+	return finding->info || format->continues;
 }

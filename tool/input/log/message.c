@@ -45,16 +45,16 @@ void message_reader_init(struct message_reader *reader, struct findings *finding
 
 static void release_last(struct message_reader *reader)
 {
-	if (reader->last.topic)
+	if (reader->last.info)
 		findings_add(reader->findings, &reader->last);
-	reader->last.topic = NULL;
+	reader->last.info = NULL;
 }
 
 static void add_to_last(struct message_reader *reader, const struct finding *more)
 {
 	struct finding *last = &reader->last;
 
-	if (!last->topic || !equals(last->origin.printer, more->origin.printer))
+	if (!last->info || !equals(last->origin.printer, more->origin.printer))
 		return;
 	if (last->qpn >= 0) {
 		findings_add(reader->findings, last);
@@ -68,7 +68,7 @@ static void add_to_last(struct message_reader *reader, const struct finding *mor
 
 static void take(struct message_reader *reader, const struct finding *finding)
 {
-	if (finding->topic == &cut_dump_topic) {
+	if (finding->info == &cut_dump_info) {
 		cqe_reader_header(&reader->cqes, finding);
 		return;
 	}
@@ -165,9 +165,9 @@ static const char *read_row(struct message_reader *reader, const struct message 
 	struct finding finding = { .line = message->line };
 	const char *end = cqe_reader_row(&reader->cqes, from, limit, &finding);
 
-	if (finding.topic && !*finding.origin.host)
+	if (finding.info && !*finding.origin.host)
 		find_host(message->text, finding.origin.host);
-	if (finding.topic)
+	if (finding.info)
 		take(reader, &finding);
 	return end;
 }

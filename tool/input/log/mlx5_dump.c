@@ -12,7 +12,7 @@
 #define HEX "0123456789abcdefABCDEF"
 #define LAST_ROW_OFFSET 0x30
 
-const struct topic cut_dump_topic = {
+const struct error_info cut_dump_info = {
 	NULL,
 	"error completion, cut short",
 	ROLE_SYMPTOM,

@@ -6,13 +6,13 @@
 #define NCCL_PEER "from peer {peer:w}<"
 #define NCCL_DEVICE "hca {dev:w}"
 
-static const struct topic misleading = {
+static const struct error_info misleading = {
 	NULL, "SPDK aborts its requests", ROLE_CONSEQUENCE,
 	"SPDK prints this, with its words about retries, after any error completion. The line "
 	"before it has the status."
 };
 
-static const struct topic registration_failed = {
+static const struct error_info registration_failed = {
 	NULL,
 	"memory registration failed",
 	ROLE_CAUSE,
@@ -23,7 +23,7 @@ static const struct topic registration_failed = {
 	    "lsmod | grep peermem" } }
 };
 
-static const struct topic modify_failed = {
+static const struct error_info modify_failed = {
 	NULL,
 	"the QP could not be connected",
 	ROLE_CAUSE,
@@ -49,7 +49,7 @@ static bool read_ucx_syndromes(struct reading *reading)
 }
 
 const struct format application_formats[] = {
-	{ "libmlx5", "mlx5: {text:w}: got completion with error:", .topic = &cut_dump_topic,
+	{ "libmlx5", "mlx5: {text:w}: got completion with error:", .info = &cut_dump_info,
 	  .refine = take_libmlx5_host },
 
 	/* NCCL's vendor code is decimal in every version. */
@@ -64,8 +64,8 @@ const struct format application_formats[] = {
 	  { "vendor_err={vendor}", "vendor err {vendor}", NCCL_PEER, NCCL_DEVICE } },
 	{ "NCCL", "NET/IB{*}Got {*}event{*}: {event:t}" },
 	{ "NCCL", "async fatal event{*}: {event:t}" },
-	{ "NCCL", "Call to ibv_reg_mr{*}failed", .topic = &registration_failed },
-	{ "NCCL", "Call to ibv_modify_qp failed", .topic = &modify_failed },
+	{ "NCCL", "Call to ibv_reg_mr{*}failed", .info = &registration_failed },
+	{ "NCCL", "Call to ibv_modify_qp failed", .info = &modify_failed },
 
 	{ "UCX",
 	  "(synd {syndrome:x} vend {vendor:x}",
@@ -93,7 +93,7 @@ const struct format application_formats[] = {
 	{ "SPDK", "CQ error on CQ {*}({status}): {text:w}" },
 	{ "SPDK", "but received {text:w} ({cm}) from CM event channel (status = {reason})" },
 	{ "SPDK", "CQ error, abort requests after transport retry counter exceeded",
-	  .topic = &misleading },
+	  .info = &misleading },
 
 	{ "Open MPI",
 	  "error polling {*}status number {status}",

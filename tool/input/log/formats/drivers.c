@@ -11,7 +11,7 @@
 #define CQ_OVERRUN 1
 #define FIRST_LOST_SYNDROME 0x16
 
-static const struct topic command_failed = {
+static const struct error_info command_failed = {
 	NULL,
 	"firmware command failed",
 	ROLE_CAUSE,
@@ -24,7 +24,7 @@ static const struct topic command_failed = {
 	    "devlink health; rdma resource" } }
 };
 
-static const struct topic command_timed_out = {
+static const struct error_info command_timed_out = {
 	NULL,
 	"firmware does not answer",
 	ROLE_CAUSE,
@@ -33,16 +33,17 @@ static const struct topic command_timed_out = {
 	{ { "the firmware has hung, or its interrupts are lost", CHECK_FIRMWARE } }
 };
 
-static const struct topic dma_fault = { NULL,
-					"IOMMU fault",
-					ROLE_CAUSE,
-					"The adapter touched memory that was not mapped for it. A "
-					"local protection error often follows.",
-					NULL,
-					{ { "a buffer was unmapped too early, or mapped wrongly",
-					    CHECK_IOMMU } } };
+static const struct error_info dma_fault = {
+	NULL,
+	"IOMMU fault",
+	ROLE_CAUSE,
+	"The adapter touched memory that was not mapped for it. A "
+	"local protection error often follows.",
+	NULL,
+	{ { "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU } }
+};
 
-static const struct topic lost_syndrome = {
+static const struct error_info lost_syndrome = {
 	NULL,
 	"QP error, with its syndrome lost",
 	ROLE_CAUSE,
@@ -55,7 +56,7 @@ static const struct topic lost_syndrome = {
 	  { "with rdma_qperr_mlx5 loaded, the record has the syndrome", CHECK_RECORD } }
 };
 
-static const struct topic send_queue_error = {
+static const struct error_info send_queue_error = {
 	NULL,	    "QP error, with no syndrome",
 	ROLE_CAUSE, "The QP failed, and the adapter gave no reason.",
 	NULL,	    { { "an earlier error may explain it", CHECK_KERNEL_LOG } }
@@ -83,9 +84,9 @@ static bool undo_wrong_text(struct reading *reading)
 
 	take_device_before(reading);
 	if (printed < 0 || printed >= FIRST_LOST_SYNDROME) {
-		finding->topic = &lost_syndrome;
+		finding->info = &lost_syndrome;
 	} else if (!printed) {
-		finding->topic = &send_queue_error;
+		finding->info = &send_queue_error;
 		finding->caveat = "The line says 'success' because no syndrome was recorded. The "
 				  "QP did fail.";
 	} else if (syndrome_status(printed) < 0) {
@@ -112,7 +113,7 @@ static bool read_cq_syndrome(struct reading *reading)
 	int64_t syndrome = number_at(reading, SLOT_A);
 
 	if (syndrome == CQ_OVERRUN)
-		reading->finding->topic = &cq_overrun_topic;
+		reading->finding->info = &cq_overrun_info;
 	else
 		set_event(reading->finding, EVENT_CQ_ERR);
 	add_detail(reading->finding, "CQ syndrome 0x%jx%s", syndrome,
@@ -155,7 +156,7 @@ static bool read_terminate(struct reading *reading)
 	int64_t layer = number_at(reading, SLOT_A), type = number_at(reading, SLOT_B),
 		code = number_at(reading, SLOT_C);
 
-	reading->finding->topic = terminate_topic(layer, type, code);
+	reading->finding->info = terminate_info(layer, type, code);
 	add_detail(reading->finding, "received from the peer: layer %jd, type %jd, code %jd", layer,
 		   type, code);
 	return true;
@@ -170,7 +171,7 @@ static bool read_irdma_event(struct reading *reading)
 }
 
 const struct format driver_formats[] = {
-	{ "mlx5_ib", "dump error cqe", .topic = &cut_dump_topic },
+	{ "mlx5_ib", "dump error cqe", .info = &cut_dump_info },
 	{ "mlx5_ib", "WC error: {status}, Message: {text:w}" },
 	{ "mlx5_ib", "syndrome {syndrome:x}, vendor syndrome {vendor:x}" },
 	{ "mlx5_ib", "QP {qpn} error: {text:t} ({vendor:x} {a:x} {b:x})",
@@ -181,33 +182,33 @@ const struct format driver_formats[] = {
 	  { "syndrome ({c:x})" },
 	  &command_failed,
 	  .refine = read_mlx5_command },
-	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) timeout", .topic = &command_timed_out },
+	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) timeout", .info = &command_timed_out },
 	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) No done completion",
-	  .topic = &command_timed_out },
+	  .info = &command_timed_out },
 	{ "mlx5_core", "device's health compromised", MEANS(EVENT, EVENT_DEVICE_FATAL) },
 	{ "mlx5_core", "poll_health{*}Fatal error", MEANS(EVENT, EVENT_DEVICE_FATAL) },
 	{ "mlx5_core", "mlx5_core {*}: Link down", MEANS(EVENT, EVENT_PORT_ERR) },
-	{ "mlx5_core", "mlx5_core {*}IO_PAGE_FAULT", .topic = &dma_fault },
+	{ "mlx5_core", "mlx5_core {*}IO_PAGE_FAULT", .info = &dma_fault },
 
 	{ "mlx4_ib",
 	  "local QP operation err (QPN {qpn:x}, WQE",
 	  { "vendor syndrome {vendor:x}" },
 	  MEANS(STATUS, WC_LOC_QP_OP) },
-	{ "mlx4_core", "CQ overrun on CQN {cqn:x}", .topic = &cq_overrun_topic },
+	{ "mlx4_core", "CQ overrun on CQN {cqn:x}", .info = &cq_overrun_info },
 	{ "mlx4_core", "CQ access violation on CQN {cqn:x}", MEANS(EVENT, EVENT_CQ_ERR) },
 	{ "mlx4_core", "mlx4_core {*}Internal error detected", MEANS(EVENT, EVENT_DEVICE_FATAL) },
-	{ "mlx4_core", "mlx4_core {*}command {op:w} failed: fw status", .topic = &command_failed },
-	{ "mlx4_core", "mlx4_core {*}command {op:w} timed out", .topic = &command_timed_out },
+	{ "mlx4_core", "mlx4_core {*}command {op:w} failed: fw status", .info = &command_failed },
+	{ "mlx4_core", "mlx4_core {*}command {op:w} timed out", .info = &command_timed_out },
 
 	{ "irdma", "abnormal ae_id = {code:x} bool qp={a} qp_id = {qpn}", .codes = irdma_events,
 	  .refine = read_irdma_event },
 	{ "irdma", "Processing an iWARP related AE for CQ misc = {code:x}", .codes = irdma_events },
-	{ "irdma", "Cmd Error][op_code={op:w}]", .topic = &command_failed },
-	{ "bnxt_re", "cmdq[{a:x}]={code:x} status {b:x}", .topic = &command_failed,
+	{ "irdma", "Cmd Error][op_code={op:w}]", .info = &command_failed },
+	{ "bnxt_re", "cmdq[{a:x}]={code:x} status {b:x}", .info = &command_failed,
 	  .refine = read_bnxt_command },
-	{ "bnxt_re", "cmdq[{a:x}]={code:x} {*}timedout", .topic = &command_timed_out,
+	{ "bnxt_re", "cmdq[{a:x}]={code:x} {*}timedout", .info = &command_timed_out,
 	  .refine = read_bnxt_command },
-	{ "bnxt_re", "FW STALL Detected. cmdq[{a:x}]={code:x}", .topic = &command_timed_out,
+	{ "bnxt_re", "FW STALL Detected. cmdq[{a:x}]={code:x}", .info = &command_timed_out,
 	  .refine = read_bnxt_command },
 	{ "bnxt_re", "CQ Processed Req {*}with status {code:x}", .codes = bnxt_requester },
 	{ "qedr", "POLL CQ with {status:w}.", { "CQ icid={cqn:x}", "QP icid={qpn:x}" } },
@@ -218,13 +219,13 @@ const struct format driver_formats[] = {
 	{ "hns", "local access violation work queue {qpn:x} error",
 	  MEANS(EVENT, EVENT_QP_ACCESS_ERR) },
 	{ "hns", "local work queue {qpn:x} catast", MEANS(EVENT, EVENT_QP_FATAL) },
-	{ "hns", "CQ 0x{cqn:x} overflow", .topic = &cq_overrun_topic },
+	{ "hns", "CQ 0x{cqn:x} overflow", .info = &cq_overrun_info },
 	{ "efa", "The device didn't send any completion for admin cmd {op:w}(",
-	  .topic = &command_timed_out },
+	  .info = &command_timed_out },
 
 	{ "siw", "got TERMINATE. layer {a}, type {b}, code {c}", .refine = read_terminate },
 	{ "rxe", "qp#{qpn} {*}non-flush error status = {status}" },
-	{ "rxe", "cq#{cqn} rxe_cq_post: queue full", .topic = &cq_overrun_topic },
+	{ "rxe", "cq#{cqn} rxe_cq_post: queue full", .info = &cq_overrun_info },
 	{ "ib_core", "Fatal error ({event}) on MAD QP ({qpn})" },
 	{ "ib_core", "Port: {a} Link DOWN", MEANS(EVENT, EVENT_PORT_ERR) },
 	{}

@@ -36,7 +36,7 @@ static bool is_error_status(struct reading *reading)
 	while (sign < end && !strcasestr(reading->line, *sign))
 		sign++;
 	return sign < end && number_at(reading, SLOT_STATUS) > 0 &&
-	       status_topic(number_at(reading, SLOT_STATUS));
+	       status_info(number_at(reading, SLOT_STATUS));
 }
 
 /* What matched, and after a prefix such as IBV_WC_, the rest of the constant. */
@@ -75,7 +75,7 @@ static bool read_matched_cm_event(struct reading *reading)
 	/* Only a reject's status is a reason. */
 	if (event != CM_EVENT_REJECTED || !number_at(reading, SLOT_A) ||
 	    !has_capture(reading, SLOT_A))
-		reading->finding->topic = cm_event_topic(event);
+		reading->finding->info = cm_event_info(event);
 	else
 		set_reject(reading->finding, number_at(reading, SLOT_A));
 	return true;

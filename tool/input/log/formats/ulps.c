@@ -14,7 +14,7 @@
 #define LUSTRE "Lustre"
 #define LUSTRE_NUMBER "Lustre's number is a completion status, not an errno."
 
-static const struct topic gave_up = {
+static const struct error_info gave_up = {
 	NULL,
 	"the owner timed out",
 	ROLE_SYMPTOM,
@@ -25,7 +25,7 @@ static const struct topic gave_up = {
 	  { "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
 };
 
-static const struct topic recovery = {
+static const struct error_info recovery = {
 	NULL,
 	"the owner tears the connection down",
 	ROLE_CONSEQUENCE,
@@ -34,7 +34,7 @@ static const struct topic recovery = {
 	{ { "an earlier line, here or in the peer's log, has the reason", CHECK_PEER_LOG } }
 };
 
-static const struct topic connect_failed = {
+static const struct error_info connect_failed = {
 	NULL,
 	"connecting failed",
 	ROLE_CONSEQUENCE,
@@ -45,7 +45,7 @@ static const struct topic connect_failed = {
 	    "ping PEER; rdma link" } }
 };
 
-static const struct topic no_reason = {
+static const struct error_info no_reason = {
 	NULL,
 	"QP in ERR, with no reason given",
 	ROLE_CAUSE,
@@ -71,13 +71,13 @@ static void read_own_reason(struct reading *reading)
 	struct finding *finding = reading->finding;
 
 	if (find_in(reading, "CQ overrun"))
-		finding->topic = &cq_overrun_topic;
+		finding->info = &cq_overrun_info;
 	else if (find_in(reading, "(status {status}"))
 		set_status(finding, number_at(reading, SLOT_STATUS));
 	else if (find_in(reading, "(layer {a}, type {b}, code {c})"))
-		finding->topic = terminate_topic(number_at(reading, SLOT_A),
-						 number_at(reading, SLOT_B),
-						 number_at(reading, SLOT_C));
+		finding->info = terminate_info(number_at(reading, SLOT_A),
+					       number_at(reading, SLOT_B),
+					       number_at(reading, SLOT_C));
 	else if (find_in(reading, "(event {event})"))
 		set_event(finding, number_at(reading, SLOT_EVENT));
 	else if (find_in(reading, "syndrome {syndrome}"))
@@ -87,16 +87,16 @@ static void read_own_reason(struct reading *reading)
 	else if (find_in(reading, "rejected {*}errno {reason}"))
 		set_reject(finding, -(int32_t)(number_at(reading, SLOT_REASON) & 0xfff));
 	else if (find_in(reading, "gave up in"))
-		finding->topic = &gave_up;
+		finding->info = &gave_up;
 	else if (find_in(reading, "the peer {cm:w} first") ||
 		 find_in(reading, "the peer is {cm:w}:"))
-		finding->topic = cm_event_topic(find_in(reading, "unreachable") ?
-							CM_EVENT_UNREACHABLE :
-							CM_EVENT_DISCONNECTED);
+		finding->info = cm_event_info(find_in(reading, "unreachable") ?
+						      CM_EVENT_UNREACHABLE :
+						      CM_EVENT_DISCONNECTED);
 	else
-		finding->topic = find_in(reading, "could not be set up") ?
-					 cm_event_topic(CM_EVENT_CONNECT_ERROR) :
-					 &no_reason;
+		finding->info = find_in(reading, "could not be set up") ?
+					cm_event_info(CM_EVENT_CONNECT_ERROR) :
+					&no_reason;
 }
 
 /* "DEV/PORT qp N failed: OWNER[ queue N][ pid N]: REASON" */
@@ -131,7 +131,7 @@ static bool read_nvme_reject(struct reading *reading)
 
 static bool read_old_nvme_reject(struct reading *reading)
 {
-	reading->finding->topic = cm_event_topic(CM_EVENT_REJECTED);
+	reading->finding->info = cm_event_info(CM_EVENT_REJECTED);
 	add_detail(reading->finding, "status %jd", number_at(reading, SLOT_A));
 	return true;
 }
@@ -150,7 +150,7 @@ static bool is_connect_error(struct reading *reading)
 {
 	int error = -(int32_t)(number_at(reading, SLOT_A) | ~0xfffLL);
 
-	reading->finding->topic = &connect_failed;
+	reading->finding->info = &connect_failed;
 	add_detail(reading->finding, "errno %d (%s)", error, strerror(error));
 	return true;
 }
@@ -183,7 +183,7 @@ static bool read_reject_words(struct reading *reading)
 	char words[128];
 
 	capture_text(&reading->match, SLOT_TEXT, words, sizeof(words));
-	reading->finding->topic = cm_event_topic(CM_EVENT_REJECTED);
+	reading->finding->info = cm_event_info(CM_EVENT_REJECTED);
 	if (reject_by_words(words) > 0)
 		set_reject(reading->finding, reject_by_words(words));
 	return true;
@@ -228,12 +228,12 @@ const struct format ulp_formats[] = {
 	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = is_connect_error },
 	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = is_connect_error },
 	{ "nvme_rdma", "CM error event {cm}" },
-	{ "nvme", "nvme{*}QID {a} timeout", .topic = &gave_up, .caveat = ANY_TRANSPORT,
+	{ "nvme", "nvme{*}QID {a} timeout", .info = &gave_up, .caveat = ANY_TRANSPORT,
 	  .refine = is_not_pcie },
-	{ "nvme", "nvme{*}starting error recovery", .topic = &recovery, .caveat = ANY_TRANSPORT },
-	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", .topic = &gave_up,
+	{ "nvme", "nvme{*}starting error recovery", .info = &recovery, .caveat = ANY_TRANSPORT },
+	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", .info = &gave_up,
 	  .caveat = ANY_TRANSPORT },
-	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .topic = &recovery },
+	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .info = &recovery },
 	{ "nvmet_rdma (NVMe target)", "received IB QP event: {text:t} ({event})" },
 
 	{ NFS, "xprtrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
@@ -243,20 +243,20 @@ const struct format ulp_formats[] = {
 	{ NFS, "async_error_upcall: {event:t} on device {dev:w}" },
 	{ NFS, "rpcrdma: {event:t} on device {dev:w}" },
 	{ NFS, "rpcrdma: connection to {peer:w} rejected: {text:t}", .refine = read_reject_words },
-	{ NFS, "rpcrdma: connection to {peer:w} closed", .topic = &recovery },
+	{ NFS, "rpcrdma: connection to {peer:w} closed", .info = &recovery },
 
 	{ "iser", "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = tell_iser_ends },
 	{ "iser", "iser{*}qp event {text:t} ({event})" },
 	{ "isert (iSER target)", "isert_qp_event_callback: {text:t} ({event})" },
-	{ "iscsi", "ping timeout of {a} secs expired", .topic = &gave_up, .caveat = ANY_TRANSPORT },
-	{ "iscsi", "detected conn error (10{a})", .topic = &recovery, .caveat = ANY_TRANSPORT },
+	{ "iscsi", "ping timeout of {a} secs expired", .info = &gave_up, .caveat = ANY_TRANSPORT },
+	{ "iscsi", "detected conn error (10{a})", .info = &recovery, .caveat = ANY_TRANSPORT },
 
 	{ "ib_srp", "ib_srp: failed {op:t} status {text:t} ({status})" },
 	{ "ib_srp", "ib_srp: failed {op:t} status {status}" },
 	{ "ib_srp", "failed {op:t} status {text:t} ({status}) for CQE" },
 	{ "ib_srp", "REJ reason {reason:x}" },
 	{ "ib_srp", "SRP LOGIN {*}REJECTED, reason {a:x}", .refine = read_srp_login },
-	{ "ib_srp", "SRP abort called", .topic = &gave_up },
+	{ "ib_srp", "SRP abort called", .info = &gave_up },
 	{ "ib_srpt (SRP target)", "for ioctx {*}with status {status}" },
 	{ "ib_srpt (SRP target)", "Received CM REJ for ch {peer:w}-{qpn}; reason {reason}" },
 	{ "ib_srpt (SRP target)", "Rejecting login with reason {a:x}", .refine = read_srp_login },
@@ -288,8 +288,8 @@ const struct format ulp_formats[] = {
 	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: reason {reason}" },
 	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: {op:t}", MEANS(REASON, REJECT_CONSUMER) },
 	{ LUSTRE, "kiblnd_cm_callback()) {peer:w}: {cm:t} -{a}" },
-	{ LUSTRE, "Timed out RDMA with {peer:w}", .topic = &gave_up },
-	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", .topic = &gave_up },
-	{ LUSTRE, "kiblnd{*}Timed out tx:", .topic = &gave_up },
+	{ LUSTRE, "Timed out RDMA with {peer:w}", .info = &gave_up },
+	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", .info = &gave_up },
+	{ LUSTRE, "kiblnd{*}Timed out tx:", .info = &gave_up },
 	{}
 };
