@@ -29,6 +29,12 @@ void warn(const char *format, ...)
 	va_end(arguments);
 }
 
+void out_of_memory(void)
+{
+	warn("out of memory");
+	exit(EXIT_FAILURE);
+}
+
 void die(const char *format, ...)
 {
 	va_list arguments;

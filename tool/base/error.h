@@ -11,6 +11,8 @@
 #define PRINTF_4 __attribute__((format(printf, 4, 5)))
 
 PRINTF(1) void warn(const char *format, ...);
+/* The only way in which code below commands/ ends the program. */
+__attribute__((noreturn)) void out_of_memory(void);
 PRINTF(1) __attribute__((noreturn)) void die(const char *format, ...);
 PRINTF(1) __attribute__((noreturn)) void die_of_usage(const char *format, ...);
 

@@ -9,7 +9,7 @@
 json *put_child(json *object, const char *key, json *child)
 {
 	if (json_object_object_add_ex(object, key, child, JSON_C_OBJECT_KEY_IS_CONSTANT))
-		die("out of memory");
+		out_of_memory();
 	return child;
 }
 

@@ -8,7 +8,7 @@
 static void *checked(void *memory)
 {
 	if (!memory)
-		die("out of memory");
+		out_of_memory();
 	return memory;
 }
 

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Why a QP failed, as its reporter says. */
+#ifndef TOOL_MODEL_CAUSES_H
+#define TOOL_MODEL_CAUSES_H
+
+#include "model/evidence.h"
+
+struct record;
+
+enum cause_kind {
+	CAUSE_NONE, /* nothing failed */
+	CAUSE_OTHER, /* a message with no code, or a cause that is newer than this program */
+	CAUSE_UNKNOWN, /* the QP was in ERR, and nothing says why */
+	CAUSE_COMPLETION, /* code: the status */
+	CAUSE_EVENT, /* code: the asynchronous event */
+	CAUSE_SYNDROME, /* code: the adapter's syndrome */
+	CAUSE_TERMINATE, /* code: see terminate_code() */
+	CAUSE_CM_REJECTED, /* code: the reason, or on iWARP a negative errno */
+	CAUSE_CM_UNREACHABLE,
+	CAUSE_CM_CONNECT_ERROR,
+	CAUSE_CM_EVENT, /* code: another event of the connection manager */
+	CAUSE_PEER_DISCONNECT,
+	CAUSE_OWNER_RECOVERY,
+};
+
+/* Of a reject or a TERMINATE. */
+enum direction {
+	DIRECTION_UNKNOWN,
+	DIRECTION_SENT,
+	DIRECTION_RECEIVED,
+};
+
+struct cause {
+	enum cause_kind kind;
+	enum direction direction;
+	int64_t code; /* -1 if there is none */
+	const char *name; /* as a record has it, such as "wc_retry_exc_err"; interned */
+	struct evidence_set evidence; /* what the cause shows by itself */
+	bool from_shared_queue; /* a CQ or SRQ failed, and took its QPs with it */
+};
+
+/* The three numbers as the message's header packs them. */
+static inline int64_t terminate_code(uint8_t layer, uint8_t type, uint8_t code)
+{
+	return (layer & 0xf) << 12 | (type & 0xf) << 8 | code;
+}
+
+struct cause cause_of_record(const struct record *record);
+/* Whether the connection was never made. */
+bool is_connect_failure(const struct cause *cause);
+
+#endif

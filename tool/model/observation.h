@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What one reporter saw of one QP. Every reader produces these, from a record or from a line of a
+ * log, and diagnosis needs nothing else. What is not known is NULL, or -1. Whoever keeps an
+ * observation interns its strings.
+ */
+#ifndef TOOL_MODEL_OBSERVATION_H
+#define TOOL_MODEL_OBSERVATION_H
+
+#include "model/causes.h"
+
+#define TIME_TEXT_SIZE 32
+
+struct error_info;
+struct log_line;
+
+enum qp_status {
+	QP_LIVE,
+	QP_CLOSED,
+	QP_FAILED,
+};
+
+enum clock_kind {
+	CLOCK_KIND_NONE, /* the input has no time */
+	CLOCK_KIND_MONOTONIC, /* seconds since the host booted */
+	CLOCK_KIND_WALL, /* seconds since 1970, by the host's own clock */
+};
+
+/* It happened between two times, which are equal if the time is exact. */
+struct interval {
+	double earliest; /* -INFINITY if there is no bound */
+	double latest;
+	enum clock_kind clock;
+};
+
+/* One side of a connection. */
+struct endpoint {
+	const char *address; /* an IP address where there is one, or else a GID or a name */
+	const char *gid;
+	int64_t lid;
+	int64_t qpn;
+	int64_t service_port; /* the connection manager's, such as 4420 */
+	int64_t first_psn; /* of the packets that this side sends */
+};
+
+struct observation {
+	const char *reporter; /* the module, or the program that printed the line */
+	const char *host;
+	const char *device;
+	int64_t port;
+	struct endpoint local;
+	struct endpoint peer;
+	bool is_infiniband;
+
+	const char *owner;
+	int64_t pid;
+	int64_t queue;
+	bool owner_is_process;
+
+	enum qp_status status;
+	const char *status_name;
+	int64_t id; /* of a failure, within one load of the module */
+	struct cause cause;
+
+	/* When it failed, or else closed, or else began. */
+	struct interval when;
+	char wall_time[TIME_TEXT_SIZE]; /* @when.latest as the input wrote it; may be empty */
+	double created; /* on @when's clock; for a QP older than the module, when it was first seen */
+	double established;
+	double handshake_seconds;
+	double retry_seconds; /* until status 12; 0 if unknown or for ever */
+
+	struct evidence_set evidence; /* all that its own host knows, with the cause's */
+	struct evidence_set evidence_for_peer; /* what it adds to a failure of the other end */
+	bool received_nothing; /* its receive PSN is known to have stood still */
+
+	/* A record's text, which only a failure keeps unless the reader is asked for more. */
+	struct record *record;
+	/* For a line of a log: what its error means, and the log reader's own details. */
+	const struct error_info *error;
+	const struct log_line *line;
+};
+
+/* They own their records. */
+struct observations {
+	struct observation *items;
+	size_t count;
+};
+
+/* One of which nothing is known yet. */
+struct observation empty_observation(void);
+void observations_add(struct observations *observations, const struct observation *observation);
+void observations_free(struct observations *observations);
+
+static inline bool has_exact_time(const struct observation *observation)
+{
+	return observation->when.earliest == observation->when.latest;
+}
+
+#endif
