@@ -78,7 +78,7 @@ void dump_describe(struct dump *dump, const struct snapshot *snapshot, const cha
 	FILE *out = open_memstream(&summary, &length);
 
 	if (!out)
-		die("out of memory");
+		out_of_memory();
 	write_manifest(dump_add(dump, "manifest"), snapshot, notes);
 	records_write(&snapshot->failures, dump_add(dump, "failures"));
 	draw_summary(out, snapshot, dump_member(dump, "failures"));

@@ -13,15 +13,11 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command baseline_command = {
-	"baseline",
-	"",
-	"Sample the ports' error counters (a timer runs this)",
-	"A verdict weighs the counters' rise across a failure, and so needs a sample from before "
-	"it.\n\n"
-	"Examples:\n"
-	"  rdma-qperr baseline\n",
-	0,
-	0,
-	0,
-	run,
+	.name = "baseline",
+	.summary = "Sample the ports' error counters (a timer runs this)",
+	.help = "A verdict considers how far the counters rose during a failure. That needs a "
+		"sample\n"
+		"from before the failure.\n",
+	.examples = "  rdma-qperr baseline\n",
+	.run = run,
 };

@@ -12,13 +12,9 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command collect_command = {
-	"collect",
-	"[--config FILE]",
-	"Save the failures that are not in a dump yet (udev runs this)",
-	"Examples:\n"
-	"  rdma-qperr collect\n",
-	TAKES_CONFIG,
-	0,
-	0,
-	run,
+	.name = "collect",
+	.summary = "Save the failures that are not in a dump yet (udev runs this)",
+	.examples = "  rdma-qperr collect\n",
+	.options = { "config" },
+	.run = run,
 };

@@ -3,52 +3,27 @@
 #ifndef TOOL_COMMANDS_COMMAND_H
 #define TOOL_COMMANDS_COMMAND_H
 
+#include "commands/options.h"
 #include "input/source.h"
-#include "model/filter.h"
 
-enum command_takes {
-	TAKES_FROM = 1 << 0,
-	TAKES_FILTERS = 1 << 1,
-	TAKES_ALL = 1 << 2,
-	TAKES_OUTPUT = 1 << 3,
-	TAKES_REDACT = 1 << 4,
-	TAKES_FORCE = 1 << 5,
-	TAKES_HTML = 1 << 6,
-	TAKES_CONFIG = 1 << 7,
-	TAKES_COUNT = 1 << 8,
-};
-
-struct arguments {
-	char **words;
-	int word_count;
-	struct filter filter;
-	const char *from;
-	const char *output;
-	const char *config;
-	uint64_t count;
-	bool all;
-	bool redact;
-	bool force;
-	bool html;
-};
-
-struct command {
-	const char *name;
-	const char *usage;
-	const char *summary;
-	const char *help; /* its options and examples */
-	unsigned int takes;
-	int min_words;
-	int max_words;
-	int (*run)(const struct arguments *arguments); /* returns the exit status */
-};
-
+#define MAX_COMMAND_OPTIONS 8
 #define ANY_NUMBER 1000000
 
-extern const struct command list_command, show_command, watch_command, incidents_command,
-	merge_command, probe_qp_command, scan_command, explain_command, decode_command,
-	dump_command, metrics_command, doctor_command, drill_command, collect_command,
-	baseline_command;
+/* A new command is a file with one of these, and an entry in main.c. */
+struct command {
+	const char *name;
+	const char *operands; /* its plain arguments, for the usage line; may be NULL */
+	const char *summary;
+	const char *help; /* may be NULL */
+	const char *examples;
+	const char *options[MAX_COMMAND_OPTIONS]; /* names from the table in options.h */
+	bool takes_filters;
+	int min_words;
+	int max_words;
+	/* For completion: the values of its first argument, and NULL after the last. May be NULL. */
+	const char *(*choice)(size_t index);
+	int (*run)(const struct arguments *arguments); /* returns the exit status */
+};
 
 /* Of --from, or else of the module; filtered; and if live, its failures have their details. */
 void load_filtered(struct snapshot *snapshot, const struct arguments *arguments,

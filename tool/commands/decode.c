@@ -174,25 +174,30 @@ static void draw_value(FILE *out, json *answer)
 	draw_error_info(out, answer, "");
 }
 
+static const struct kind {
+	const char *name;
+	bool (*decode)(json *answer, const char *value);
+	const char *expected;
+} kinds[] = {
+	{ "status", decode_status, "a completion status: 0 to 21, or its name or text" },
+	{ "event", decode_event, "an asynchronous event: 0 to 20, or its name or text" },
+	{ "reject", decode_reject,
+	  "a reject reason that we know, or an errno from iWARP, such as -104" },
+	{ "syndrome", decode_syndrome, "an mlx5 syndrome with a public meaning, such as 0x15" },
+	{ "cqe", decode_cqe, "an mlx5 error CQE: at least its last 16 bytes, in hex" },
+	{ "terminate", decode_terminate, "LAYER/TYPE/CODE" },
+	{ "timeout", decode_timeout, "a timeout from 0 to 31, and perhaps a retry count up to 7" },
+	{},
+};
+
+static const char *kind_name(size_t index)
+{
+	return kinds[index].name;
+}
+
 static int run(const struct arguments *arguments)
 {
-	static const struct {
-		const char *name;
-		bool (*decode)(json *answer, const char *value);
-		const char *expected;
-	} * kind, kinds[] = {
-		{ "status", decode_status, "a completion status: 0 to 21, or its name or text" },
-		{ "event", decode_event, "an asynchronous event: 0 to 20, or its name or text" },
-		{ "reject", decode_reject,
-		  "a reject reason that we know, or an errno from iWARP, such as -104" },
-		{ "syndrome", decode_syndrome,
-		  "an mlx5 syndrome with a public meaning, such as 0x15" },
-		{ "cqe", decode_cqe, "an mlx5 error CQE: at least its last 16 bytes, in hex" },
-		{ "terminate", decode_terminate, "LAYER/TYPE/CODE" },
-		{ "timeout", decode_timeout,
-		  "a timeout from 0 to 31, and perhaps a retry count up to 7" },
-		{},
-	};
+	const struct kind *kind;
 	AUTO_TEXT struct text value = {};
 	json *answer;
 	int i;
@@ -216,18 +221,18 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command decode_command = {
-	"decode",
-	"KIND VALUE",
-	"Look up one code",
-	"KIND is status, event, reject, syndrome, cqe, terminate or timeout. A number is decimal,\n"
-	"or hex after 0x.\n\n"
-	"Examples:\n"
-	"  rdma-qperr decode status 12\n"
-	"  rdma-qperr decode cqe 00000000 00008813 10000123 000100d2\n"
-	"  rdma-qperr decode terminate 1/1/0\n"
-	"  rdma-qperr decode timeout 18 7\n",
-	0,
-	2,
-	ANY_NUMBER,
-	run,
+	.name = "decode",
+	.operands = "KIND VALUE",
+	.summary = "Look up the meaning of one error code",
+	.help = "KIND is status, event, reject, syndrome, cqe, terminate or timeout. A number is "
+		"decimal,\n"
+		"or hex after 0x.\n",
+	.examples = "  rdma-qperr decode status 12\n"
+		    "  rdma-qperr decode cqe 00000000 00008813 10000123 000100d2\n"
+		    "  rdma-qperr decode terminate 1/1/0\n"
+		    "  rdma-qperr decode timeout 18 7\n",
+	.min_words = 2,
+	.max_words = ANY_NUMBER,
+	.choice = kind_name,
+	.run = run,
 };

@@ -162,14 +162,10 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command doctor_command = {
-	"doctor",
-	"[--from DUMP] [--config FILE]",
-	"Say whether this host is covered",
-	"It exits with 1 if any check has failed.\n\n"
-	"Examples:\n"
-	"  rdma-qperr doctor\n",
-	TAKES_FROM | TAKES_CONFIG,
-	0,
-	0,
-	run,
+	.name = "doctor",
+	.summary = "Check that failures on this host will be recorded and saved",
+	.help = "The exit status is 1 if any check fails.\n",
+	.examples = "  rdma-qperr doctor\n",
+	.options = { "from", "config" },
+	.run = run,
 };

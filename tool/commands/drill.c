@@ -128,14 +128,12 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command drill_command = {
-	"drill",
-	"[--config FILE] [DEV]",
-	"Fail a QP of our own, and see that the record and the dump arrive",
-	"The QP talks only to itself, and no other is touched.\n\n"
-	"Examples:\n"
-	"  rdma-qperr drill mlx5_0\n",
-	TAKES_CONFIG,
-	0,
-	1,
-	run,
+	.name = "drill",
+	.operands = "[DEV]",
+	.summary = "Fail a test QP, and check that its record and its dump arrive",
+	.help = "The test QP sends nothing to other hosts, and no other QP is touched.\n",
+	.examples = "  rdma-qperr drill mlx5_0\n",
+	.options = { "config" },
+	.max_words = 1,
+	.run = run,
 };

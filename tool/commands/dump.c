@@ -59,16 +59,13 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command dump_command = {
-	"dump",
-	"-o FILE [--redact] [--from DUMP] [FILTER]...",
-	"Save the records and the host's state as a .tar.gz",
-	"  --redact      replace addresses, GIDs, host names, NQNs, IQNs and command lines\n"
-	"  --from DUMP   copy that dump, to redact it\n\n"
-	"Examples:\n"
-	"  rdma-qperr dump -o $(hostname).tar.gz\n"
-	"  rdma-qperr dump --from saved.tar.gz --redact -o public.tar.gz\n",
-	TAKES_OUTPUT | TAKES_REDACT | TAKES_FROM | TAKES_FILTERS | TAKES_CONFIG,
-	0,
-	0,
-	run,
+	.name = "dump",
+	.summary = "Save the records and the host's state as a .tar.gz",
+	.help = "-o is required. With --from, it copies that dump, so that you can redact the "
+		"copy.\n",
+	.examples = "  rdma-qperr dump -o $(hostname).tar.gz\n"
+		    "  rdma-qperr dump --from saved.tar.gz --redact -o public.tar.gz\n",
+	.options = { "output", "redact", "from", "config" },
+	.takes_filters = true,
+	.run = run,
 };

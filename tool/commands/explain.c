@@ -72,16 +72,15 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command explain_command = {
-	"explain",
-	"[--from DUMP] [FILE]...",
-	"Explain the RDMA errors in any log; needs no module and no root",
-	"It reads standard input if no FILE is given. Files may be gzipped, or in UTF-16.\n"
-	"  -d   the likely causes of every error, and every place where it was seen\n\n"
-	"Examples:\n"
-	"  dmesg | rdma-qperr explain\n"
-	"  rdma-qperr explain nccl.log /var/log/kern.log.2.gz\n",
-	TAKES_FROM,
-	0,
-	ANY_NUMBER,
-	run,
+	.name = "explain",
+	.operands = "[FILE]...",
+	.summary = "Explain the RDMA errors in any log, without the module or root",
+	.help = "It reads standard input if no FILE is given. Files may be gzipped, or in UTF-16.\n"
+		"With -d, it prints the likely causes of every error, and every place where it was "
+		"seen.\n",
+	.examples = "  dmesg | rdma-qperr explain\n"
+		    "  rdma-qperr explain nccl.log /var/log/kern.log.2.gz\n",
+	.options = { "from" },
+	.max_words = ANY_NUMBER,
+	.run = run,
 };

@@ -16,14 +16,11 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command incidents_command = {
-	"incidents",
-	"[--from DUMP] [FILTER]...",
-	"Group the failures that share a cause",
-	"Examples:\n"
-	"  rdma-qperr incidents since 1h\n"
-	"  rdma-qperr incidents --from dump.tar.gz\n",
-	TAKES_FROM | TAKES_FILTERS,
-	0,
-	0,
-	run,
+	.name = "incidents",
+	.summary = "Group the failures that share a cause",
+	.examples = "  rdma-qperr incidents since 1h\n"
+		    "  rdma-qperr incidents --from dump.tar.gz\n",
+	.options = { "from" },
+	.takes_filters = true,
+	.run = run,
 };

@@ -34,16 +34,12 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command list_command = {
-	"list",
-	"[--all] [--from DUMP] [FILTER]...",
-	"List the failed QPs, oldest first",
-	"  --all   live and closed QPs too\n"
-	"  -d      each in full, as 'show' has it\n\n"
-	"Examples:\n"
-	"  rdma-qperr list owner 'nvme*' since 15m\n"
-	"  rdma-qperr -j list --from dump.tar.gz\n",
-	TAKES_FROM | TAKES_FILTERS | TAKES_ALL,
-	0,
-	0,
-	run,
+	.name = "list",
+	.summary = "List the failed QPs, oldest first",
+	.help = "With -d, each QP is printed in full, as 'show' prints it.\n",
+	.examples = "  rdma-qperr list owner 'nvme*' since 15m\n"
+		    "  rdma-qperr -j list --from dump.tar.gz\n",
+	.options = { "all", "from" },
+	.takes_filters = true,
+	.run = run,
 };

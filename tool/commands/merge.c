@@ -10,7 +10,7 @@ static void write_page(const struct arguments *arguments, json *report)
 	FILE *out = open_memstream(&page.data, &page.length);
 
 	if (!out)
-		die("out of memory");
+		out_of_memory();
 	draw_merged_html(out, report);
 	fclose(out);
 	json_object_put(report);
@@ -41,16 +41,16 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command merge_command = {
-	"merge",
-	"[--html [-o FILE]] DUMP...",
-	"Join several hosts' dumps, and say which end failed first",
-	"  --html   one self-contained page, to FILE or standard output\n"
-	"  -d       every connection and every row of the timeline\n\n"
-	"Examples:\n"
-	"  rdma-qperr merge client.tar.gz server.tar.gz\n"
-	"  rdma-qperr merge --html -o incident.html node*.tar.gz\n",
-	TAKES_HTML | TAKES_OUTPUT,
-	1,
-	ANY_NUMBER,
-	run,
+	.name = "merge",
+	.operands = "DUMP...",
+	.summary = "Join several hosts' dumps, and say which end failed first",
+	.help = "With -d, it prints every connection and every row of the timeline. -o needs "
+		"--html.\n"
+		"A dump that cannot be read is named and skipped, and the exit status is then 1.\n",
+	.examples = "  rdma-qperr merge client.tar.gz server.tar.gz\n"
+		    "  rdma-qperr merge --html -o incident.html node*.tar.gz\n",
+	.options = { "html", "output" },
+	.min_words = 1,
+	.max_words = ANY_NUMBER,
+	.run = run,
 };

@@ -165,14 +165,10 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command metrics_command = {
-	"metrics",
-	"[-o FILE] [--from DUMP]",
-	"Print counters for Prometheus",
-	"  -o FILE   replace that file in one step, as node_exporter's textfile collector needs\n\n"
-	"Examples:\n"
-	"  rdma-qperr metrics -o /var/lib/prometheus/node-exporter/rdma_qperr.prom\n",
-	TAKES_FROM | TAKES_OUTPUT,
-	0,
-	0,
-	run,
+	.name = "metrics",
+	.summary = "Print counters for Prometheus",
+	.help = "Use -o to write a file for node_exporter's textfile collector.\n",
+	.examples = "  rdma-qperr metrics -o /var/lib/prometheus/node-exporter/rdma_qperr.prom\n",
+	.options = { "output", "from" },
+	.run = run,
 };

@@ -25,17 +25,17 @@ static int run(const struct arguments *arguments)
 	return 0;
 }
 
-const struct command probe_qp_command = {
-	"probe",
-	"DEV/QPN|ID",
-	"Ping a failed QP's peer, and refine the verdict",
-	"It sends 30 small and 30 full-size echoes, from the QP's address and with its traffic\n"
-	"class, in about 3 s. Later commands and dumps on this host include the result.\n\n"
-	"Examples:\n"
-	"  rdma-qperr probe mlx5_0/137\n"
-	"  rdma-qperr -j probe 7\n",
-	0,
-	1,
-	1,
-	run,
+const struct command probe_command = {
+	.name = "probe",
+	.operands = "DEV/QPN|ID",
+	.summary = "Ping a failed QP's peer, and refine the verdict",
+	.help = "It sends 30 small and 30 full-size pings from the QP's address, with the QP's "
+		"traffic\n"
+		"class. That takes about 3 s. Later commands and dumps on this host include the "
+		"result.\n",
+	.examples = "  rdma-qperr probe mlx5_0/137\n"
+		    "  rdma-qperr -j probe 7\n",
+	.min_words = 1,
+	.max_words = 1,
+	.run = run,
 };

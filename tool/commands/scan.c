@@ -61,16 +61,14 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command scan_command = {
-	"scan",
-	"[--force] [FILTER]...",
-	"Find QPs that sit in ERR with no record of failing",
-	"A hung job on hardware looks like that. The scan costs one firmware command for each QP.\n"
-	"  --force   also on kernels where the listing races with a QP's teardown\n\n"
-	"Examples:\n"
-	"  rdma-qperr scan\n"
-	"  rdma-qperr scan --force dev mlx5_0\n",
-	TAKES_FORCE | TAKES_FILTERS,
-	0,
-	0,
-	run,
+	.name = "scan",
+	.summary = "Find QPs that are in the error state, but have no record of a failure",
+	.help = "On hardware, the QPs of a hung job often look like that. The scan sends the "
+		"adapter one\n"
+		"firmware command for each QP.\n",
+	.examples = "  rdma-qperr scan\n"
+		    "  rdma-qperr scan --force dev mlx5_0\n",
+	.options = { "force" },
+	.takes_filters = true,
+	.run = run,
 };

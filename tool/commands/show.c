@@ -13,15 +13,16 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command show_command = {
-	"show",
-	"[--from DUMP] DEV/QPN|ID",
-	"Show one QP: its owner, verdict, path and timeline",
-	"DEV/QPN is that number's newest failure, or else its newest record.\n\n"
-	"Examples:\n"
-	"  rdma-qperr show mlx5_0/137\n"
-	"  rdma-qperr show 7 --from dump.tar.gz\n",
-	TAKES_FROM,
-	1,
-	1,
-	run,
+	.name = "show",
+	.operands = "DEV/QPN|ID",
+	.summary = "Show one QP: its owner, verdict, path and timeline",
+	.help = "ID is a failure's id, as 'list' prints it. QP numbers are reused, so DEV/QPN "
+		"names the\n"
+		"newest failure with that number, or the newest QP with it if none has failed.\n",
+	.examples = "  rdma-qperr show mlx5_0/137\n"
+		    "  rdma-qperr show 7 --from dump.tar.gz\n",
+	.options = { "from" },
+	.min_words = 1,
+	.max_words = 1,
+	.run = run,
 };

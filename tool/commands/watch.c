@@ -36,7 +36,7 @@ static bool print_new(const struct arguments *arguments, int64_t *cursor, uint64
 		print_answer(qp_row(failures->items[first]),
 			     print_options.details ? draw_qp_report : draw_qp_line);
 	}
-	return *left;
+	return *left && !flush_output();
 }
 
 static int run(const struct arguments *arguments)
@@ -60,16 +60,14 @@ static int run(const struct arguments *arguments)
 }
 
 const struct command watch_command = {
-	"watch",
-	"[--count N] [--from DUMP] [FILTER]...",
-	"Print each new failure as it happens",
-	"With -j, each is a JSON object on a line of its own. 'since' includes earlier ones.\n"
-	"  --count N   leave after N failures\n\n"
-	"Examples:\n"
-	"  rdma-qperr watch dev mlx5_0\n"
-	"  rdma-qperr -j watch --count 1\n",
-	TAKES_FROM | TAKES_FILTERS | TAKES_COUNT,
-	0,
-	0,
-	run,
+	.name = "watch",
+	.summary = "Print each new failure as it happens",
+	.help = "With -j, each failure is a JSON object on a line of its own. With the filter "
+		"'since',\n"
+		"earlier failures are printed first.\n",
+	.examples = "  rdma-qperr watch dev mlx5_0\n"
+		    "  rdma-qperr -j watch --count 1\n",
+	.options = { "count", "from" },
+	.takes_filters = true,
+	.run = run,
 };

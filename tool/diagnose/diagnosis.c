@@ -80,7 +80,7 @@ static bool can_probe(const struct diagnosis *diagnosis)
 static const char *settling_check(const struct diagnosis *diagnosis, uint64_t verdicts)
 {
 	if (verdicts & SHOWN_BY_PROBE && can_probe(diagnosis))
-		return probe_command;
+		return probe_check;
 	if (verdicts & (SHOWN_BY_MERGE | IS(PEER_WENT_SILENT)) &&
 	    !(diagnosis->signs & IS(PEER_WAS_THERE)))
 		return verdict_texts[UNDETERMINED].check;

@@ -50,7 +50,7 @@ const struct verdict_text verdict_texts[VERDICTS] = {
 	[UNDETERMINED] = { "undetermined", "the evidence fits several causes", MERGE },
 };
 
-const char probe_command[] = "rdma-qperr probe @QP";
+const char probe_check[] = "rdma-qperr probe @QP";
 
 /* In order: the first rule that has all it needs, and nothing it forbids, decides. */
 /* clang-format off */

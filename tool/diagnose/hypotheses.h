@@ -48,7 +48,7 @@ struct rule {
 };
 
 extern const struct verdict_text verdict_texts[VERDICTS];
-extern const char probe_command[];
+extern const char probe_check[];
 /* The last one fits everything. */
 extern const struct rule rules[];
 

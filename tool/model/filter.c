@@ -5,36 +5,6 @@
 #include "model/facts.h"
 #include "model/filter.h"
 
-static double parse_moment(const char *text)
-{
-	double value;
-
-	if (parse_wall_time(text, &value))
-		return value;
-	if (!parse_duration(text, &value))
-		die_of_usage("'%s' is neither a time (2026-03-01T04:05) nor an age (15m)", text);
-	return wall_now() - value;
-}
-
-bool filter_set(struct filter *filter, const char *key, const char *value)
-{
-	if (equals(key, "dev") || equals(key, "device"))
-		filter->device = value;
-	else if (equals(key, "owner"))
-		filter->owner = value;
-	else if (equals(key, "peer"))
-		filter->peer = value;
-	else if (equals(key, "cause"))
-		filter->cause = value;
-	else if (equals(key, "since"))
-		filter->since = parse_moment(value);
-	else if (equals(key, "until"))
-		filter->until = parse_moment(value);
-	else
-		return false;
-	return true;
-}
-
 bool filter_is_empty(const struct filter *filter)
 {
 	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&

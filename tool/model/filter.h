@@ -14,8 +14,6 @@ struct filter {
 	double until; /* 0 for no limit */
 };
 
-/* Returns false if @key is no filter's. A bad value is fatal. */
-bool filter_set(struct filter *filter, const char *key, const char *value);
 bool filter_is_empty(const struct filter *filter);
 bool filter_accepts(const struct filter *filter, const struct record *record);
 /* Frees the records that it does not accept. */

@@ -137,7 +137,7 @@ void draw_merged_html(FILE *out, json *report)
 	FILE *memory = open_memstream(&summary, &length);
 
 	if (!memory)
-		die("out of memory");
+		out_of_memory();
 	draw_merged_summary(memory, report);
 	fclose(memory);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -26,8 +27,16 @@ void print_answer(json *answer, void (*draw)(FILE *out, json *answer))
 	else
 		draw(stdout, answer);
 	json_object_put(answer);
-	if (fflush(stdout) || ferror(stdout))
-		die("cannot write the output: %m");
+	flush_output();
+}
+
+int flush_output(void)
+{
+	static int first_error;
+
+	if ((fflush(stdout) || ferror(stdout)) && !first_error)
+		first_error = errno ?: EIO;
+	return first_error;
 }
 
 static void set_bold(FILE *out, bool bold)

@@ -20,6 +20,8 @@ extern struct print_options print_options;
 
 /* Frees @answer. */
 void print_answer(json *answer, void (*draw)(FILE *out, json *answer));
+/* Returns the errno of the first write to standard output that failed, or 0. */
+int flush_output(void);
 
 /* @columns ends with an empty one. One that no row has a value for is left out. */
 void draw_table(FILE *out, json *rows, const struct column *columns);

@@ -8,26 +8,58 @@ from harness import ENVIRONMENT, ROOT, TOOL, ToolTest, record
 
 
 class CommandLine(ToolTest):
-    def test_every_command_is_documented(self):
-        commands = re.findall(r"^  ([a-z]+) ", self.text("--help"), re.M)
-        self.assertEqual(len(commands), 15)
-        manual = (ROOT / "docs/rdma-qperr.8").read_text()
-        offered = subprocess.check_output(
-            ["bash", "-c", "source packaging/completion.bash; COMP_WORDS=(x ''); COMP_CWORD=1; "
-             "_rdma_qperr; echo ${COMPREPLY[*]}"], cwd=ROOT, text=True).split()
-        for command in commands:
-            self.assertRegex(self.text(command, "--help"), f"Examples:\n.*rdma-qperr.* {command}")
-            self.assertRegex(manual, f'.TP\n.B[RI]? "?{command}\\b')
-            self.assertIn(command, offered)
+    def commands(self):
+        return re.findall(r"^  ([a-z]+) ", self.text("--help"), re.M)
+
+    def completions(self, *words):
+        script = ('source packaging/completion.bash; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+                  '_rdma_qperr; echo "${COMPREPLY[*]}"')
+        return subprocess.check_output(["bash", "-c", script, "-", TOOL, *words], cwd=ROOT,
+                                       text=True).split()
+
+    def test_the_manual_has_the_commands_and_options_of_the_help(self):
+        manual = re.sub(r'\\f[BIRP]|"|^\.[BIR]+ ', "", (ROOT / "docs/rdma-qperr.8").read_text(),
+                        flags=re.M).replace("\\-", "-")
+        sections = dict(re.findall(r"^\.SH (.*)\n((?:(?!\.SH).*\n)*)", manual, re.M))
+        tags = {name: {"".join(tag.split()) for tag in re.findall(r"^\.TP\n(.*)", text, re.M)}
+                for name, text in sections.items()}
+        helps = [self.text(command, "--help") for command in self.commands()]
+        everything = self.text("--help") + "".join(helps)
+
+        def found(pattern):
+            return {each.replace(" ", "") for each in re.findall(pattern, everything, re.M)}
+
+        self.assertEqual(tags["COMMANDS"], found(r"^Usage: rdma-qperr ([a-z].*)"))
+        self.assertEqual(tags["OPTIONS"], found(r"^  (-.{17})"))
+        self.assertEqual(tags["FILTERS"], found(r"^  ([a-z]+ [A-Z]+)  "))
+        for command, text in zip(self.commands(), helps):
+            self.assertRegex(text, f"Examples:\n.*rdma-qperr.* {command}")
+
+    def test_completion(self):
+        self.assertLessEqual({"incidents", *self.commands()}, set(self.completions("")))
+        for words, offered in [(("-j", "inc"), ["incidents"]), (("help", "sh"), ["show"]),
+                               (("list", "--f"), ["--from"]), (("scan", "--f"), ["--force"]),
+                               (("list", "ow"), ["owner"]), (("show", "ow"), []),
+                               (("decode", "s"), ["status", "syndrome"]),
+                               (("list", "--from", ""), []), (("merge", ""), []),
+                               (("merge", "--ht"), ["--html"])]:
+            self.assertEqual(self.completions(*words), offered, words)
+
+    def test_a_failed_write_is_an_error(self):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run([TOOL, "list", "--from", self.dump(record())], stdout=full,
+                                  stderr=subprocess.PIPE, env=ENVIRONMENT, text=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("cannot write the output: No space left", done.stderr)
 
     def test_version(self):
         self.assertEqual(self.text("-V"), "rdma-qperr " + (ROOT / "VERSION").read_text())
 
     def test_bad_usage_is_status_2(self):
-        for words, message in [("", "Usage"), ("fly", "no command 'fly'"), ("list --fast",
-                                                                            "--fast"),
-                               ("list owner", "no filter"), ("show", "usage"), ("show x/y",
-                                                                                "neither"),
+        for words, message in [("", "Usage"), ("fly", "no command 'fly'"),
+                               ("list --fast", "--fast"), ("show 1 --dev a", "takes no filter"),
+                               ("list owner", "needs a value"), ("list colour red", "no filter"),
+                               ("show", "usage"), ("show x/y", "neither"),
                                ("list --redact", "takes no --redact"), ("list since soon", "soon"),
                                ("dump", "-o FILE"), ("list --from", "needs a value")]:
             self.assertRefuses(message, *words.split(), status=2)

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The options of all commands. A new one is a member of struct arguments and a row below. */
+#ifndef TOOL_COMMANDS_OPTIONS_H
+#define TOOL_COMMANDS_OPTIONS_H
+
+#include "model/filter.h"
+#include "report/print.h"
+
+struct arguments {
+	char **words; /* those after the command's name that are no option and no filter */
+	int word_count;
+	struct print_options print;
+	struct filter filter;
+	const char *from;
+	const char *output;
+	const char *config;
+	uint64_t count;
+	bool all;
+	bool redact;
+	bool force;
+	bool html;
+	bool help;
+	bool version;
+	bool complete;
+};
+
+enum option_scope {
+	FOR_LISTED, /* the commands that list its name */
+	FOR_FILTERS, /* the commands that take filters; its dashes may be left out */
+	FOR_ALL,
+};
+
+struct option_row;
+/* Checks @value, and stores it in @member. A bad value is fatal. */
+typedef void option_setter(const struct option_row *option, void *member, const char *value);
+option_setter set_flag, set_text, set_count, set_moment;
+
+struct option_row {
+	const char *name;
+	char letter;
+	const char *argument; /* NULL if it takes none */
+	enum option_scope scope;
+	option_setter *set;
+	size_t member;
+	const char *help;
+};
+
+#define MEMBER(name) offsetof(struct arguments, name)
+
+/* clang-format off */
+static const struct option_row option_table[] = {
+	{ "all", 'a', NULL, FOR_LISTED, set_flag, MEMBER(all),
+	  "Include live and closed QPs." },
+	{ "config", 0, "FILE", FOR_LISTED, set_text, MEMBER(config),
+	  "Read the settings from FILE instead of /etc/rdma-qperr.conf." },
+	{ "count", 0, "N", FOR_LISTED, set_count, MEMBER(count),
+	  "Exit after N failures." },
+	{ "force", 0, NULL, FOR_LISTED, set_flag, MEMBER(force),
+	  "Scan even if this kernel can crash when a QP is destroyed meanwhile." },
+	{ "from", 0, "DUMP", FOR_LISTED, set_text, MEMBER(from),
+	  "Read a saved dump instead of the running system." },
+	{ "html", 0, NULL, FOR_LISTED, set_flag, MEMBER(html),
+	  "Write the report as one web page that needs no other file." },
+	{ "output", 'o', "FILE", FOR_LISTED, set_text, MEMBER(output),
+	  "Write to FILE, replacing it in one step. '-' is standard output." },
+	{ "redact", 0, NULL, FOR_LISTED, set_flag, MEMBER(redact),
+	  "Replace addresses, GIDs, host names, NQNs, IQNs and command lines." },
+
+	{ "dev", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.device),
+	  "Keep the QPs of this RDMA device." },
+	{ "device", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.device),
+	  "This is another name for dev." },
+	{ "owner", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.owner),
+	  "Keep the QPs of this kernel module or program." },
+	{ "peer", 0, "ADDRESS", FOR_FILTERS, set_text, MEMBER(filter.peer),
+	  "Keep the QPs whose peer has this IP address or GID." },
+	{ "cause", 0, "CAUSE", FOR_FILTERS, set_text, MEMBER(filter.cause),
+	  "Keep the failures with this cause, such as wc_retry_exc_err." },
+	{ "since", 0, "TIME", FOR_FILTERS, set_moment, MEMBER(filter.since),
+	  "Keep what happened at or after this time." },
+	{ "until", 0, "TIME", FOR_FILTERS, set_moment, MEMBER(filter.until),
+	  "Keep what happened at or before this time." },
+
+	{ "json", 'j', NULL, FOR_ALL, set_flag, MEMBER(print.json),
+	  "Print JSON instead of text." },
+	{ "pretty", 'p', NULL, FOR_ALL, set_flag, MEMBER(print.pretty),
+	  "Indent the JSON." },
+	{ "details", 'd', NULL, FOR_ALL, set_flag, MEMBER(print.details),
+	  "Show all details." },
+	{ "version", 'V', NULL, FOR_ALL, set_flag, MEMBER(version),
+	  "Print the version and exit." },
+	{ "help", 'h', NULL, FOR_ALL, set_flag, MEMBER(help),
+	  "Print help and exit." },
+	{ "complete", 0, NULL, FOR_ALL, set_flag, MEMBER(complete),
+	  "List the words that may come next, for shell completion." },
+	{}
+};
+
+/* clang-format on */
+
+struct command;
+
+bool command_takes(const struct command *command, const struct option_row *option);
+/* "-o" if it has a letter and an argument, and otherwise "--name". */
+const char *option_spelling(const struct option_row *option);
+/* Applies the options, and leaves all other words in @arguments. Bad usage is fatal. */
+void parse_options(struct arguments *arguments, int argc, char **argv);
+/* Refuses options that @command does not take, applies its filter words, and counts the rest. */
+void check_arguments(struct arguments *arguments, const struct command *command);
+
+#endif
