@@ -3,9 +3,9 @@
 #include <linux/sched/mm.h>
 #include <rdma/ib_cache.h>
 
+#include "base/params.h"
 #include "capture/attributes.h"
 #include "device/device.h"
-#include "params.h"
 
 /* What a query of a connected QP gives that lasts for the connection's life. */
 #define QUERIED_UC (IB_QP_PORT | IB_QP_PKEY_INDEX | IB_QP_AV | IB_QP_PATH_MTU | IB_QP_DEST_QPN)

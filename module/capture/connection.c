@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/in6.h>
 
+#include "base/ulp.h"
 #include "capture/connection.h"
 #include "device/device.h"
 #include "main.h"
-#include "record/ulp.h"
 
 void qperr_address_from_socket(struct qperr_address *address, const struct sockaddr_storage *from)
 {

@@ -3,11 +3,11 @@
 #include "capture/owner.h"
 #include "device/device.h"
 #include "hooks/async.h"
-#include "hooks/binding.h"
-#include "hooks/learnt.h"
-#include "hooks/named.h"
 #include "main.h"
+#include "probe/by_address.h"
+#include "probe/by_name.h"
 #include "record/backlog.h"
+#include "record/cm_ids.h"
 #include "record/live.h"
 
 static bool needs_user_probes(const struct qperr_record *rec)

@@ -3,11 +3,11 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "base/ulp.h"
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
 #include "main.h"
-#include "record/ulp.h"
 
 #define MAX_CGROUP_PATH 512
 

@@ -9,7 +9,7 @@
 #include <linux/mutex.h>
 #include <linux/workqueue.h>
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 #define QPERR_MAX_QUEUE_ERRORS 32
 

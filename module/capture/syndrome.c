@@ -2,10 +2,10 @@
 #include <linux/llist.h>
 #include <linux/sched/mm.h>
 
+#include "base/params.h"
 #include "capture/syndrome.h"
 #include "device/provider.h"
 #include "main.h"
-#include "params.h"
 
 static LLIST_HEAD(requests);
 

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/sched.h>
 
+#include "base/ulp.h"
 #include "capture/attributes.h"
 #include "capture/syndrome.h"
 #include "capture/teardown.h"
 #include "device/device.h"
 #include "main.h"
 #include "record/stack.h"
-#include "record/ulp.h"
 
 /* An older QP that is in ERR this soon may be midway through a clean close. */
 #define CLOSING_AT_LOAD_NS (2 * NSEC_PER_SEC)

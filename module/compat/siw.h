@@ -6,8 +6,8 @@
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
+#include "base/facts.h"
 #include "compat/features.h"
-#include "record/facts.h"
 
 /* The header as it is on the wire (RFC 5040 section 4.8), which is how siw keeps it. */
 struct qperr_terminate_header {

@@ -2,8 +2,8 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "capture/adopt.h"
 #include "device/device.h"
+#include "hooks/restrack.h"
 #include "main.h"
 
 #define MAX_REMOVED_DEVICES 64

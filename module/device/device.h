@@ -8,8 +8,8 @@
 #include <rdma/ib_verbs.h>
 
 #include "capture/shared_queue.h"
-#include "device/log.h"
-#include "device/query_gate.h"
+#include "device/events.h"
+#include "device/query_limit.h"
 
 struct rdma_qperr_provider;
 

@@ -3,8 +3,8 @@
 #include "compat/compat.h"
 #include "device/device.h"
 #include "hooks/async.h"
-#include "hooks/learnt.h"
 #include "main.h"
+#include "probe/by_address.h"
 #include "record/live.h"
 
 static void queue_error(struct ib_device *ibdev, const void *queue, enum ib_event_type type,

@@ -6,9 +6,9 @@
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
-#include "hooks/binding.h"
-#include "hooks/hook.h"
-#include "hooks/learnt.h"
+#include "probe/by_address.h"
+#include "probe/hook.h"
+#include "record/cm_ids.h"
 
 /* Gives an event the name that rdma_cm has for it. Returns false if it has none. */
 static bool translate(const struct ib_cm_event *from, struct qperr_cm_event *to)

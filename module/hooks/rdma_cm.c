@@ -7,9 +7,9 @@
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
-#include "hooks/binding.h"
-#include "hooks/handshake.h"
-#include "hooks/hook.h"
+#include "probe/hook.h"
+#include "record/cm_ids.h"
+#include "record/handshake.h"
 #include "record/live.h"
 
 /* Private to rdma_cm. It begins with its struct rdma_cm_id. */

@@ -4,8 +4,8 @@
 #include "compat/compat.h"
 #include "compat/rxe.h"
 #include "device/device.h"
-#include "hooks/hook.h"
 #include "main.h"
+#include "probe/hook.h"
 #include "record/live.h"
 
 #define OVERRUN_MESSAGE "cq#%d %s: queue full"

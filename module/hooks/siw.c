@@ -6,8 +6,8 @@
 #include "compat/compat.h"
 #include "compat/siw.h"
 #include "hooks/async.h"
-#include "hooks/hook.h"
 #include "main.h"
+#include "probe/hook.h"
 #include "record/live.h"
 
 /* struct siw_qp begins with its ib_qp, and struct siw_cq with its ib_cq. */

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/params.h"
 #include "device/device.h"
 #include "main.h"
 #include "output/announce.h"
 #include "output/module_sysfs.h"
 #include "output/reason.h"
 #include "output/sysfs.h"
-#include "params.h"
 #include "record/backlog.h"
 
 /* ERR can come before the event that explains it. */

@@ -4,11 +4,11 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "base/ulp.h"
 #include "device/device.h"
 #include "output/files.h"
 #include "output/names.h"
 #include "output/reason.h"
-#include "record/ulp.h"
 
 struct scratch {
 	struct qperr_log_entry entries[QPERR_LOG_MAX_ENTRIES];

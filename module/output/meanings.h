@@ -3,7 +3,7 @@
 #ifndef RDMA_QPERR_OUTPUT_MEANINGS_H
 #define RDMA_QPERR_OUTPUT_MEANINGS_H
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 const char *qperr_reject_meaning(s32 reason);
 const char *qperr_errno_meaning(s32 err);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
-#include "hooks/hook.h"
-#include "hooks/learnt.h"
-#include "hooks/named.h"
 #include "main.h"
 #include "output/announce.h"
 #include "output/module_sysfs.h"
+#include "probe/by_address.h"
+#include "probe/by_name.h"
+#include "probe/hook.h"
 #include "record/backlog.h"
 #include "record/store.h"
 

@@ -3,11 +3,11 @@
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
+#include "base/params.h"
 #include "device/device.h"
 #include "main.h"
 #include "output/files.h"
 #include "output/qp_files.h"
-#include "params.h"
 
 enum file_use {
 	USE_NONE,

@@ -2,9 +2,9 @@
 #include <rdma/ib_cm.h>
 #include <rdma/rdma_cm.h>
 
+#include "base/ulp.h"
 #include "output/meanings.h"
 #include "output/reason.h"
-#include "record/ulp.h"
 
 static void add_errno(struct qperr_text *text, s32 err)
 {

@@ -3,7 +3,7 @@
 #ifndef RDMA_QPERR_OUTPUT_TEXT_H
 #define RDMA_QPERR_OUTPUT_TEXT_H
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 struct qperr_text {
 	char *buffer;

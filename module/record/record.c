@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "base/params.h"
 #include "device/device.h"
 #include "main.h"
-#include "params.h"
 #include "record/backlog.h"
 #include "record/record.h"
 #include "record/stack.h"

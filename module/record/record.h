@@ -6,7 +6,7 @@
 #include <linux/refcount.h>
 #include <linux/rhashtable-types.h>
 
-#include "record/facts.h"
+#include "base/facts.h"
 #include "rules/ring.h"
 
 struct qperr_device;

@@ -3,10 +3,10 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/ulp.h"
 #include "compat/compat.h"
 #include "main.h"
 #include "record/stack.h"
-#include "record/ulp.h"
 
 #define MAX_FRAMES 28
 #define MAX_NAME 64

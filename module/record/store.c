@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/params.h"
 #include "device/device.h"
 #include "output/qp_files.h"
-#include "params.h"
 #include "record/store.h"
 #include "rules/retention.h"
 

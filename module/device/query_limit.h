@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Keeps our queries away from firmware that is slow, failing or dead. */
-#ifndef RDMA_QPERR_DEVICE_QUERY_GATE_H
-#define RDMA_QPERR_DEVICE_QUERY_GATE_H
+#ifndef RDMA_QPERR_DEVICE_QUERY_LIMIT_H
+#define RDMA_QPERR_DEVICE_QUERY_LIMIT_H
 
 #include <linux/spinlock.h>
 

@@ -3,7 +3,7 @@
 #include <linux/hashtable.h>
 
 #include "device/device.h"
-#include "hooks/binding.h"
+#include "record/cm_ids.h"
 #include "record/live.h"
 
 /* Of a fixed size, since probes may not allocate. It holds no references. */

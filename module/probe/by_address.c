@@ -2,8 +2,8 @@
 #include <linux/module.h>
 
 #include "compat/compat.h"
-#include "hooks/learnt.h"
 #include "main.h"
+#include "probe/by_address.h"
 
 #define MAX_CALLBACKS 48
 

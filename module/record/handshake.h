@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a connection tells us before it has a QP, kept by its id until then. Any context. */
-#ifndef RDMA_QPERR_HOOKS_HANDSHAKE_H
-#define RDMA_QPERR_HOOKS_HANDSHAKE_H
+#ifndef RDMA_QPERR_RECORD_HANDSHAKE_H
+#define RDMA_QPERR_RECORD_HANDSHAKE_H
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 struct qperr_handshake {
 	struct qperr_owner owner; /* of a process that is connecting */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hooks/hook.h"
+#include "probe/hook.h"
 
 DEFINE_MUTEX(qperr_hooks_mutex); /* see hook.h */
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "device/device.h"
-#include "device/log.h"
+#include "device/events.h"
 #include "main.h"
 #include "record/fold.h"
 

@@ -2,9 +2,9 @@
 #include <linux/module.h>
 
 #include "compat/compat.h"
-#include "hooks/hook.h"
-#include "hooks/named.h"
 #include "main.h"
+#include "probe/by_name.h"
+#include "probe/hook.h"
 
 /* Arming patches kernel text, which is too dear to repeat for each short-lived QP. */
 #define DISARM_DELAY HZ

@@ -2,7 +2,7 @@
 #include <linux/module.h>
 #include <linux/sysfs.h>
 
-#include "params.h"
+#include "base/params.h"
 #include "record/backlog.h"
 #include "rules/ring.h"
 

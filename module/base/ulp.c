@@ -3,7 +3,7 @@
 #include <linux/nvme-rdma.h>
 #include <scsi/srp.h>
 
-#include "record/ulp.h"
+#include "base/ulp.h"
 
 /* drivers/infiniband/ulp/rtrs/rtrs-pri.h */
 #define RTRS_MAGIC 0x1bbd

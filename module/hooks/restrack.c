@@ -6,14 +6,14 @@
 #include <linux/sched/task.h>
 #include <linux/uaccess.h>
 
-#include "capture/adopt.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
 #include "compat/restrack.h"
 #include "device/device.h"
 #include "hooks/async.h"
-#include "hooks/learnt.h"
+#include "hooks/restrack.h"
 #include "main.h"
+#include "probe/by_address.h"
 #include "record/live.h"
 
 /* A destroy call that began before we wrapped it ends unseen. None should take longer. */

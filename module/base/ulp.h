@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What we know about each upper-layer protocol. One with no row is still recorded. */
-#ifndef RDMA_QPERR_RECORD_ULP_H
-#define RDMA_QPERR_RECORD_ULP_H
+#ifndef RDMA_QPERR_BASE_ULP_H
+#define RDMA_QPERR_BASE_ULP_H
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 #define QPERR_MAX_RECOVERY_FUNCTIONS 2
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Our ib_client: follows devices as they come, change their names and go. */
-#ifndef RDMA_QPERR_DEVICE_CLIENT_H
-#define RDMA_QPERR_DEVICE_CLIENT_H
+#ifndef RDMA_QPERR_CLIENT_H
+#define RDMA_QPERR_CLIENT_H
 
 int qperr_client_register(void);
 

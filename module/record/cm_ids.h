@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which record a connection manager's id belongs to. Ids are keys. Any context. */
-#ifndef RDMA_QPERR_HOOKS_BINDING_H
-#define RDMA_QPERR_HOOKS_BINDING_H
+#ifndef RDMA_QPERR_RECORD_CM_IDS_H
+#define RDMA_QPERR_RECORD_CM_IDS_H
 
 #include "record/record.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* All that a record says about a QP. These are copies: nothing here points at the QP. */
-#ifndef RDMA_QPERR_RECORD_FACTS_H
-#define RDMA_QPERR_RECORD_FACTS_H
+#ifndef RDMA_QPERR_BASE_FACTS_H
+#define RDMA_QPERR_BASE_FACTS_H
 
 #include <linux/if.h>
 #include <linux/sched.h>

@@ -3,8 +3,8 @@
  * Kprobes on callbacks, whose addresses we learn from the objects that have
  * them. A probe leaves nothing in the object to undo when we unload.
  */
-#ifndef RDMA_QPERR_HOOKS_LEARNT_H
-#define RDMA_QPERR_HOOKS_LEARNT_H
+#ifndef RDMA_QPERR_PROBE_BY_ADDRESS_H
+#define RDMA_QPERR_PROBE_BY_ADDRESS_H
 
 #include <linux/kprobes.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/params.h"
 #include "device/device.h"
-#include "device/query_gate.h"
+#include "device/query_limit.h"
 #include "main.h"
-#include "params.h"
 
 static u64 slow_ns(void)
 {

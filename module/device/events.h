@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A device's own history: port events, and connections that failed without a QP. */
-#ifndef RDMA_QPERR_DEVICE_LOG_H
-#define RDMA_QPERR_DEVICE_LOG_H
+#ifndef RDMA_QPERR_DEVICE_EVENTS_H
+#define RDMA_QPERR_DEVICE_EVENTS_H
 
 #include <linux/spinlock.h>
 
-#include "record/facts.h"
+#include "base/facts.h"
 
 #define QPERR_LOG_RING_SIZE 64
 

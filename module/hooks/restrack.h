@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Gives records to the QPs that existed before we did. With qperr_devices_mutex held. */
-#ifndef RDMA_QPERR_CAPTURE_ADOPT_H
-#define RDMA_QPERR_CAPTURE_ADOPT_H
+#ifndef RDMA_QPERR_HOOKS_RESTRACK_H
+#define RDMA_QPERR_HOOKS_RESTRACK_H
 
 struct qperr_device;
 struct work_struct;

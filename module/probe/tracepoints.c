@@ -2,8 +2,8 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
-#include "hooks/hook.h"
-#include "hooks/tracepoints.h"
+#include "probe/hook.h"
+#include "probe/tracepoints.h"
 
 static void fail(struct qperr_hook *hook, void *err)
 {

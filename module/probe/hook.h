@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A place in another module where we listen. Each has a status file in sysfs. */
-#ifndef RDMA_QPERR_HOOKS_HOOK_H
-#define RDMA_QPERR_HOOKS_HOOK_H
+#ifndef RDMA_QPERR_PROBE_HOOK_H
+#define RDMA_QPERR_PROBE_HOOK_H
 
 #include <linux/kobject.h>
 #include <linux/kprobes.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/hash.h>
 
-#include "hooks/handshake.h"
 #include "main.h"
+#include "record/handshake.h"
 
 #define SET_BITS 8
 #define WAYS 4

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Kprobes on functions that we know by name. They follow their modules in and out. */
-#ifndef RDMA_QPERR_HOOKS_NAMED_H
-#define RDMA_QPERR_HOOKS_NAMED_H
+#ifndef RDMA_QPERR_PROBE_BY_NAME_H
+#define RDMA_QPERR_PROBE_BY_NAME_H
 
 #include <rdma/ib_verbs.h>
 

@@ -3,11 +3,11 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "capture/adopt.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
-#include "device/client.h"
+#include "client.h"
 #include "device/provider.h"
+#include "hooks/restrack.h"
 #include "hooks/verbs.h"
 #include "main.h"
 #include "output/debugfs.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Module parameters. All can change at any time. */
-#ifndef RDMA_QPERR_PARAMS_H
-#define RDMA_QPERR_PARAMS_H
+#ifndef RDMA_QPERR_BASE_PARAMS_H
+#define RDMA_QPERR_BASE_PARAMS_H
 
 #include <linux/compiler.h>
 #include <linux/time64.h>
