@@ -2,11 +2,12 @@
 /* What other modules call: ULPs, and vendor companions with something to report. */
 #include <linux/module.h>
 
+#include "base/clock.h"
 #include "capture/errors.h"
+#include "capture/shared_queue.h"
 #include "capture/syndrome.h"
 #include "device/device.h"
-#include "main.h"
-#include "output/reason.h"
+#include "output/causes.h"
 #include "record/live.h"
 
 static int explain(struct qperr_record *rec, struct qperr_text *text)
@@ -14,7 +15,7 @@ static int explain(struct qperr_record *rec, struct qperr_text *text)
 	struct qperr_facts facts;
 
 	qperr_queue_errors_deliver(rec->dev);
-	qperr_syndrome_read(rec);
+	qperr_syndrome_read(rec, QPERR_QUERY_OWNER);
 	qperr_record_copy_facts(rec, &facts);
 
 	if (facts.cause.kind == QPERR_CAUSE_NONE)
@@ -76,7 +77,7 @@ void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
 		},
 	};
 
-	qperr_queue_errors_add(recorder, &error);
+	qperr_pending_add(recorder, &error);
 }
 EXPORT_SYMBOL_GPL(rdma_qperr_report_cq_error);
 
@@ -90,7 +91,7 @@ void rdma_qperr_report_qp_event(struct qperr_device *recorder, u32 qpn, enum ib_
 	if (rec)
 		qperr_capture_qp_event(rec, type, qperr_now());
 	else if (qperr_event_fails_qp(type))
-		qperr_queue_errors_add(recorder, &error);
+		qperr_pending_add(recorder, &error);
 	rcu_read_unlock();
 }
 EXPORT_SYMBOL_GPL(rdma_qperr_report_qp_event);

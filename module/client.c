@@ -3,16 +3,18 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/losses.h"
+#include "base/workqueue.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
+#include "capture/shared_queue.h"
+#include "capture/syndrome.h"
 #include "client.h"
 #include "device/provider.h"
 #include "hooks/restrack.h"
 #include "hooks/verbs.h"
-#include "main.h"
 #include "output/debugfs.h"
 #include "output/sysfs.h"
-#include "record/backlog.h"
 
 struct client_data {
 	struct ib_event_handler handler;
@@ -24,12 +26,13 @@ static struct ib_client client;
 static bool registered;
 static bool unloading;
 
-static void log_change(struct qperr_device *dev, enum qperr_log_kind kind, const char *old_name)
+static void log_change(struct qperr_device *dev, enum qperr_device_event_kind kind,
+		       const char *old_name)
 {
-	struct qperr_log_entry entry = { .kind = kind };
+	struct qperr_device_event entry = { .kind = kind };
 
 	strscpy(entry.who.name, old_name, sizeof(entry.who.name));
-	qperr_log_add(dev, &entry);
+	qperr_device_events_add(dev, &entry);
 }
 
 static void handle_event(struct ib_event_handler *handler, struct ib_event *event)
@@ -37,17 +40,25 @@ static void handle_event(struct ib_event_handler *handler, struct ib_event *even
 	qperr_capture_device_event(container_of(handler, struct client_data, handler)->dev, event);
 }
 
+static void init_work(struct qperr_device *dev)
+{
+	INIT_WORK(&dev->restrack.adopt_work, qperr_restrack_walk);
+	INIT_DELAYED_WORK(&dev->restrack.recheck_work, qperr_restrack_recheck);
+	INIT_WORK(&dev->pending.work, qperr_queue_errors_work);
+	INIT_WORK(&dev->syndrome.work, qperr_syndrome_work);
+}
+
 static struct qperr_device *start_recording(struct ib_device *ibdev)
 {
-	struct qperr_device *dev = qperr_device_claim(ibdev);
+	struct qperr_device *dev = qperr_device_claim(ibdev, init_work);
 
 	if (!dev)
 		return NULL;
-	log_change(dev, QPERR_LOG_ADDED, "");
-	qperr_queue_errors_start(dev);
+	log_change(dev, QPERR_DEV_EV_ADDED, "");
+	qperr_pending_open(dev);
 	/* Wrap first: a QP that the walk lists must not be destroyed unseen afterwards. */
 	if (qperr_verbs_wrap(dev) && registered)
-		qperr_adopt_start(dev);
+		qperr_restrack_start(dev);
 	qperr_provider_attach(dev);
 
 	mutex_lock(&qperr_worker_mutex);
@@ -90,8 +101,10 @@ static void remove_device(struct ib_device *ibdev, void *client_data)
 		pr_notice("another module has wrapped our hooks on %s: staying loaded\n",
 			  dev_name(&ibdev->dev));
 	qperr_verbs_forget(dev);
-	qperr_adopt_stop(dev);
-	qperr_queue_errors_stop(dev);
+	qperr_restrack_stop(dev);
+	/* Delivery follows dev->ibdev, so it ends before that is gone. */
+	qperr_pending_close(dev);
+	qperr_queue_errors_deliver(dev);
 	qperr_provider_detach(dev);
 	qperr_device_release(dev);
 
@@ -101,7 +114,7 @@ static void remove_device(struct ib_device *ibdev, void *client_data)
 	mutex_unlock(&qperr_worker_mutex);
 
 	qperr_capture_device_removed(dev);
-	log_change(dev, QPERR_LOG_REMOVED, "");
+	log_change(dev, QPERR_DEV_EV_REMOVED, "");
 	mutex_unlock(&qperr_devices_mutex);
 }
 
@@ -110,7 +123,7 @@ static void rename_device(struct ib_device *ibdev, void *client_data)
 	struct qperr_device *dev = ((struct client_data *)client_data)->dev;
 
 	mutex_lock(&qperr_devices_mutex);
-	log_change(dev, QPERR_LOG_RENAMED, dev->name);
+	log_change(dev, QPERR_DEV_EV_RENAMED, dev->name);
 	qperr_device_take_name(dev, ibdev);
 	mutex_lock(&qperr_worker_mutex);
 	qperr_debugfs_rename(dev);
@@ -136,8 +149,8 @@ int qperr_client_register(void)
 	mutex_lock(&qperr_devices_mutex);
 	registered = true;
 	list_for_each_entry(dev, &qperr_devices, link) {
-		if (dev->wrapped)
-			qperr_adopt_start(dev);
+		if (dev->verbs.wrapped)
+			qperr_restrack_start(dev);
 	}
 	mutex_unlock(&qperr_devices_mutex);
 	/* Once insmod returns, every QP has its record. */

@@ -2,36 +2,35 @@
 /* A flight recorder for RDMA queue pairs: loading and unloading. */
 #include <linux/module.h>
 
-#include "capture/syndrome.h"
+#include "base/workqueue.h"
 #include "client.h"
 #include "compat/compat.h"
 #include "device/device.h"
+#include "hooks/tables.h"
 #include "hooks/verbs.h"
-#include "main.h"
-#include "output/announce.h"
 #include "output/debugfs.h"
 #include "output/sysfs.h"
 #include "probe/by_address.h"
 #include "probe/by_name.h"
 #include "probe/tracepoints.h"
-#include "record/backlog.h"
-#include "record/fold.h"
 #include "record/live.h"
 #include "record/stack.h"
-#include "record/store.h"
+#include "worker.h"
 
-struct qperr_losses qperr_lost;
-struct workqueue_struct *qperr_wq;
+static struct qperr_hook *const hook_tables[] = {
+	qperr_rdma_cm_hooks, qperr_ib_cm_hooks, qperr_iser_hooks,
+	qperr_rxe_hooks,     qperr_siw_hooks,	NULL,
+};
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct module *mod = data;
 
 	if (state == MODULE_STATE_LIVE) {
-		qperr_named_module_live(mod);
+		qperr_by_name_module_live(mod);
 	} else if (state == MODULE_STATE_GOING) {
-		qperr_named_module_going(mod);
-		qperr_learnt_module_going(mod);
+		qperr_by_name_module_going(mod);
+		qperr_by_address_module_going(mod);
 		qperr_stack_forget_all();
 	}
 	return NOTIFY_DONE;
@@ -45,7 +44,7 @@ static int __init start_hooks(void)
 
 	if (err)
 		return err;
-	qperr_named_attach();
+	qperr_by_name_attach();
 	qperr_tracepoints_attach();
 	return 0;
 }
@@ -53,21 +52,16 @@ static int __init start_hooks(void)
 static void stop_hooks(void)
 {
 	qperr_tracepoints_detach();
-	qperr_named_detach();
-	qperr_learnt_detach();
+	qperr_by_name_detach();
+	qperr_by_address_detach();
 	unregister_module_notifier(&module_notifier);
 }
 
 /* No hook runs any more. */
 static void forget_everything(void)
 {
-	qperr_backlog_flush();
-	qperr_syndrome_flush();
-	qperr_backlog_exit();
-	qperr_named_exit();
-	qperr_announce_exit();
-	qperr_fold_clear();
-	qperr_store_clear();
+	qperr_worker_exit();
+	qperr_by_name_exit();
 	qperr_stack_forget_all();
 	qperr_device_forget_all();
 }
@@ -76,22 +70,23 @@ static int __init qperr_init(void)
 {
 	int err;
 
-	qperr_store_init();
-	qperr_wq = alloc_workqueue(KBUILD_MODNAME, WQ_UNBOUND, 0);
-	if (!qperr_wq)
-		return -ENOMEM;
+	qperr_hooks_init(hook_tables);
+	err = qperr_workqueue_init();
+	if (err)
+		return err;
 	err = qperr_live_init();
 	if (err)
-		goto destroy_workqueue;
+		goto exit_workqueue;
 	err = qperr_debugfs_init();
 	if (err)
 		goto exit_live;
 	err = qperr_sysfs_init();
 	if (err)
 		goto exit_debugfs;
+	qperr_worker_init();
 	err = start_hooks();
 	if (err)
-		goto exit_sysfs;
+		goto forget_everything;
 	err = qperr_client_register();
 	if (err)
 		goto stop_hooks;
@@ -105,15 +100,15 @@ static int __init qperr_init(void)
 stop_hooks:
 	qperr_verbs_wait_for_callers();
 	stop_hooks();
+forget_everything:
 	forget_everything();
-exit_sysfs:
 	qperr_sysfs_exit();
 exit_debugfs:
 	qperr_debugfs_exit();
 exit_live:
 	qperr_live_exit();
-destroy_workqueue:
-	destroy_workqueue(qperr_wq);
+exit_workqueue:
+	qperr_workqueue_exit();
 	rcu_barrier();
 	return err;
 }
@@ -128,7 +123,7 @@ static void __exit qperr_exit(void)
 	qperr_sysfs_exit();
 	qperr_debugfs_exit();
 	qperr_live_exit();
-	destroy_workqueue(qperr_wq);
+	qperr_workqueue_exit();
 	rcu_barrier();
 }
 

@@ -144,7 +144,7 @@ struct qperr_queue_fault {
 	bool srq;
 };
 
-struct qperr_ending {
+struct qperr_teardown {
 	u64 time; /* of the first step of teardown; 0 before it */
 	char task[TASK_COMM_LEN];
 	u32 sq_psn;
@@ -164,7 +164,7 @@ struct qperr_facts {
 	struct qperr_cause cause;
 	struct qperr_owner owner;
 	struct qperr_connection connection;
-	struct qperr_ending ending;
+	struct qperr_teardown teardown;
 	struct qperr_path path;
 	struct qperr_depths depths;
 	struct qperr_reject reject;

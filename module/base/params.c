@@ -3,8 +3,11 @@
 #include <linux/sysfs.h>
 
 #include "base/params.h"
-#include "record/backlog.h"
+#include "base/workqueue.h"
 #include "rules/ring.h"
+
+/* Under the lock that the kernel holds while it sets one of our parameters. */
+static struct work_struct *on_change;
 
 static int set_in_range(const char *text, const struct kernel_param *kp)
 {
@@ -16,7 +19,8 @@ static int set_in_range(const char *text, const struct kernel_param *kp)
 		return -EINVAL;
 	}
 	WRITE_ONCE(param->value, value);
-	qperr_backlog_limits_changed();
+	if (on_change)
+		queue_work(qperr_wq, on_change);
 	return 0;
 }
 
@@ -28,6 +32,13 @@ static int get_value(char *buffer, const struct kernel_param *kp)
 }
 
 static const struct kernel_param_ops range_ops = { .set = set_in_range, .get = get_value };
+
+void qperr_params_notify(struct work_struct *work)
+{
+	kernel_param_lock(THIS_MODULE);
+	on_change = work;
+	kernel_param_unlock(THIS_MODULE);
+}
 
 /* Defines the parameter, and leaves its initializer to follow. */
 #define RANGE_PARAM(name)                                             \

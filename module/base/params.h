@@ -6,6 +6,8 @@
 #include <linux/compiler.h>
 #include <linux/time64.h>
 
+struct work_struct;
+
 struct qperr_param {
 	unsigned int value;
 	unsigned int min;
@@ -22,6 +24,9 @@ extern struct qperr_param qperr_param_query_slow_ms;
 extern struct qperr_param qperr_param_query_pause;
 
 #define qperr_param(name) READ_ONCE(qperr_param_##name.value)
+
+/* Has @work queued after each change. NULL ends that: parameters outlive our init and exit. */
+void qperr_params_notify(struct work_struct *work);
 
 static inline u64 qperr_storm_gap_ns(void)
 {

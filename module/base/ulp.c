@@ -4,16 +4,12 @@
 #include <scsi/srp.h>
 
 #include "base/ulp.h"
+#include "codes/reject.h"
 
 /* drivers/infiniband/ulp/rtrs/rtrs-pri.h */
 #define RTRS_MAGIC 0x1bbd
 /* net/rds/rds.h */
 #define RDS_RDMA_REJ_INCOMPAT 1
-
-static const char *look_up(const char *const *table, size_t size, u32 index)
-{
-	return index < size ? table[index] : NULL;
-}
 
 static u16 le16_at(const u8 *data, size_t offset)
 {
@@ -36,30 +32,16 @@ static void read_nvme_connect(const u8 *data, size_t length, struct qperr_queue_
 
 static bool read_nvme_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
 {
-	static const char *const meanings[] = {
-		[1] = "invalid length",	       [2] = "invalid record format",
-		[3] = "invalid queue ID",      [4] = "invalid host SQ size",
-		[5] = "invalid host RQ size",  [6] = "no resources",
-		[7] = "invalid IRD",	       [8] = "invalid ORD",
-		[9] = "invalid controller ID",
-	};
-
 	if (length < sizeof(struct nvme_rdma_cm_rej) || le16_at(data, 0) != NVME_RDMA_CM_FMT_1_0)
 		return false;
 	refusal->field = "NVMe status";
 	refusal->code = le16_at(data, offsetof(struct nvme_rdma_cm_rej, sts));
-	refusal->meaning = look_up(meanings, ARRAY_SIZE(meanings), refusal->code);
+	refusal->meaning = qperr_nvme_reject_words(refusal->code);
 	return refusal->code;
 }
 
 static bool read_srp_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
 {
-	static const char *const meanings[] = {
-		"unable to establish the channel", "insufficient resources",
-		"requested IU length too large",   "unable to associate the channel",
-		"unsupported descriptor format",   "multi-channel unsupported",
-		"channel limit reached",
-	};
 	__be32 reason;
 
 	if (length < offsetofend(struct srp_login_rej, reason) || data[0] != SRP_LOGIN_REJ)
@@ -68,8 +50,7 @@ static bool read_srp_reject(const u8 *data, size_t length, struct qperr_ulp_refu
 	refusal->field = "SRP login reason";
 	refusal->code = be32_to_cpu(reason);
 	refusal->hex = true;
-	refusal->meaning = look_up(meanings, ARRAY_SIZE(meanings),
-				   be32_to_cpu(reason) - SRP_LOGIN_REJ_UNABLE_ESTABLISH_CHANNEL);
+	refusal->meaning = qperr_srp_reject_words(be32_to_cpu(reason));
 	return true;
 }
 

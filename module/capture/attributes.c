@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/netdevice.h>
-#include <linux/sched/mm.h>
 #include <rdma/ib_cache.h>
 
-#include "base/params.h"
 #include "capture/attributes.h"
 #include "device/device.h"
-
-/* What a query of a connected QP gives that lasts for the connection's life. */
-#define QUERIED_UC (IB_QP_PORT | IB_QP_PKEY_INDEX | IB_QP_AV | IB_QP_PATH_MTU | IB_QP_DEST_QPN)
-#define QUERIED_RC \
-	(QUERIED_UC | IB_QP_TIMEOUT | IB_QP_RETRY_CNT | IB_QP_RNR_RETRY | IB_QP_MIN_RNR_TIMER)
 
 /* What we look up before taking the record's lock. */
 struct local_end {
@@ -115,6 +108,7 @@ void qperr_capture_modified(struct qperr_record *rec, struct ib_qp *qp,
 	struct local_end local = {};
 	unsigned long flags;
 
+	might_sleep();
 	/* TCP finds an iWARP QP's path, so the rest of what it is given means nothing. */
 	if (qperr_device_is_iwarp(rec->dev))
 		mask &= IB_QP_STATE | IB_QP_PORT;
@@ -141,75 +135,29 @@ static int lasting_attributes(const struct qperr_record *rec, const struct ib_qp
 {
 	if (qperr_device_is_iwarp(rec->dev) || !attr->dest_qp_num || rec->facts.type == IB_QPT_UD)
 		return 0;
-	return rec->facts.type == IB_QPT_RC ? QUERIED_RC : QUERIED_UC;
+	return rec->facts.type == IB_QPT_RC ? QPERR_LASTING_RC : QPERR_LASTING_UC;
 }
 
-static void copy_query(struct qperr_record *rec, struct ib_qp *qp, const struct ib_qp_attr *attr)
+void qperr_capture_last_sample(struct qperr_record *rec, struct ib_device *ibdev,
+			       const struct qperr_sample *sample)
 {
+	const struct ib_qp_attr *attr = &sample->attr;
 	int mask = lasting_attributes(rec, attr) & ~READ_ONCE(rec->facts.path.known);
 	struct qperr_facts *facts = &rec->facts;
 	struct local_end local = {};
 	unsigned long flags;
 
-	read_local_end(qp->device, port_of(rec, attr, mask), attr, mask, &local);
+	might_sleep();
+	read_local_end(ibdev, port_of(rec, attr, mask), attr, mask, &local);
 	if (!qperr_record_lock(rec, flags))
 		return;
 	copy_attributes(facts, attr, mask, &local);
-	facts->ending.queried_state = attr->qp_state;
-	facts->ending.has_psns = lasting_attributes(rec, attr);
-	facts->ending.sq_psn = attr->sq_psn & QPERR_PSN_MASK;
-	facts->ending.rq_psn = attr->rq_psn & QPERR_PSN_MASK;
+	facts->teardown.queried_state = attr->qp_state;
+	facts->teardown.has_psns = lasting_attributes(rec, attr);
+	facts->teardown.sq_psn = attr->sq_psn & QPERR_PSN_MASK;
+	facts->teardown.rq_psn = attr->rq_psn & QPERR_PSN_MASK;
 	facts->depths.send = facts->depths.send ?: attr->cap.max_send_wr;
 	if (!rec->keys.srq)
 		facts->depths.recv = facts->depths.recv ?: attr->cap.max_recv_wr;
 	qperr_record_unlock(rec, flags);
-}
-
-/*
- * A query moves an ocrdma QP to the state it finds. Older siw never reports a
- * state, and follows a netdev pointer that may be gone.
- */
-static bool query_is_harmless(const struct qperr_record *rec, const struct ib_qp *qp)
-{
-	return qp->device->ops.query_qp && !qp->rwq_ind_tbl &&
-	       rec->dev->driver_id != RDMA_DRIVER_OCRDMA && rec->dev->driver_id != RDMA_DRIVER_SIW;
-}
-
-static u8 decline(struct qperr_record *rec, enum qperr_note why)
-{
-	qperr_record_note(rec, why);
-	return QPERR_STATE_UNKNOWN;
-}
-
-/* Not inlined, so that its two large structures are off the stack before the driver runs. */
-noinline u8 qperr_capture_query(struct qperr_record *rec, struct ib_qp *qp)
-{
-	int mask = IB_QP_STATE | IB_QP_CAP | IB_QP_SQ_PSN | IB_QP_RQ_PSN | QUERIED_RC;
-	struct ib_qp_init_attr init = {};
-	struct ib_qp_attr attr = {};
-	unsigned int noio;
-	u64 began;
-	int err;
-
-	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD)
-		return QPERR_STATE_UNKNOWN;
-	if (!qperr_param(query))
-		return decline(rec, QPERR_NOTE_QUERY_OFF);
-	if (!query_is_harmless(rec, qp))
-		return decline(rec, QPERR_NOTE_QUERY_UNSAFE);
-	began = qperr_query_begin(rec->dev);
-	if (!began)
-		return decline(rec, QPERR_NOTE_QUERY_SKIPPED);
-
-	/* EFA refuses a mask with anything that it lacks. */
-	if (rec->dev->driver_id == RDMA_DRIVER_EFA)
-		mask = IB_QP_STATE | IB_QP_CAP;
-	noio = memalloc_noio_save();
-	err = ib_query_qp(qp, &attr, mask, &init);
-	memalloc_noio_restore(noio);
-	qperr_query_end(rec->dev, began, err);
-	if (err)
-		return decline(rec, QPERR_NOTE_QUERY_FAILED);
-	copy_query(rec, qp, &attr);
-	return attr.qp_state;
 }

@@ -4,7 +4,6 @@
 #include "base/ulp.h"
 #include "capture/connection.h"
 #include "device/device.h"
-#include "main.h"
 
 void qperr_address_from_socket(struct qperr_address *address, const struct sockaddr_storage *from)
 {
@@ -92,7 +91,6 @@ void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, con
 	qperr_record_unlock(rec, flags);
 }
 
-/* With the lock held. */
 static void fail_to_connect(struct qperr_record *rec, const struct qperr_cm_event *event, u64 time)
 {
 	struct qperr_cause cause = {
@@ -102,6 +100,7 @@ static void fail_to_connect(struct qperr_record *rec, const struct qperr_cm_even
 		.code = event->type,
 	};
 
+	lockdep_assert_held(&rec->lock);
 	if (event->type == RDMA_CM_EVENT_REJECTED && !rec->facts.reject.seen)
 		qperr_reject_fill(&rec->facts.reject, event->status, event->data, event->length,
 				  false);
@@ -182,7 +181,7 @@ void qperr_capture_logout(struct qperr_record *rec)
 
 static bool disconnect_is_a_surprise(const struct qperr_record *rec)
 {
-	return rec->ulp && rec->ulp->needs_peer && !rec->facts.ending.time &&
+	return rec->ulp && rec->ulp->needs_peer && !rec->facts.teardown.time &&
 	       !rec->close_expected && !qperr_has_note(&rec->facts, QPERR_NOTE_DEVICE_REMOVED);
 }
 
@@ -191,7 +190,7 @@ static void establish(struct qperr_record *rec, u64 time)
 	rec->facts.connection.established = time;
 	rec->connected = true;
 	/* An iWARP driver makes that move without a modify call. */
-	if (qperr_device_is_iwarp(rec->dev) && !rec->facts.id && !rec->facts.ending.time)
+	if (qperr_device_is_iwarp(rec->dev) && !rec->facts.id && !rec->facts.teardown.time)
 		rec->facts.state = IB_QPS_RTS;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "capture/errors.h"
 #include "device/device.h"
-#include "main.h"
 #include "record/live.h"
 
 bool qperr_event_fails_qp(enum ib_event_type type)
@@ -115,7 +115,7 @@ void qperr_capture_entered_err(struct qperr_record *rec)
 
 	if (!qperr_record_lock(rec, flags))
 		return;
-	if (!rec->facts.ending.time && rec->facts.state != IB_QPS_ERR) {
+	if (!rec->facts.teardown.time && rec->facts.state != IB_QPS_ERR) {
 		cause.time = qperr_record_event(rec, QPERR_EV_ENTERED_ERR, 0, 0);
 		fail_in_err(rec, &cause);
 	}
@@ -137,14 +137,14 @@ void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_termin
 		rec->facts.terminate.seen = true;
 	}
 	/* A close cuts off whatever is in transit, and the two ends then complain. */
-	if (!rec->facts.ending.time)
+	if (!rec->facts.teardown.time)
 		fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
 }
 
 static void add_device_event(struct qperr_record *rec, void *context)
 {
-	const struct qperr_log_entry *entry = context;
+	const struct qperr_device_event *entry = context;
 	struct qperr_cause cause = {
 		.time = entry->time,
 		.kind = QPERR_CAUSE_EVENT,
@@ -156,7 +156,7 @@ static void add_device_event(struct qperr_record *rec, void *context)
 		return;
 	if (!entry->port || !rec->facts.port || rec->facts.port == entry->port)
 		qperr_record_event_at(rec, entry->time, QPERR_EV_PORT, entry->code, entry->port);
-	if (entry->code == IB_EVENT_DEVICE_FATAL && rec->connected && !rec->facts.ending.time &&
+	if (entry->code == IB_EVENT_DEVICE_FATAL && rec->connected && !rec->facts.teardown.time &&
 	    rec->facts.type != IB_QPT_SMI && rec->facts.type != IB_QPT_GSI)
 		fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
@@ -180,17 +180,18 @@ static bool is_port_event(enum ib_event_type type)
 
 void qperr_capture_device_event(struct qperr_device *dev, const struct ib_event *event)
 {
-	struct qperr_log_entry entry = { .kind = QPERR_LOG_ASYNC, .code = event->event };
+	struct qperr_device_event entry = { .kind = QPERR_DEV_EV_ASYNC, .code = event->event };
 
+	might_sleep();
 	/* cxgb4 sends this one to every client. It is routine, and not about the device. */
 	if (event->event == IB_EVENT_SRQ_LIMIT_REACHED)
 		return;
 	if (is_port_event(event->event))
 		entry.port = event->element.port_num;
 	if (event->event == IB_EVENT_DEVICE_FATAL)
-		qperr_query_gate_fatal(&dev->gate);
+		qperr_query_limit_fatal(&dev->query_limit);
 	else if (event->event == IB_EVENT_PORT_ACTIVE)
-		qperr_query_gate_reopen(&dev->gate);
-	qperr_log_add(dev, &entry);
+		qperr_query_limit_reopen(&dev->query_limit);
+	qperr_device_events_add(dev, &entry);
 	qperr_live_for_each(dev, add_device_event, &entry);
 }

@@ -14,7 +14,7 @@ void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u
 void qperr_capture_entered_err(struct qperr_record *rec);
 void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_terminate *terminate);
 
-/* A port's or a whole device's event. Sleeps. */
+/* A port's or a whole device's event, in process context. */
 void qperr_capture_device_event(struct qperr_device *dev, const struct ib_event *event);
 
 #endif

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
 #include "device/device.h"
-#include "hooks/async.h"
-#include "main.h"
-#include "probe/by_address.h"
 #include "probe/by_name.h"
 #include "record/backlog.h"
 #include "record/cm_ids.h"
@@ -12,13 +10,13 @@
 
 static bool needs_user_probes(const struct qperr_record *rec)
 {
-	return rec->dev->soft && rec->facts.owner.user;
+	return rec->dev->driver->software && rec->facts.owner.user;
 }
 
 static void count_live(struct qperr_record *rec)
 {
 	if (needs_user_probes(rec))
-		qperr_named_user_qp_added(rec->dev->driver_id);
+		qperr_by_name_user_qp_added(rec->dev->driver_id);
 	qperr_count(rec->dev, QPERR_COUNT_LIVE);
 	qperr_record_get(rec);
 }
@@ -27,7 +25,7 @@ static void uncount_live(struct qperr_record *rec)
 {
 	atomic_long_dec(&rec->dev->counters[QPERR_COUNT_LIVE]);
 	if (needs_user_probes(rec))
-		qperr_named_user_qp_removed(rec->dev->driver_id);
+		qperr_by_name_user_qp_removed(rec->dev->driver_id);
 	qperr_record_put(rec);
 }
 
@@ -41,7 +39,10 @@ int qperr_capture_publish(struct qperr_record *rec, enum qperr_event_kind first_
 	unsigned long flags;
 	int err;
 
+	might_sleep();
+	raw_spin_lock_irq(&rec->lock);
 	qperr_record_event_at(rec, rec->facts.created, first_event, 0, 0);
+	raw_spin_unlock_irq(&rec->lock);
 	count_live(rec);
 	err = qperr_live_add(rec);
 	if (err) {
@@ -66,15 +67,16 @@ void qperr_capture_end(struct qperr_record *rec)
 {
 	unsigned long flags;
 
+	might_sleep();
 	if (!qperr_record_lock(rec, flags))
 		return;
 	rec->ended = true;
-	if (!rec->facts.ending.time)
-		rec->facts.ending.time = qperr_now();
+	if (!rec->facts.teardown.time)
+		rec->facts.teardown.time = qperr_now();
 	qperr_backlog_add(rec, QPERR_TODO_ENDED);
 	qperr_record_unlock(rec, flags);
 
-	qperr_binding_drop(rec);
+	qperr_cm_id_unbind_record(rec);
 	qperr_live_remove(rec);
 	uncount_live(rec);
 }
@@ -92,36 +94,30 @@ static void describe_queues(struct qperr_record *rec, const struct ib_qp_init_at
 	depths->recv_cq = init->recv_cq ? init->recv_cq->cqe : 0;
 }
 
-static void learn_handlers(const struct ib_qp *qp, const struct ib_qp_init_attr *init)
+/* Takes the reference. Its address or number is in use again, so the QP is gone, whatever we saw. */
+static void end_predecessor(struct qperr_record *old)
 {
-	/* An XRC target's events skip the handler that the core gives every other QP. */
-	if (qp->event_handler && init->qp_type != IB_QPT_XRC_TGT)
-		qperr_learn_async_handler(qp->event_handler);
-	else
-		qperr_learn_async_handler(init->event_handler);
-	if (init->send_cq)
-		qperr_learn_async_handler(init->send_cq->event_handler);
-	if (init->recv_cq)
-		qperr_learn_async_handler(init->recv_cq->event_handler);
-	if (init->srq)
-		qperr_learn_async_handler(init->srq->event_handler);
-}
-
-/* The address is in use again, so the QP that had it is gone, whatever we saw. */
-static void end_predecessor(const struct ib_qp *qp)
-{
-	struct qperr_record *old = qperr_live_get(qp);
-
 	if (old)
 		qperr_capture_destroyed(old, 0);
 	qperr_record_put(old);
+}
+
+/* An ib_qp's number can be in use again before its destroy call returns to us, and ends it. */
+static struct qperr_record *get_adapter_qp(struct qperr_device *dev, u32 qpn)
+{
+	struct qperr_record *rec = qperr_live_get_by_number(dev, qpn);
+
+	if (!rec || !rec->keys.qp)
+		return rec;
+	qperr_record_put(rec);
+	return NULL;
 }
 
 static struct qperr_record *alloc_for(struct qperr_device *dev, bool user)
 {
 	struct qperr_record *rec = NULL;
 
-	if (!user || !qperr_backlog_is_swamped())
+	if (!user || !qperr_backlog_is_full())
 		rec = qperr_record_alloc(dev);
 	if (!rec)
 		qperr_count(dev, QPERR_COUNT_UNRECORDED);
@@ -137,7 +133,8 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 
 	if (!dev)
 		return;
-	end_predecessor(qp);
+	end_predecessor(qperr_live_get(qp));
+	end_predecessor(get_adapter_qp(dev, qp->qp_num));
 	rec = alloc_for(dev, user);
 	qperr_device_put(dev);
 	if (!rec)
@@ -153,12 +150,30 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 		qperr_record_own_by_task(rec, current);
 	else if (pd && !pd->res.user)
 		qperr_record_own_by_module(rec, pd->res.kern_name);
-	learn_handlers(qp, init);
-	/* A process can fail its first QP sooner than the worker runs. */
-	if (user)
-		qperr_learnt_attach_now();
 	qperr_capture_publish(rec, QPERR_EV_CREATE);
 	qperr_record_put(rec);
+}
+
+/* Returns a reference to the record of a QP that only the adapter knows, or NULL. */
+struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev, u32 qpn, u64 time)
+{
+	struct qperr_record *rec = get_adapter_qp(dev, qpn);
+
+	if (rec)
+		return rec;
+	rec = alloc_for(dev, true);
+	if (!rec)
+		return NULL;
+	rec->facts.qpn = qpn;
+	rec->facts.type = IB_QPT_MAX;
+	rec->facts.created = time;
+	rec->facts.notes = BIT(QPERR_NOTE_NO_IB_QP);
+	/* Only processes make these. */
+	rec->facts.owner.user = true;
+	if (!qperr_capture_publish(rec, QPERR_EV_ADOPT))
+		return rec;
+	qperr_record_put(rec);
+	return NULL;
 }
 
 void qperr_capture_destroyed(struct qperr_record *rec, int err)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The beginning and the end of a QP's record. All of this sleeps. */
+/* The beginning and the end of a QP's record. */
 #ifndef RDMA_QPERR_CAPTURE_LIFECYCLE_H
 #define RDMA_QPERR_CAPTURE_LIFECYCLE_H
 
@@ -10,6 +10,7 @@ void qperr_capture_end(struct qperr_record *rec);
 
 void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_pd *pd,
 			   const struct ib_qp_init_attr *init, bool user);
+struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev, u32 qpn, u64 time);
 void qperr_capture_destroyed(struct qperr_record *rec, int err);
 void qperr_capture_reset(struct qperr_record *rec);
 void qperr_capture_device_removed(struct qperr_device *dev);

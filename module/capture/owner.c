@@ -3,11 +3,11 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "base/losses.h"
 #include "base/ulp.h"
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
-#include "main.h"
 
 #define MAX_CGROUP_PATH 512
 
@@ -56,6 +56,7 @@ noinline void qperr_record_own_by_task(struct qperr_record *rec, struct task_str
 {
 	char path[MAX_CGROUP_PATH];
 
+	might_sleep();
 	qperr_owner_from_task(&rec->facts.owner, task);
 	if (!pid_alive(task))
 		return;

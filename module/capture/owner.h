@@ -9,7 +9,7 @@
 void qperr_owner_from_task(struct qperr_owner *owner, struct task_struct *task);
 void qperr_owner_from_function(struct qperr_owner *owner, const void *function);
 
-/* For a record that is not published yet. The first one sleeps. */
+/* For a record that is not published yet. */
 void qperr_record_own_by_task(struct qperr_record *rec, struct task_struct *task);
 void qperr_record_own_by_module(struct qperr_record *rec, const char *module);
 void qperr_record_inherit_owner(struct qperr_record *rec, const struct qperr_record *from);

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/errors.h"
+#include "capture/lifecycle.h"
 #include "capture/shared_queue.h"
 #include "compat/restrack.h"
 #include "compat/rxe.h"
 #include "device/provider.h"
-#include "main.h"
 #include "record/live.h"
 
 static bool has_number(struct qperr_device *dev, struct rdma_qperr_provider *provider,
 		       const struct ib_cq *cq, u32 number)
 {
 	if (provider)
-		return provider->cq_has_number(dev->provider_context, cq, number);
+		return provider->cq_has_number(dev->provider.context, cq, number);
 	return dev->driver_id == RDMA_DRIVER_RXE && qperr_rxe_cq_has_number(cq, number);
 }
 
@@ -21,9 +21,8 @@ static void find_cq_by_number(struct qperr_device *dev, struct qperr_queue_error
 	struct rdma_qperr_provider *provider;
 	struct rdma_restrack_entry *res;
 	unsigned long id = 0;
-	int cookie;
 
-	provider = qperr_provider_enter(dev, &cookie);
+	provider = qperr_provider_get(dev);
 	while (table && !error->key) {
 		xa_lock(table);
 		res = xa_find(table, &id, U32_MAX, XA_PRESENT);
@@ -40,7 +39,8 @@ static void find_cq_by_number(struct qperr_device *dev, struct qperr_queue_error
 			break;
 		cond_resched();
 	}
-	qperr_provider_exit(cookie);
+	if (provider)
+		qperr_provider_put(dev);
 }
 
 /* The address may since have been given to another queue, but not for a QP this old. */
@@ -87,38 +87,28 @@ static void fail_user(struct qperr_record *rec, void *context)
 		rec->facts.queue_fault = use;
 		qperr_record_event_at(rec, error->time, QPERR_EV_ASYNC, error->type, 0);
 		/* The flushes of a clean close can overrun a CQ that nobody polls any more. */
-		if (!rec->facts.ending.time || rec->facts.ending.time > error->time ||
+		if (!rec->facts.teardown.time || rec->facts.teardown.time > error->time ||
 		    !rec->facts.flushes)
 			qperr_record_fail(rec, &cause);
 	}
 	qperr_record_unlock(rec, flags);
 }
 
-static void record_unknown_qp(struct qperr_device *dev, const struct qperr_queue_error *error)
+static void fail_unknown_qp(struct qperr_device *dev, const struct qperr_queue_error *error)
 {
-	struct qperr_record *rec = qperr_record_alloc(dev);
+	struct qperr_record *rec = qperr_capture_adapter_qp(dev, error->fault.number, error->time);
 
-	if (!rec) {
-		qperr_count(dev, QPERR_COUNT_UNRECORDED);
-		return;
-	}
-	rec->untracked = true;
-	rec->facts.qpn = error->fault.number;
-	rec->facts.type = IB_QPT_MAX;
-	rec->facts.created = error->time;
-	rec->facts.notes = BIT(QPERR_NOTE_NO_IB_QP);
-	/* Processes make these, and so they must not push out a kernel ULP's failure. */
-	rec->facts.owner.user = true;
-	qperr_capture_qp_event(rec, error->type, error->time);
+	if (rec)
+		qperr_capture_qp_event(rec, error->type, error->time);
 	qperr_record_put(rec);
 }
 
 static void deliver(struct qperr_device *dev, struct qperr_queue_error *error)
 {
-	struct qperr_log_entry entry = { .kind = QPERR_LOG_QUEUE_ERROR, .code = error->type };
+	struct qperr_device_event entry = { .kind = QPERR_DEV_EV_QUEUE_ERROR, .code = error->type };
 
 	if (error->type != IB_EVENT_CQ_ERR && error->type != IB_EVENT_SRQ_ERR) {
-		record_unknown_qp(dev, error);
+		fail_unknown_qp(dev, error);
 		return;
 	}
 	if (!error->key)
@@ -129,106 +119,29 @@ static void deliver(struct qperr_device *dev, struct qperr_queue_error *error)
 	}
 	if (!error->fault.qps && error->fault.has_number) {
 		entry.status = error->fault.number;
-		qperr_log_add(dev, &entry);
+		qperr_device_events_add(dev, &entry);
 	}
-}
-
-static bool peek(struct qperr_queue_errors *errors, struct qperr_queue_error *error)
-{
-	bool any;
-
-	raw_spin_lock_irq(&errors->lock);
-	any = errors->count;
-	*error = errors->pending[0];
-	raw_spin_unlock_irq(&errors->lock);
-	return any;
-}
-
-static void drop_first(struct qperr_queue_errors *errors)
-{
-	raw_spin_lock_irq(&errors->lock);
-	WRITE_ONCE(errors->count, errors->count - 1);
-	memmove(errors->pending, errors->pending + 1, errors->count * sizeof(errors->pending[0]));
-	raw_spin_unlock_irq(&errors->lock);
 }
 
 /* An error stays in the queue while it is delivered, so that a teardown waits for it. */
 void qperr_queue_errors_deliver(struct qperr_device *dev)
 {
-	struct qperr_queue_errors *errors = &dev->queue_errors;
+	struct qperr_pending *pending = &dev->pending;
 	struct qperr_queue_error error;
 	unsigned int left;
 
-	if (!READ_ONCE(errors->count))
+	might_sleep();
+	if (!READ_ONCE(pending->count))
 		return;
-	mutex_lock(&errors->deliver_mutex);
-	for (left = READ_ONCE(errors->count); left && peek(errors, &error); left--) {
+	mutex_lock(&pending->deliver_mutex);
+	for (left = READ_ONCE(pending->count); left && qperr_pending_peek(dev, &error); left--) {
 		deliver(dev, &error);
-		drop_first(errors);
+		qperr_pending_drop_first(dev);
 	}
-	mutex_unlock(&errors->deliver_mutex);
+	mutex_unlock(&pending->deliver_mutex);
 }
 
-static void deliver_later(struct work_struct *work)
+void qperr_queue_errors_work(struct work_struct *work)
 {
-	qperr_queue_errors_deliver(container_of(work, struct qperr_device, queue_errors.work));
-}
-
-static bool is_pending(const struct qperr_queue_errors *errors,
-		       const struct qperr_queue_error *error)
-{
-	const struct qperr_queue_error *old;
-
-	for (old = errors->pending; old < errors->pending + errors->count; old++) {
-		if (old->type == error->type && old->key == error->key &&
-		    old->fault.number == error->fault.number)
-			return true;
-	}
-	return false;
-}
-
-void qperr_queue_errors_add(struct qperr_device *dev, struct qperr_queue_error *error)
-{
-	struct qperr_queue_errors *errors = &dev->queue_errors;
-	unsigned long flags;
-
-	error->time = qperr_now();
-	raw_spin_lock_irqsave(&errors->lock, flags);
-	if (errors->open && !is_pending(errors, error)) {
-		if (errors->count < QPERR_MAX_QUEUE_ERRORS) {
-			errors->pending[errors->count] = *error;
-			WRITE_ONCE(errors->count, errors->count + 1);
-			queue_work(qperr_wq, &errors->work);
-		} else {
-			qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
-		}
-	}
-	raw_spin_unlock_irqrestore(&errors->lock, flags);
-}
-
-void qperr_queue_errors_init(struct qperr_queue_errors *errors)
-{
-	mutex_init(&errors->deliver_mutex);
-	raw_spin_lock_init(&errors->lock);
-	INIT_WORK(&errors->work, deliver_later);
-}
-
-static void set_open(struct qperr_queue_errors *errors, bool open)
-{
-	raw_spin_lock_irq(&errors->lock);
-	errors->open = open;
-	raw_spin_unlock_irq(&errors->lock);
-}
-
-void qperr_queue_errors_start(struct qperr_device *dev)
-{
-	set_open(&dev->queue_errors, true);
-}
-
-/* Delivery follows dev->ibdev, and this ends it before that is gone. */
-void qperr_queue_errors_stop(struct qperr_device *dev)
-{
-	set_open(&dev->queue_errors, false);
-	cancel_work_sync(&dev->queue_errors.work);
-	qperr_queue_errors_deliver(dev);
+	qperr_queue_errors_deliver(container_of(work, struct qperr_device, pending.work));
 }

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/sched.h>
 
+#include "base/clock.h"
 #include "base/ulp.h"
 #include "capture/attributes.h"
+#include "capture/shared_queue.h"
 #include "capture/syndrome.h"
 #include "capture/teardown.h"
 #include "device/device.h"
-#include "main.h"
 #include "record/stack.h"
 
 /* An older QP that is in ERR this soon may be midway through a clean close. */
@@ -39,17 +40,17 @@ enum qperr_step qperr_teardown_step(struct qperr_record *rec, const struct ib_qp
 
 static bool claim_first_step(struct qperr_record *rec)
 {
-	struct qperr_ending *ending = &rec->facts.ending;
+	struct qperr_teardown *teardown = &rec->facts.teardown;
 	unsigned long flags;
 	bool first;
 
 	if (!qperr_record_lock(rec, flags))
 		return false;
-	first = !ending->time;
-	rec->teardown_raced = !first;
+	first = !teardown->time;
+	rec->teardown.raced = !first;
 	if (first) {
-		ending->time = qperr_now();
-		memcpy(ending->task, current->comm, sizeof(ending->task) - 1);
+		teardown->time = qperr_now();
+		memcpy(teardown->task, current->comm, sizeof(teardown->task) - 1);
 	}
 	qperr_record_unlock(rec, flags);
 	return first;
@@ -66,28 +67,28 @@ static bool entered_err_unasked(struct qperr_record *rec, u8 state)
 	struct qperr_facts *facts = &rec->facts;
 
 	/* A second step that overtook our query has put the QP there itself. */
-	if (state != IB_QPS_ERR || rec->teardown_raced)
+	if (state != IB_QPS_ERR || rec->teardown.raced)
 		return false;
 	if (qperr_has_note(facts, QPERR_NOTE_ADOPTED) && !facts->id &&
-	    facts->ending.time - facts->created < CLOSING_AT_LOAD_NS) {
+	    facts->teardown.time - facts->created < CLOSING_AT_LOAD_NS) {
 		facts->notes |= BIT(QPERR_NOTE_CLOSING_AT_LOAD);
 		return false;
 	}
 	return true;
 }
 
-/* With the lock held. */
 static void judge(struct qperr_record *rec, const struct evidence *evidence)
 {
 	struct qperr_facts *facts = &rec->facts;
-	struct qperr_cause cause = { .time = facts->ending.time, .found = true };
-	struct qperr_teardown teardown = {
+	struct qperr_cause cause = { .time = facts->teardown.time, .found = true };
+	struct qperr_teardown_evidence teardown = {
 		.in_error = entered_err_unasked(rec, evidence->state),
 		.iwarp = qperr_device_is_iwarp(rec->dev),
 		.connected = rec->connected,
 		.recovery_stack = is_recovery(rec, &evidence->meaning),
 	};
 
+	lockdep_assert_held(&rec->lock);
 	if (evidence->wants_stack && !evidence->stack)
 		facts->notes |= BIT(QPERR_NOTE_NO_STACK);
 	if (evidence->meaning.device_leaving)
@@ -108,6 +109,21 @@ static bool is_routine_for_process(struct qperr_record *rec, u8 state)
 	       !qperr_record_has_failed(rec);
 }
 
+/* Not inlined, so that the sample is off the stack before the driver runs. */
+static noinline u8 query_state(struct qperr_record *rec, struct ib_qp *qp)
+{
+	struct qperr_sample sample;
+
+	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD)
+		return QPERR_STATE_UNKNOWN;
+	if (!qperr_query_driver(rec, qp, QPERR_QUERY_OWNER, &sample)) {
+		qperr_record_note(rec, sample.why_none);
+		return QPERR_STATE_UNKNOWN;
+	}
+	qperr_capture_last_sample(rec, qp->device, &sample);
+	return sample.attr.qp_state;
+}
+
 static void first_step(struct qperr_record *rec, struct ib_qp *qp)
 {
 	struct evidence evidence = { .state = QPERR_STATE_UNKNOWN };
@@ -116,30 +132,30 @@ static void first_step(struct qperr_record *rec, struct ib_qp *qp)
 	qperr_queue_errors_deliver(rec->dev);
 	/* One that never got past INIT has nothing to tell, and is not worth a command. */
 	if (READ_ONCE(rec->connected))
-		evidence.state = qperr_capture_query(rec, qp);
+		evidence.state = query_state(rec, qp);
 	evidence.wants_stack = !is_routine_for_process(rec, evidence.state);
 	if (evidence.wants_stack)
 		evidence.stack = qperr_stack_take(&evidence.meaning);
 
 	if (qperr_record_lock(rec, flags)) {
 		judge(rec, &evidence);
-		swap(rec->stack, evidence.stack);
+		swap(rec->teardown.stack, evidence.stack);
 		qperr_record_unlock(rec, flags);
 	}
 	qperr_stack_put(evidence.stack);
 }
 
-static void expire(struct qperr_record *rec)
+static void mark_destroying(struct qperr_record *rec)
 {
 	unsigned long flags;
 
 	if (!qperr_record_lock(rec, flags))
 		return;
-	WRITE_ONCE(rec->expiring, true);
+	WRITE_ONCE(rec->teardown.destroying, true);
 	/* The files of a process that exits are closed by that process. */
 	if (rec->facts.owner.user && current->flags & PF_EXITING) {
 		rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
-		rec->facts.ending.exit_signal = current->exit_code & 0x7f;
+		rec->facts.teardown.exit_signal = current->exit_code & 0x7f;
 	}
 	qperr_record_unlock(rec, flags);
 }
@@ -148,12 +164,13 @@ bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr
 {
 	bool first = claim_first_step(rec);
 
+	might_sleep();
 	if (first)
 		first_step(rec, qp);
 	if (qperr_record_has_failed(rec))
-		qperr_syndrome_read(rec);
+		qperr_syndrome_read(rec, QPERR_QUERY_OWNER);
 	if (step != QPERR_STEP_STOP)
-		expire(rec);
+		mark_destroying(rec);
 	return first;
 }
 
@@ -164,8 +181,9 @@ void qperr_teardown_refused(struct qperr_record *rec, bool was_first)
 
 	if (!qperr_record_lock(rec, flags))
 		return;
-	WRITE_ONCE(rec->expiring, false);
-	if (was_first && !rec->facts.id && !rec->teardown_raced)
-		rec->facts.ending = (struct qperr_ending){ .queried_state = QPERR_STATE_UNKNOWN };
+	WRITE_ONCE(rec->teardown.destroying, false);
+	if (was_first && !rec->facts.id && !rec->teardown.raced)
+		rec->facts.teardown =
+			(struct qperr_teardown){ .queried_state = QPERR_STATE_UNKNOWN };
 	qperr_record_unlock(rec, flags);
 }

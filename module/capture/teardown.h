@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Failed or closed? Judged once, at the first step of a QP's teardown. All of this sleeps. */
+/* Failed or closed? Judged once, at the first step of a QP's teardown. */
 #ifndef RDMA_QPERR_CAPTURE_TEARDOWN_H
 #define RDMA_QPERR_CAPTURE_TEARDOWN_H
 

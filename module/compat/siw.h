@@ -6,7 +6,6 @@
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
-#include "base/facts.h"
 #include "compat/features.h"
 
 /* The header as it is on the wire (RFC 5040 section 4.8), which is how siw keeps it. */
@@ -37,7 +36,7 @@ static inline size_t qperr_siw_qp_size(const struct ib_qp *qp)
 }
 
 /* From the end: the send side comes first in the QP, and holds copies of small payloads. */
-static inline bool qperr_siw_read_terminate(const struct ib_qp *qp, struct qperr_terminate *found)
+static inline bool qperr_siw_read_terminate(const struct ib_qp *qp, u8 *layer, u8 *type, u8 *code)
 {
 	const struct qperr_terminate_header *header;
 	size_t at = round_down(qperr_siw_qp_size(qp) - sizeof(*header), 4);
@@ -47,9 +46,9 @@ static inline bool qperr_siw_read_terminate(const struct ib_qp *qp, struct qperr
 		if (header->rdmap_control == QPERR_RDMAP_V1_TERMINATE && !header->offset &&
 		    header->queue == cpu_to_be32(QPERR_DDP_TERMINATE_QUEUE) &&
 		    header->sequence == cpu_to_be32(1)) {
-			found->layer = header->layer;
-			found->type = header->type;
-			found->code = header->code;
+			*layer = header->layer;
+			*type = header->type;
+			*code = header->code;
 			return true;
 		}
 	}

@@ -2,31 +2,13 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "base/clock.h"
 #include "device/device.h"
-#include "hooks/restrack.h"
-#include "main.h"
 
 #define MAX_REMOVED_DEVICES 64
 
 DEFINE_MUTEX(qperr_devices_mutex); /* see device.h */
 LIST_HEAD(qperr_devices);
-
-static const char *driver_name(struct ib_device *ibdev)
-{
-	static const char *const names[] = {
-		[RDMA_DRIVER_MLX5] = "mlx5",	   [RDMA_DRIVER_MLX4] = "mlx4",
-		[RDMA_DRIVER_CXGB4] = "cxgb4",	   [RDMA_DRIVER_MTHCA] = "mthca",
-		[RDMA_DRIVER_BNXT_RE] = "bnxt_re", [RDMA_DRIVER_OCRDMA] = "ocrdma",
-		[RDMA_DRIVER_HNS] = "hns",	   [RDMA_DRIVER_QEDR] = "qedr",
-		[RDMA_DRIVER_RXE] = "rxe",	   [RDMA_DRIVER_HFI1] = "hfi1",
-		[RDMA_DRIVER_EFA] = "efa",	   [RDMA_DRIVER_SIW] = "siw",
-	};
-	unsigned int id = ibdev->ops.driver_id;
-
-	if (id < ARRAY_SIZE(names) && names[id])
-		return names[id];
-	return ibdev->ops.owner ? ibdev->ops.owner->name : "";
-}
 
 static u8 first_port_protocol(struct ib_device *ibdev)
 {
@@ -39,28 +21,29 @@ static u8 first_port_protocol(struct ib_device *ibdev)
 	return rdma_protocol_ib(ibdev, port) ? RDMA_PROTOCOL_IB : U8_MAX;
 }
 
-static struct qperr_device *create(struct ib_device *ibdev)
+static struct qperr_device *create_device(struct ib_device *ibdev,
+					  void (*init_work)(struct qperr_device *dev))
 {
+	const char *module = ibdev->ops.owner ? ibdev->ops.owner->name : "";
 	struct qperr_device *dev = kvzalloc(sizeof(*dev), GFP_KERNEL | __GFP_NOWARN);
 
 	if (!dev)
 		return NULL;
 	kref_init(&dev->refs);
-	strscpy(dev->driver, driver_name(ibdev), sizeof(dev->driver));
+	dev->driver = qperr_driver_find(ibdev->ops.driver_id);
+	strscpy(dev->driver_name, dev->driver->name ?: module, sizeof(dev->driver_name));
 	strscpy(dev->first_name, dev_name(&ibdev->dev), sizeof(dev->first_name));
 	dev->guid = ibdev->node_guid;
 	dev->driver_id = ibdev->ops.driver_id;
 	dev->protocol = first_port_protocol(ibdev);
-	dev->soft = dev->driver_id == RDMA_DRIVER_RXE || dev->driver_id == RDMA_DRIVER_SIW;
 	raw_spin_lock_init(&dev->name_lock);
-	xa_init(&dev->files);
-	xa_init(&dev->live);
-	INIT_LIST_HEAD(&dev->awaiting_file);
-	INIT_WORK(&dev->adopt_work, qperr_adopt_walk);
-	INIT_DELAYED_WORK(&dev->recheck_work, qperr_adopt_recheck);
-	qperr_query_gate_init(&dev->gate);
-	qperr_queue_errors_init(&dev->queue_errors);
-	qperr_log_init(&dev->log);
+	xa_init(&dev->files.by_qpn);
+	xa_init(&dev->live.by_qpn);
+	INIT_LIST_HEAD(&dev->files.waiting);
+	qperr_query_limit_init(&dev->query_limit);
+	qperr_pending_init(&dev->pending);
+	qperr_device_events_init(&dev->events);
+	init_work(dev);
 	list_add_tail_rcu(&dev->link, &qperr_devices);
 	return dev;
 }
@@ -89,15 +72,18 @@ static struct qperr_device *find_removed(struct ib_device *ibdev)
 }
 
 /* From here on, hooks find the device. */
-struct qperr_device *qperr_device_claim(struct ib_device *ibdev)
+struct qperr_device *qperr_device_claim(struct ib_device *ibdev,
+					void (*init_work)(struct qperr_device *dev))
 {
-	struct qperr_device *dev = find_removed(ibdev) ?: create(ibdev);
+	struct qperr_device *dev;
 
+	lockdep_assert_held(&qperr_devices_mutex);
+	dev = find_removed(ibdev) ?: create_device(ibdev, init_work);
 	if (!dev)
 		return NULL;
 	qperr_device_take_name(dev, ibdev);
-	qperr_query_gate_reopen(&dev->gate);
-	dev->blind_spot = NULL;
+	qperr_query_limit_reopen(&dev->query_limit);
+	dev->verbs.blind_spot = NULL;
 	dev->added = qperr_now();
 	/* Pairs with qperr_device_find(). */
 	smp_store_release(&dev->ibdev, ibdev);
@@ -128,6 +114,7 @@ static void forget_oldest_removed(void)
 
 void qperr_device_release(struct qperr_device *dev)
 {
+	lockdep_assert_held(&qperr_devices_mutex);
 	forget_oldest_removed();
 	WRITE_ONCE(dev->ibdev, NULL);
 	/* A hook that is adding a record sees this, or our caller's sweep sees its record. */
@@ -197,6 +184,7 @@ void qperr_device_take_name(struct qperr_device *dev, struct ib_device *ibdev)
 {
 	const char *name = dev_name(&ibdev->dev);
 
+	lockdep_assert_held(&qperr_devices_mutex);
 	if (entry_name_is_taken(dev, name))
 		snprintf(dev->entry_name, sizeof(dev->entry_name), "%s@%u", name, ibdev->index);
 	else

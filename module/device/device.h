@@ -4,11 +4,13 @@
 #define RDMA_QPERR_DEVICE_DEVICE_H
 
 #include <linux/kref.h>
+#include <linux/llist.h>
 #include <linux/xarray.h>
 #include <rdma/ib_verbs.h>
 
-#include "capture/shared_queue.h"
+#include "base/drivers.h"
 #include "device/events.h"
+#include "device/pending.h"
 #include "device/query_limit.h"
 
 struct rdma_qperr_provider;
@@ -37,18 +39,19 @@ struct qperr_log_budget {
 	unsigned int lines;
 };
 
+/* Each inner struct belongs to the file of its name. */
 struct qperr_device {
 	struct kref refs;
 	struct rcu_head rcu;
 	struct list_head link; /* RCU; changed under qperr_devices_mutex */
 
 	/* Fixed. */
-	char driver[24];
+	const struct qperr_driver *driver;
+	char driver_name[24];
 	char first_name[IB_DEVICE_NAME_MAX];
 	__be64 guid;
 	enum rdma_driver_id driver_id;
 	u8 protocol; /* of the first port; enum rdma_protocol_type, or U8_MAX for others */
-	bool soft;
 
 	raw_spinlock_t name_lock;
 	char name[IB_DEVICE_NAME_MAX];
@@ -56,27 +59,49 @@ struct qperr_device {
 	/* Changed under qperr_devices_mutex. */
 	struct ib_device *ibdev; /* NULL once removed */
 	char entry_name[IB_DEVICE_NAME_MAX + 12]; /* in debugfs and sysfs */
-	bool wrapped;
-	const char *blind_spot; /* why QPs go unseen, or NULL */
-	int provider_error;
-	void *provider_context;
-	struct rdma_qperr_provider __rcu *provider;
+	u64 added;
+	struct {
+		const char *blind_spot; /* why QPs go unseen, or NULL */
+		bool wrapped;
+	} verbs;
+	struct {
+		struct rdma_qperr_provider *ops;
+		void *context;
+		int error;
+		atomic_t callers; /* and one more while it is attached */
+	} provider;
+	struct {
+		struct work_struct adopt_work;
+		struct delayed_work recheck_work;
+	} restrack;
 
 	/* Under qperr_worker_mutex. */
-	struct dentry *directory;
-	struct device *sysfs;
-	struct xarray files;
-	struct list_head awaiting_file;
-	unsigned int live_files;
-	struct qperr_log_budget log_budgets[2]; /* by qperr_owner.user */
+	struct {
+		struct dentry *directory;
+	} debugfs;
+	struct {
+		struct device *device;
+	} sysfs;
+	struct {
+		struct xarray by_qpn;
+		struct list_head waiting;
+		unsigned int live_count;
+	} files;
+	struct {
+		struct qperr_log_budget budgets[2]; /* by qperr_owner.user */
+	} announce;
 
-	u64 added;
-	struct xarray live;
-	struct work_struct adopt_work;
-	struct delayed_work recheck_work;
-	struct qperr_query_gate gate;
-	struct qperr_queue_errors queue_errors;
-	struct qperr_log log;
+	/* These have locks of their own, or need none. */
+	struct {
+		struct xarray by_qpn;
+	} live;
+	struct {
+		struct llist_head requests;
+		struct work_struct work;
+	} syndrome;
+	struct qperr_query_limit query_limit;
+	struct qperr_pending pending;
+	struct qperr_device_events events;
 	atomic_long_t counters[QPERR_COUNTERS];
 };
 
@@ -84,8 +109,9 @@ struct qperr_device {
 extern struct mutex qperr_devices_mutex;
 extern struct list_head qperr_devices;
 
-/* With qperr_devices_mutex held. */
-struct qperr_device *qperr_device_claim(struct ib_device *ibdev);
+/* @init_work is called for a device that is new, before anybody can find it. */
+struct qperr_device *qperr_device_claim(struct ib_device *ibdev,
+					void (*init_work)(struct qperr_device *dev));
 void qperr_device_release(struct qperr_device *dev);
 void qperr_device_take_name(struct qperr_device *dev, struct ib_device *ibdev);
 

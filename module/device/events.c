@@ -1,31 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "device/device.h"
 #include "device/events.h"
-#include "main.h"
-#include "record/fold.h"
 
-struct qperr_log qperr_deviceless_log = {
-	.lock = __RAW_SPIN_LOCK_UNLOCKED(qperr_deviceless_log.lock),
+struct qperr_device_events qperr_deviceless_events = {
+	.lock = __RAW_SPIN_LOCK_UNLOCKED(qperr_deviceless_events.lock),
 };
 
-void qperr_log_init(struct qperr_log *log)
+void qperr_device_events_init(struct qperr_device_events *events)
 {
-	raw_spin_lock_init(&log->lock);
+	raw_spin_lock_init(&events->lock);
 }
 
-static int ring_for(const struct qperr_log_entry *entry)
+static int ring_for(const struct qperr_device_event *entry)
 {
-	if (entry->kind == QPERR_LOG_QUEUE_ERROR)
-		return QPERR_LOG_USER;
-	if (entry->kind != QPERR_LOG_CM_EVENT && entry->kind != QPERR_LOG_REJECT_SENT)
-		return QPERR_LOG_DEVICE;
-	return entry->who.user ? QPERR_LOG_USER : QPERR_LOG_KERNEL;
+	if (entry->kind == QPERR_DEV_EV_QUEUE_ERROR)
+		return QPERR_EVENTS_USER;
+	if (entry->kind != QPERR_DEV_EV_CM_EVENT && entry->kind != QPERR_DEV_EV_REJECT_SENT)
+		return QPERR_EVENTS_DEVICE;
+	return entry->who.user ? QPERR_EVENTS_USER : QPERR_EVENTS_KERNEL;
 }
 
-static bool repeats(const struct qperr_log_entry *old, const struct qperr_log_entry *entry)
+static bool repeats(const struct qperr_device_event *old, const struct qperr_device_event *entry)
 {
 	/* The service is named by our port when we refuse, and by the peer's when we call. */
-	bool same_service = entry->kind == QPERR_LOG_REJECT_SENT ?
+	bool same_service = entry->kind == QPERR_DEV_EV_REJECT_SENT ?
 				    old->local.port == entry->local.port :
 				    old->peer.port == entry->peer.port;
 
@@ -37,11 +36,11 @@ static bool repeats(const struct qperr_log_entry *old, const struct qperr_log_en
 	       !memcmp(old->reject.data, entry->reject.data, sizeof(old->reject.data));
 }
 
-static bool fold(struct qperr_log_entry *entries, const struct qperr_log_entry *entry)
+static bool fold(struct qperr_device_event *entries, const struct qperr_device_event *entry)
 {
-	struct qperr_log_entry *old;
+	struct qperr_device_event *old;
 
-	for (old = entries; old < entries + QPERR_LOG_RING_SIZE; old++) {
+	for (old = entries; old < entries + QPERR_EVENTS_RING_SIZE; old++) {
 		if (repeats(old, entry)) {
 			old->repeats++;
 			old->last_repeat = entry->time;
@@ -51,36 +50,37 @@ static bool fold(struct qperr_log_entry *entries, const struct qperr_log_entry *
 	return false;
 }
 
-void qperr_log_add(struct qperr_device *dev, struct qperr_log_entry *entry)
+void qperr_device_events_add(struct qperr_device *dev, struct qperr_device_event *entry)
 {
-	struct qperr_log *log = dev ? &dev->log : &qperr_deviceless_log;
+	struct qperr_device_events *events = dev ? &dev->events : &qperr_deviceless_events;
 	int index = ring_for(entry);
-	typeof(log->rings[0]) *ring = &log->rings[index];
+	typeof(events->rings[0]) *ring = &events->rings[index];
 	unsigned long flags;
 
 	entry->time = qperr_now();
 	entry->last_repeat = entry->time;
 	entry->wall_offset = qperr_wall_offset();
 
-	raw_spin_lock_irqsave(&log->lock, flags);
-	if (index == QPERR_LOG_DEVICE || !fold(ring->entries, entry)) {
-		if (dev && ring->added >= QPERR_LOG_RING_SIZE)
+	raw_spin_lock_irqsave(&events->lock, flags);
+	if (index == QPERR_EVENTS_DEVICE || !fold(ring->entries, entry)) {
+		if (dev && ring->added >= QPERR_EVENTS_RING_SIZE)
 			qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
-		ring->entries[ring->added++ % QPERR_LOG_RING_SIZE] = *entry;
+		ring->entries[ring->added++ % QPERR_EVENTS_RING_SIZE] = *entry;
 	}
-	raw_spin_unlock_irqrestore(&log->lock, flags);
+	raw_spin_unlock_irqrestore(&events->lock, flags);
 }
 
-/* Copies up to QPERR_LOG_MAX_ENTRIES, in no order, and returns how many. */
-unsigned int qperr_log_copy(struct qperr_log *log, struct qperr_log_entry *out)
+/* Copies up to QPERR_EVENTS_MAX_ENTRIES, in no order, and returns how many. */
+unsigned int qperr_device_events_copy(struct qperr_device_events *events,
+				      struct qperr_device_event *out)
 {
 	unsigned int index, used, count = 0;
 
-	for (index = 0; index < QPERR_LOG_RINGS; index++) {
-		raw_spin_lock_irq(&log->lock);
-		used = min_t(u64, log->rings[index].added, QPERR_LOG_RING_SIZE);
-		memcpy(out + count, log->rings[index].entries, used * sizeof(*out));
-		raw_spin_unlock_irq(&log->lock);
+	for (index = 0; index < QPERR_EVENTS_RINGS; index++) {
+		raw_spin_lock_irq(&events->lock);
+		used = min_t(u64, events->rings[index].added, QPERR_EVENTS_RING_SIZE);
+		memcpy(out + count, events->rings[index].entries, used * sizeof(*out));
+		raw_spin_unlock_irq(&events->lock);
 		count += used;
 	}
 	return count;

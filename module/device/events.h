@@ -7,27 +7,27 @@
 
 #include "base/facts.h"
 
-#define QPERR_LOG_RING_SIZE 64
+#define QPERR_EVENTS_RING_SIZE 64
 
-enum qperr_log_kind {
-	QPERR_LOG_ADDED,
-	QPERR_LOG_REMOVED,
-	QPERR_LOG_RENAMED, /* who.name: the old name */
-	QPERR_LOG_ASYNC, /* code: enum ib_event_type */
-	QPERR_LOG_QUEUE_ERROR, /* of a CQ that no known QP uses; status: its number */
-	QPERR_LOG_CM_EVENT, /* code: enum rdma_cm_event_type */
-	QPERR_LOG_REJECT_SENT,
+enum qperr_device_event_kind {
+	QPERR_DEV_EV_ADDED,
+	QPERR_DEV_EV_REMOVED,
+	QPERR_DEV_EV_RENAMED, /* who.name: the old name */
+	QPERR_DEV_EV_ASYNC, /* code: enum ib_event_type */
+	QPERR_DEV_EV_QUEUE_ERROR, /* of a CQ that no known QP uses; status: its number */
+	QPERR_DEV_EV_CM_EVENT, /* code: enum rdma_cm_event_type */
+	QPERR_DEV_EV_REJECT_SENT,
 };
 
 /* One ring each, so that nothing pushes out what ranks above it. */
 enum {
-	QPERR_LOG_DEVICE,
-	QPERR_LOG_KERNEL,
-	QPERR_LOG_USER,
-	QPERR_LOG_RINGS
+	QPERR_EVENTS_DEVICE,
+	QPERR_EVENTS_KERNEL,
+	QPERR_EVENTS_USER,
+	QPERR_EVENTS_RINGS
 };
 
-struct qperr_log_entry {
+struct qperr_device_event {
 	u64 time;
 	u64 last_repeat;
 	s64 wall_offset;
@@ -42,25 +42,26 @@ struct qperr_log_entry {
 	u8 port;
 };
 
-struct qperr_log {
+struct qperr_device_events {
 	raw_spinlock_t lock;
 	struct {
 		u64 added;
-		struct qperr_log_entry entries[QPERR_LOG_RING_SIZE];
-	} rings[QPERR_LOG_RINGS];
+		struct qperr_device_event entries[QPERR_EVENTS_RING_SIZE];
+	} rings[QPERR_EVENTS_RINGS];
 };
 
-#define QPERR_LOG_MAX_ENTRIES (QPERR_LOG_RINGS * QPERR_LOG_RING_SIZE)
+#define QPERR_EVENTS_MAX_ENTRIES (QPERR_EVENTS_RINGS * QPERR_EVENTS_RING_SIZE)
 
 struct qperr_device;
 
 /* Connections that failed before they had a device. */
-extern struct qperr_log qperr_deviceless_log;
+extern struct qperr_device_events qperr_deviceless_events;
 
-void qperr_log_init(struct qperr_log *log);
+void qperr_device_events_init(struct qperr_device_events *events);
 
 /* In any context. Stamps @entry with the time. @dev may be NULL. */
-void qperr_log_add(struct qperr_device *dev, struct qperr_log_entry *entry);
-unsigned int qperr_log_copy(struct qperr_log *log, struct qperr_log_entry *out);
+void qperr_device_events_add(struct qperr_device *dev, struct qperr_device_event *entry);
+unsigned int qperr_device_events_copy(struct qperr_device_events *events,
+				      struct qperr_device_event *out);
 
 #endif

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
-#include <linux/srcu.h>
+#include <linux/wait_bit.h>
 
 #include "device/provider.h"
 
-/* With SRCU, a hook never waits behind an unload that itself waits for slow firmware. */
-DEFINE_STATIC_SRCU(provider_srcu);
 static LIST_HEAD(providers);
 
 static struct rdma_qperr_provider *find_provider(enum rdma_driver_id driver_id)
@@ -24,38 +22,49 @@ void qperr_provider_attach(struct qperr_device *dev)
 	struct rdma_qperr_provider *provider = find_provider(dev->driver_id);
 	void *context;
 
+	lockdep_assert_held(&qperr_devices_mutex);
 	if (!provider)
 		return;
 	context = provider->attach(dev->ibdev, dev);
-	WRITE_ONCE(dev->provider_error, PTR_ERR_OR_ZERO(context));
+	WRITE_ONCE(dev->provider.error, PTR_ERR_OR_ZERO(context));
 	if (IS_ERR(context))
 		return;
-	dev->provider_context = context;
-	rcu_assign_pointer(dev->provider, provider);
+	dev->provider.context = context;
+	WRITE_ONCE(dev->provider.ops, provider);
+	atomic_set_release(&dev->provider.callers, 1);
 }
 
 void qperr_provider_detach(struct qperr_device *dev)
 {
-	struct rdma_qperr_provider *provider;
+	struct rdma_qperr_provider *provider = dev->provider.ops;
 
-	WRITE_ONCE(dev->provider_error, 0);
-	provider = rcu_replace_pointer(dev->provider, NULL, lockdep_is_held(&qperr_devices_mutex));
+	lockdep_assert_held(&qperr_devices_mutex);
+	WRITE_ONCE(dev->provider.error, 0);
 	if (!provider)
 		return;
-	synchronize_srcu(&provider_srcu);
-	provider->detach(dev->provider_context);
+	WRITE_ONCE(dev->provider.ops, NULL);
+	qperr_provider_put(dev);
+	wait_var_event(&dev->provider.callers, !atomic_read(&dev->provider.callers));
+	provider->detach(dev->provider.context);
 }
 
-struct rdma_qperr_provider *qperr_provider_enter(struct qperr_device *dev, int *cookie)
-	__acquires(&provider_srcu)
+/* Counted for each device, so that a call which hangs in one adapter holds up no other. */
+struct rdma_qperr_provider *qperr_provider_get(struct qperr_device *dev)
 {
-	*cookie = srcu_read_lock(&provider_srcu);
-	return srcu_dereference(dev->provider, &provider_srcu);
+	struct rdma_qperr_provider *provider;
+
+	if (!atomic_inc_not_zero(&dev->provider.callers))
+		return NULL;
+	provider = READ_ONCE(dev->provider.ops);
+	if (!provider)
+		qperr_provider_put(dev);
+	return provider;
 }
 
-void qperr_provider_exit(int cookie) __releases(&provider_srcu)
+void qperr_provider_put(struct qperr_device *dev)
 {
-	srcu_read_unlock(&provider_srcu, cookie);
+	if (atomic_dec_and_test(&dev->provider.callers))
+		wake_up_var(&dev->provider.callers);
 }
 
 static void on_devices_of(const struct rdma_qperr_provider *provider,

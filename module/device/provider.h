@@ -6,12 +6,11 @@
 #include "device/device.h"
 #include "rdma_qperr_provider.h"
 
-/* With qperr_devices_mutex held. */
 void qperr_provider_attach(struct qperr_device *dev);
 void qperr_provider_detach(struct qperr_device *dev);
 
-/* Returns NULL if the device has no provider; qperr_provider_exit() is needed either way. */
-struct rdma_qperr_provider *qperr_provider_enter(struct qperr_device *dev, int *cookie);
-void qperr_provider_exit(int cookie);
+/* Returns NULL if the device has no provider. Otherwise it stays attached until the put. */
+struct rdma_qperr_provider *qperr_provider_get(struct qperr_device *dev);
+void qperr_provider_put(struct qperr_device *dev);
 
 #endif

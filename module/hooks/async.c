@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "capture/errors.h"
 #include "compat/compat.h"
 #include "device/device.h"
 #include "hooks/async.h"
-#include "main.h"
 #include "probe/by_address.h"
 #include "record/live.h"
 
@@ -16,9 +16,9 @@ static void queue_error(struct ib_device *ibdev, const void *queue, enum ib_even
 	if (!dev)
 		return;
 	/* The soft drivers raise this for nothing else. */
-	if (type == IB_EVENT_CQ_ERR && dev->soft)
+	if (type == IB_EVENT_CQ_ERR && dev->driver->software)
 		error.fault.fault = RDMA_QPERR_CQ_OVERRUN;
-	qperr_queue_errors_add(dev, &error);
+	qperr_pending_add(dev, &error);
 	qperr_device_put(dev);
 }
 
@@ -80,7 +80,7 @@ static int on_async_handler(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
-void qperr_learn_async_handler(const void *function)
+void qperr_async_watch_handler(const void *function)
 {
-	qperr_learn(function, on_async_handler);
+	qperr_by_address_add(function, on_async_handler);
 }

@@ -6,7 +6,7 @@
 #include <rdma/ib_verbs.h>
 
 /* In any context. The first is for a callback that takes a struct ib_event first. */
-void qperr_learn_async_handler(const void *function);
+void qperr_async_watch_handler(const void *function);
 void qperr_async_cq_error(struct ib_cq *cq);
 
 #endif

@@ -6,8 +6,8 @@
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
+#include "hooks/tables.h"
 #include "probe/by_address.h"
-#include "probe/hook.h"
 #include "record/cm_ids.h"
 
 /* Gives an event the name that rdma_cm has for it. Returns false if it has none. */
@@ -53,7 +53,7 @@ static int on_handler(struct kprobe *probe, struct pt_regs *regs)
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	rec = qperr_binding_find((void *)qperr_argument(regs, 0));
+	rec = qperr_cm_id_find((void *)qperr_argument(regs, 0));
 	if (rec && translate((void *)qperr_argument(regs, 1), &event))
 		qperr_capture_cm_event(rec, &event);
 	rcu_read_unlock();
@@ -71,7 +71,7 @@ static bool is_rdma_cm_handler(const void *handler)
 /* The worker attaches the probe, so the sooner we know the handler, the better. */
 static int on_create_id(struct kprobe *probe, struct pt_regs *regs)
 {
-	qperr_learn((void *)qperr_argument(regs, 1), on_handler);
+	qperr_by_address_add((void *)qperr_argument(regs, 1), on_handler);
 	return 0;
 }
 
@@ -80,11 +80,11 @@ static void handshake(const struct ib_cm_id *id, u32 qpn, enum qperr_role role)
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	rec = qperr_binding_by_number(id->device, qpn, false);
+	rec = qperr_cm_id_named_qp(id->device, qpn, false);
 	/* rdma_cm makes the same calls, for a QP that it has bound already. */
-	if (rec && !qperr_binding_exists(rec)) {
-		qperr_learn(id->cm_handler, on_handler);
-		qperr_binding_set(id, rec);
+	if (rec && !qperr_cm_id_is_bound(rec)) {
+		qperr_by_address_add(id->cm_handler, on_handler);
+		qperr_cm_id_bind(id, rec);
 		qperr_capture_handshake(rec, role, NULL, 0);
 	}
 	rcu_read_unlock();
@@ -98,7 +98,7 @@ static int on_request(struct kprobe *probe, struct pt_regs *regs)
 
 	handshake(id, param->qp_num, QPERR_ROLE_CLIENT);
 	rcu_read_lock();
-	rec = qperr_binding_find(id);
+	rec = qperr_cm_id_find(id);
 	if (rec && param->primary_path)
 		qperr_capture_gids(rec, &param->primary_path->sgid, &param->primary_path->dgid);
 	rcu_read_unlock();
@@ -116,8 +116,8 @@ static int on_reply(struct kprobe *probe, struct pt_regs *regs)
 static int on_reject(struct kprobe *probe, struct pt_regs *regs)
 {
 	const struct ib_cm_id *id = (void *)qperr_argument(regs, 0);
-	struct qperr_log_entry entry = {
-		.kind = QPERR_LOG_REJECT_SENT,
+	struct qperr_device_event entry = {
+		.kind = QPERR_DEV_EV_REJECT_SENT,
 		.status = qperr_argument(regs, 1),
 	};
 	struct qperr_record *rec;
@@ -126,13 +126,13 @@ static int on_reject(struct kprobe *probe, struct pt_regs *regs)
 	qperr_reject_fill(&entry.reject, entry.status, (void *)qperr_argument(regs, 4),
 			  (u8)qperr_argument(regs, 5), true);
 	rcu_read_lock();
-	rec = qperr_binding_find(id);
+	rec = qperr_cm_id_find(id);
 	if (rec) {
 		qperr_capture_reject_sent(rec, &entry.reject);
 	} else if (!is_rdma_cm_handler(id->cm_handler)) {
 		dev = qperr_device_find(id->device);
 		qperr_owner_from_function(&entry.who, id->cm_handler);
-		qperr_log_add(dev, &entry);
+		qperr_device_events_add(dev, &entry);
 		qperr_device_put(dev);
 	}
 	rcu_read_unlock();
@@ -141,7 +141,7 @@ static int on_reject(struct kprobe *probe, struct pt_regs *regs)
 
 static int on_destroy_id(struct kprobe *probe, struct pt_regs *regs)
 {
-	qperr_binding_drop_id((void *)qperr_argument(regs, 0));
+	qperr_cm_id_unbind((void *)qperr_argument(regs, 0));
 	return 0;
 }
 
@@ -150,7 +150,7 @@ static int on_disconnect(struct kprobe *probe, struct pt_regs *regs)
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	rec = qperr_binding_find((void *)qperr_argument(regs, 0));
+	rec = qperr_cm_id_find((void *)qperr_argument(regs, 0));
 	if (rec)
 		qperr_capture_disconnect(rec);
 	rcu_read_unlock();

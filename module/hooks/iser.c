@@ -3,7 +3,7 @@
 #include "capture/connection.h"
 #include "compat/compat.h"
 #include "compat/iser.h"
-#include "probe/hook.h"
+#include "hooks/tables.h"
 #include "record/live.h"
 
 static int on_send_control(struct kprobe *probe, struct pt_regs *regs)

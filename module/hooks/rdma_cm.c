@@ -7,9 +7,8 @@
 #include "capture/owner.h"
 #include "compat/compat.h"
 #include "device/device.h"
-#include "probe/hook.h"
+#include "hooks/tables.h"
 #include "record/cm_ids.h"
-#include "record/handshake.h"
 #include "record/live.h"
 
 /* Private to rdma_cm. It begins with its struct rdma_cm_id. */
@@ -23,16 +22,16 @@ static const struct rdma_cm_id *public_id(const struct rdma_id_private *id_priv)
 /* Under rcu_read_lock(). */
 static struct qperr_record *record_of(const struct rdma_cm_id *id)
 {
-	struct qperr_record *rec = qperr_binding_find(id);
+	struct qperr_record *rec = qperr_cm_id_find(id);
 
 	if (rec || !id->qp)
 		return rec;
 	/* id->qp can dangle, but not onto a QP that is older than we are. */
 	rec = qperr_live_by_qp(id->qp);
-	if (!rec || READ_ONCE(rec->cm_id) ||
+	if (!rec || READ_ONCE(rec->cm.id) ||
 	    !(READ_ONCE(rec->facts.notes) & BIT(QPERR_NOTE_ADOPTED)))
 		return NULL;
-	qperr_binding_set(id, rec);
+	qperr_cm_id_bind(id, rec);
 	qperr_capture_addresses(rec, &id->route.addr);
 	return rec;
 }
@@ -64,7 +63,7 @@ static struct qperr_device *device_of(const struct rdma_cm_id *id)
 }
 
 /* Under rcu_read_lock(). @caller is the process, if this runs in it. */
-static void log_without_qp(const struct rdma_cm_id *id, struct qperr_log_entry *entry,
+static void log_without_qp(const struct rdma_cm_id *id, struct qperr_device_event *entry,
 			   struct task_struct *caller)
 {
 	struct qperr_device *dev = device_of(id);
@@ -79,14 +78,14 @@ static void log_without_qp(const struct rdma_cm_id *id, struct qperr_log_entry *
 	}
 	qperr_address_from_socket(&entry->local, &id->route.addr.src_addr);
 	qperr_address_from_socket(&entry->peer, &id->route.addr.dst_addr);
-	qperr_log_add(dev, entry);
+	qperr_device_events_add(dev, entry);
 	qperr_device_put(dev);
 }
 
 static void log_event(const struct rdma_cm_id *id, const struct qperr_cm_event *event)
 {
-	struct qperr_log_entry entry = {
-		.kind = QPERR_LOG_CM_EVENT,
+	struct qperr_device_event entry = {
+		.kind = QPERR_DEV_EV_CM_EVENT,
 		.code = event->type,
 		.status = event->status,
 	};
@@ -134,7 +133,7 @@ static void on_qp_create(void *unused, const struct rdma_id_private *id_priv,
 		return;
 	rcu_read_lock();
 	rec = qperr_live_by_qp(id->qp);
-	qperr_binding_set(id, rec);
+	qperr_cm_id_bind(id, rec);
 	if (rec)
 		qperr_capture_addresses(rec, &id->route.addr);
 	rcu_read_unlock();
@@ -144,7 +143,7 @@ static void on_id_destroy(void *unused, const struct rdma_id_private *id_priv)
 {
 	struct qperr_handshake handshake;
 
-	qperr_binding_drop_id(id_priv);
+	qperr_cm_id_unbind(id_priv);
 	qperr_handshake_take(id_priv, &handshake);
 }
 
@@ -155,9 +154,9 @@ static struct qperr_record *bind_call(const struct rdma_cm_id *id,
 	struct qperr_record *rec = record_of(id);
 
 	if (!rec && !id->qp && param) {
-		rec = qperr_binding_by_number(id->device, param->qp_num,
-					      !(current->flags & PF_KTHREAD));
-		qperr_binding_set(id, rec);
+		rec = qperr_cm_id_named_qp(id->device, param->qp_num,
+					   !(current->flags & PF_KTHREAD));
+		qperr_cm_id_bind(id, rec);
 	}
 	if (rec)
 		qperr_capture_addresses(rec, &id->route.addr);
@@ -208,7 +207,7 @@ static int on_connect_return(struct kretprobe_instance *instance, struct pt_regs
 		return 0;
 	memcpy(&id, instance->data, sizeof(id));
 	rcu_read_lock();
-	rec = qperr_binding_find(id);
+	rec = qperr_cm_id_find(id);
 	if (rec)
 		qperr_capture_connect_refused(rec, err);
 	rcu_read_unlock();
@@ -218,7 +217,7 @@ static int on_connect_return(struct kretprobe_instance *instance, struct pt_regs
 static int on_reject(struct kprobe *probe, struct pt_regs *regs)
 {
 	const struct rdma_cm_id *id = (void *)qperr_argument(regs, 0);
-	struct qperr_log_entry entry = { .kind = QPERR_LOG_REJECT_SENT };
+	struct qperr_device_event entry = { .kind = QPERR_DEV_EV_REJECT_SENT };
 	struct qperr_record *rec;
 
 	/* A process can make this call on an id with nothing to reject. */

@@ -6,13 +6,13 @@
 #include <linux/sched/task.h>
 #include <linux/uaccess.h>
 
+#include "base/workqueue.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
 #include "compat/restrack.h"
 #include "device/device.h"
 #include "hooks/async.h"
 #include "hooks/restrack.h"
-#include "main.h"
 #include "probe/by_address.h"
 #include "record/live.h"
 
@@ -52,7 +52,7 @@ static void copy_cq_depth(const struct rdma_restrack_entry *res, void *depth)
 	const struct ib_cq *cq = container_of(res, struct ib_cq, res);
 
 	*(u32 *)depth = cq->cqe;
-	qperr_learn_async_handler(cq->event_handler);
+	qperr_async_watch_handler(cq->event_handler);
 }
 
 static void read_cq(struct ib_device *ibdev, const struct ib_cq *cq, u32 *depth)
@@ -74,7 +74,7 @@ static void copy_qp(const struct ib_qp *qp, struct qperr_record *rec, struct fou
 	found->pd = qp->pd;
 	if (qp->res.user && qp->res.task)
 		found->task = get_task_struct(qp->res.task);
-	qperr_learn_async_handler(qp->event_handler);
+	qperr_async_watch_handler(qp->event_handler);
 }
 
 static bool copy_next_qp(struct xarray *table, unsigned long *id, struct qperr_record *rec,
@@ -121,21 +121,22 @@ static void end_if_gone(struct qperr_record *rec, void *ibdev)
 		return;
 	if_tracked(ibdev, RDMA_RESTRACK_QP, &qp->res, set_true, &alive);
 	/* A destroy call that we did see ends the record itself. */
-	if (!alive && !READ_ONCE(rec->expiring))
+	if (!alive && !READ_ONCE(rec->teardown.destroying))
 		qperr_capture_destroyed(rec, 0);
 }
 
-void qperr_adopt_recheck(struct work_struct *work)
+void qperr_restrack_recheck(struct work_struct *work)
 {
-	struct qperr_device *dev = container_of(work, struct qperr_device, recheck_work.work);
+	struct qperr_device *dev = container_of(work, struct qperr_device,
+						restrack.recheck_work.work);
 
 	qperr_live_for_each(dev, end_if_gone, dev->ibdev);
 }
 
 /* On the workqueue: an ib_client's add() runs with the core's locks held. */
-void qperr_adopt_walk(struct work_struct *work)
+void qperr_restrack_walk(struct work_struct *work)
 {
-	struct qperr_device *dev = container_of(work, struct qperr_device, adopt_work);
+	struct qperr_device *dev = container_of(work, struct qperr_device, restrack.adopt_work);
 	struct xarray *table = qperr_restrack_table(dev->ibdev, RDMA_RESTRACK_QP);
 	unsigned long id = 0;
 	bool more;
@@ -153,20 +154,23 @@ void qperr_adopt_walk(struct work_struct *work)
 		cond_resched();
 	} while (more && id++ < U32_MAX);
 
-	qperr_learnt_attach_now();
-	queue_delayed_work(qperr_wq, &dev->recheck_work, RECHECK_DELAY);
+	qperr_by_address_attach_now();
+	queue_delayed_work(qperr_wq, &dev->restrack.recheck_work, RECHECK_DELAY);
 }
 
-void qperr_adopt_start(struct qperr_device *dev)
+void qperr_restrack_start(struct qperr_device *dev)
 {
+	lockdep_assert_held(&qperr_devices_mutex);
 	if (qperr_restrack_table(dev->ibdev, RDMA_RESTRACK_QP))
-		queue_work(qperr_wq, &dev->adopt_work);
+		queue_work(qperr_wq, &dev->restrack.adopt_work);
 	else
-		dev->blind_spot = "this kernel's QPs cannot be listed: older ones have no record";
+		dev->verbs.blind_spot =
+			"this kernel's QPs cannot be listed: older ones have no record";
 }
 
-void qperr_adopt_stop(struct qperr_device *dev)
+void qperr_restrack_stop(struct qperr_device *dev)
 {
-	cancel_work_sync(&dev->adopt_work);
-	cancel_delayed_work_sync(&dev->recheck_work);
+	lockdep_assert_held(&qperr_devices_mutex);
+	cancel_work_sync(&dev->restrack.adopt_work);
+	cancel_delayed_work_sync(&dev->restrack.recheck_work);
 }

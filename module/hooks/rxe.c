@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Soft RoCE: its silent moves to ERR, overruns and processes' completions. */
+#include "base/clock.h"
 #include "capture/errors.h"
 #include "compat/compat.h"
 #include "compat/rxe.h"
 #include "device/device.h"
-#include "main.h"
-#include "probe/hook.h"
+#include "hooks/tables.h"
 #include "record/live.h"
 
 #define OVERRUN_MESSAGE "cq#%d %s: queue full"
@@ -56,7 +56,7 @@ static int on_error_message(struct kprobe *probe, struct pt_regs *regs)
 		return 0;
 	dev = qperr_device_find(ibdev);
 	if (dev && dev->driver_id == RDMA_DRIVER_RXE)
-		qperr_queue_errors_add(dev, &error);
+		qperr_pending_add(dev, &error);
 	qperr_device_put(dev);
 	return 0;
 }

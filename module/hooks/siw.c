@@ -2,12 +2,12 @@
 /* Soft iWARP: TERMINATE messages, overruns and processes' completions. */
 #include <rdma/siw-abi.h>
 
+#include "base/clock.h"
 #include "capture/errors.h"
 #include "compat/compat.h"
 #include "compat/siw.h"
 #include "hooks/async.h"
-#include "main.h"
-#include "probe/hook.h"
+#include "hooks/tables.h"
 #include "record/live.h"
 
 /* struct siw_qp begins with its ib_qp, and struct siw_cq with its ib_cq. */
@@ -91,7 +91,7 @@ static int on_terminate_received(struct kprobe *probe, struct pt_regs *regs)
 	struct qperr_terminate terminate = {};
 
 	/* siw too calls any other header bogus. */
-	if (qperr_siw_read_terminate(qp, &terminate))
+	if (qperr_siw_read_terminate(qp, &terminate.layer, &terminate.type, &terminate.code))
 		terminated(qp, &terminate);
 	return 0;
 }

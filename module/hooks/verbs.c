@@ -2,14 +2,16 @@
 /* No wrapper holds a lock across the driver's call: some drivers come back in for inner QPs. */
 #include <linux/srcu.h>
 
+#include "base/clock.h"
 #include "capture/attributes.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
 #include "capture/teardown.h"
 #include "compat/create_qp.h"
 #include "device/device.h"
+#include "hooks/async.h"
 #include "hooks/verbs.h"
-#include "main.h"
+#include "probe/by_address.h"
 #include "record/live.h"
 
 #define MAX_DRIVERS 64
@@ -57,6 +59,21 @@ static int wrap_poll_cq(struct ib_cq *cq, int budget, struct ib_wc *wc)
 	return polled;
 }
 
+static void watch_handlers(const struct ib_qp *qp, const struct ib_qp_init_attr *init)
+{
+	/* An XRC target's events skip the handler that the core gives every other QP. */
+	if (qp->event_handler && init->qp_type != IB_QPT_XRC_TGT)
+		qperr_async_watch_handler(qp->event_handler);
+	else
+		qperr_async_watch_handler(init->event_handler);
+	if (init->send_cq)
+		qperr_async_watch_handler(init->send_cq->event_handler);
+	if (init->recv_cq)
+		qperr_async_watch_handler(init->recv_cq->event_handler);
+	if (init->srq)
+		qperr_async_watch_handler(init->srq->event_handler);
+}
+
 static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib_qp_init_attr *init,
 					  struct ib_udata *udata)
 {
@@ -67,8 +84,13 @@ static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib
 
 	result = originals_of(ibdev)->create_qp(target, init, udata);
 	qp = qperr_created_qp(target, result);
-	if (qp)
+	if (qp) {
+		watch_handlers(qp, init);
+		/* A process can fail its first QP sooner than the worker runs. */
+		if (udata)
+			qperr_by_address_attach_now();
 		qperr_capture_created(ibdev, qp, qperr_create_pd(target), init, udata);
+	}
 	srcu_read_unlock(&sleeping_callers, cookie);
 	return result;
 }
@@ -78,7 +100,7 @@ static int watch_modify(struct qperr_record *rec, struct ib_qp *qp, struct ib_qp
 {
 	enum qperr_step step = qperr_teardown_step(rec, attr, mask);
 	bool first = step && qperr_teardown_begin(rec, qp, step);
-	u64 time = first ? READ_ONCE(rec->facts.ending.time) : qperr_now();
+	u64 time = first ? READ_ONCE(rec->facts.teardown.time) : qperr_now();
 	int err = originals_of(qp->device)->modify_qp(qp, attr, mask, udata);
 
 	qperr_capture_modified(rec, qp, attr, mask, time, err);
@@ -165,25 +187,28 @@ bool qperr_verbs_wrap(struct qperr_device *dev)
 	struct originals own = read_ops(&dev->ibdev->ops);
 	unsigned int id = dev->driver_id;
 
+	lockdep_assert_held(&qperr_devices_mutex);
 	if (id >= MAX_DRIVERS) {
-		dev->blind_spot = "its driver's id is past our table: no QP is recorded";
+		dev->verbs.blind_spot = "its driver's id is past our table: no QP is recorded";
 		return false;
 	}
 	if (driver_devices[id] && memcmp(&drivers[id], &own, sizeof(own))) {
-		dev->blind_spot = "its operations differ from its siblings': no QP is recorded";
+		dev->verbs.blind_spot =
+			"its operations differ from its siblings': no QP is recorded";
 		return false;
 	}
 	if (!driver_devices[id]++)
 		drivers[id] = own;
 	replace_ops(dev->ibdev, &own, &wrappers);
-	dev->wrapped = true;
+	dev->verbs.wrapped = true;
 	return true;
 }
 
 /* Fails while another module's wrapper is on top of ours. */
 bool qperr_verbs_unwrap(struct qperr_device *dev)
 {
-	if (!dev->wrapped)
+	lockdep_assert_held(&qperr_devices_mutex);
+	if (!dev->verbs.wrapped)
 		return true;
 	if (!replace_ops(dev->ibdev, &wrappers, &drivers[dev->driver_id]))
 		return false;
@@ -193,9 +218,10 @@ bool qperr_verbs_unwrap(struct qperr_device *dev)
 
 void qperr_verbs_forget(struct qperr_device *dev)
 {
-	if (dev->wrapped)
+	lockdep_assert_held(&qperr_devices_mutex);
+	if (dev->verbs.wrapped)
 		driver_devices[dev->driver_id]--;
-	dev->wrapped = false;
+	dev->verbs.wrapped = false;
 }
 
 void qperr_verbs_wait_for_callers(void)

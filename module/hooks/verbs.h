@@ -7,7 +7,7 @@
 
 struct qperr_device;
 
-/* With qperr_devices_mutex held. The first two return false if they could not. */
+/* The first two return false if they could not. */
 bool qperr_verbs_wrap(struct qperr_device *dev);
 bool qperr_verbs_unwrap(struct qperr_device *dev);
 void qperr_verbs_forget(struct qperr_device *dev);

@@ -1,27 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads why a QP failed from its context in the adapter. */
+#include "codes/mlx5.h"
 #include "compat/mlx5_layout.h"
 #include "mlx5/companion.h"
-
-/* The two that the vendor's own code names, in rdma-core and in UCX. */
-#define VENDOR_SYNDROME_PAGE_FAULT 0x93
-#define VENDOR_SYNDROME_PSN 0x99
-
-/* The numberings agree only up to 6, which is what misleads the driver's log line. */
-static u8 status_of(u8 syndrome)
-{
-	static const u8 statuses[] = {
-		[0x01] = IB_WC_LOC_LEN_ERR,    [0x02] = IB_WC_LOC_QP_OP_ERR,
-		[0x04] = IB_WC_LOC_PROT_ERR,   [0x05] = IB_WC_WR_FLUSH_ERR,
-		[0x06] = IB_WC_MW_BIND_ERR,    [0x10] = IB_WC_BAD_RESP_ERR,
-		[0x11] = IB_WC_LOC_ACCESS_ERR, [0x12] = IB_WC_REM_INV_REQ_ERR,
-		[0x13] = IB_WC_REM_ACCESS_ERR, [0x14] = IB_WC_REM_OP_ERR,
-		[0x15] = IB_WC_RETRY_EXC_ERR,  [0x16] = IB_WC_RNR_RETRY_EXC_ERR,
-		[0x22] = IB_WC_REM_ABORT_ERR,
-	};
-
-	return syndrome < ARRAY_SIZE(statuses) ? statuses[syndrome] : 0;
-}
 
 static void read_answer(const void *out, struct rdma_qperr_syndrome *answer)
 {
@@ -29,10 +10,9 @@ static void read_answer(const void *out, struct rdma_qperr_syndrome *answer)
 	answer->vendor_syndrome = MLX5_GET(qperr_query_out, out, vendor_error_syndrome);
 	answer->hw_type = MLX5_GET(qperr_query_out, out, hw_syndrome_type);
 	answer->hw_syndrome = MLX5_GET(qperr_query_out, out, hw_error_syndrome);
-	answer->status = status_of(answer->syndrome);
-	answer->vendor_documented = answer->status == IB_WC_REM_ABORT_ERR &&
-				    (answer->vendor_syndrome == VENDOR_SYNDROME_PAGE_FAULT ||
-				     answer->vendor_syndrome == VENDOR_SYNDROME_PSN);
+	answer->status = qperr_mlx5_syndrome_status(answer->syndrome);
+	answer->vendor_documented = qperr_mlx5_vendor_words(answer->status,
+							    answer->vendor_syndrome);
 	answer->last_acked_psn = MLX5_GET(query_qp_out, out, qpc.last_acked_psn);
 	answer->has_last_acked_psn = MLX5_GET(query_qp_out, out, qpc.st) == MLX5_QPC_ST_RC;
 }

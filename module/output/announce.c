@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "base/params.h"
+#include "base/workqueue.h"
 #include "device/device.h"
-#include "main.h"
 #include "output/announce.h"
+#include "output/causes.h"
 #include "output/module_sysfs.h"
-#include "output/reason.h"
 #include "output/sysfs.h"
-#include "record/backlog.h"
 
 /* ERR can come before the event that explains it. */
-#define VAGUE_CAUSE_WAIT (HZ / 5)
+#define BETTER_CAUSE_WAIT (HZ / 5)
 #define UEVENT_INTERVAL HZ
 #define LOG_WINDOW_NS (60ULL * NSEC_PER_SEC)
 #define LINES_PER_WINDOW 32
@@ -58,14 +58,14 @@ static void log_failure(struct qperr_record *rec)
 	static char buffer[768], name[IB_DEVICE_NAME_MAX];
 	static struct qperr_facts facts;
 	struct qperr_device *dev = rec->dev;
-	struct qperr_log_budget *budget = &dev->log_budgets[rec->facts.owner.user];
+	struct qperr_log_budget *budget = &dev->announce.budgets[rec->facts.owner.user];
 	struct qperr_text line;
 
 	qperr_record_copy_facts(rec, &facts);
 	/* The last line may have been written after the change that queued this one. */
-	if (facts.revision == rec->logged_revision)
+	if (facts.revision == rec->announce.logged_revision)
 		return;
-	rec->logged_revision = facts.revision;
+	rec->announce.logged_revision = facts.revision;
 	qperr_device_copy_name(dev, name);
 	qperr_text_init(&line, buffer, sizeof(buffer));
 
@@ -84,9 +84,9 @@ static void log_failure(struct qperr_record *rec)
 
 static void announce_first(void)
 {
-	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce_link);
+	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce.link);
 
-	list_del_init(&rec->announce_link);
+	list_del_init(&rec->announce.link);
 	log_failure(rec);
 	last_logged = max(last_logged, rec->facts.id);
 	qperr_device_put(uevent_device);
@@ -98,14 +98,15 @@ static void announce_first(void)
 /* In jiffies, until the first in line is due. Those behind it keep their order. */
 static long time_to_first(void)
 {
-	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce_link);
+	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce.link);
 	struct qperr_cause cause = { .kind = READ_ONCE(rec->facts.cause.kind) };
-	bool may_improve = qperr_cause_is_vague(&cause) ||
-			   (rcu_access_pointer(rec->dev->provider) &&
-			    READ_ONCE(rec->syndrome_state) != QPERR_SYNDROME_DONE);
+	bool may_improve = qperr_cause_is_replaceable(&cause) ||
+			   (READ_ONCE(rec->dev->provider.ops) &&
+			    READ_ONCE(rec->syndrome.state) != QPERR_SYNDROME_DONE);
 
-	return may_improve && !READ_ONCE(rec->ended) ? max((long)(rec->announce_at - jiffies), 0L) :
-						       0;
+	return may_improve && !READ_ONCE(rec->ended) ?
+		       max((long)(rec->announce.due - jiffies), 0L) :
+		       0;
 }
 
 static long time_to_uevent(void)
@@ -156,16 +157,18 @@ static void run_announcements(struct work_struct *work)
 
 void qperr_announce(struct qperr_record *rec)
 {
+	lockdep_assert_held(&qperr_worker_mutex);
 	last_admitted = max(last_admitted, rec->facts.id);
-	if (list_empty(&rec->announce_link)) {
-		rec->announce_at = jiffies + VAGUE_CAUSE_WAIT;
-		list_add_tail(&qperr_record_get(rec)->announce_link, &waiting);
+	if (list_empty(&rec->announce.link)) {
+		rec->announce.due = jiffies + BETTER_CAUSE_WAIT;
+		list_add_tail(&qperr_record_get(rec)->announce.link, &waiting);
 	}
 	schedule_next();
 }
 
 void qperr_announce_skip(struct qperr_record *rec)
 {
+	lockdep_assert_held(&qperr_worker_mutex);
 	last_admitted = rec->facts.id;
 	schedule_next();
 }
@@ -174,8 +177,10 @@ void qperr_announce_skip(struct qperr_record *rec)
 void qperr_announce_exit(void)
 {
 	cancel_delayed_work_sync(&announce_work);
+	mutex_lock(&qperr_worker_mutex);
 	while (!list_empty(&waiting))
 		announce_first();
+	mutex_unlock(&qperr_worker_mutex);
 	qperr_device_put(uevent_device);
 }
 

@@ -5,7 +5,7 @@
 
 #include "record/record.h"
 
-/* With qperr_worker_mutex held, and in the order of ids. */
+/* In the order of ids. */
 void qperr_announce(struct qperr_record *rec);
 void qperr_announce_skip(struct qperr_record *rec);
 

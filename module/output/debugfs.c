@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/workqueue.h"
 #include "compat/compat.h"
 #include "device/device.h"
 #include "output/debugfs.h"
@@ -37,11 +38,13 @@ void qperr_debugfs_add(struct qperr_device *dev)
 {
 	struct dentry *directory = debugfs_create_dir(dev->entry_name, root);
 
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
 	if (IS_ERR(directory)) {
 		qperr_count(dev, QPERR_COUNT_FILES_LOST);
 		return;
 	}
-	dev->directory = directory;
+	dev->debugfs.directory = directory;
 	if (!add_file("qps", directory, dev, &qperr_qps_fops) ||
 	    !add_file("events", directory, dev, &qperr_events_fops) ||
 	    !add_file("records", directory, dev, &qperr_records_fops))
@@ -51,13 +54,17 @@ void qperr_debugfs_add(struct qperr_device *dev)
 
 void qperr_debugfs_remove(struct qperr_device *dev)
 {
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
 	qperr_qp_files_hide(dev);
-	debugfs_remove(dev->directory);
-	dev->directory = NULL;
+	debugfs_remove(dev->debugfs.directory);
+	dev->debugfs.directory = NULL;
 }
 
 void qperr_debugfs_rename(struct qperr_device *dev)
 {
-	if (dev->directory)
-		qperr_debugfs_rename_entry(dev->directory, dev->entry_name);
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
+	if (dev->debugfs.directory)
+		qperr_debugfs_rename_entry(dev->debugfs.directory, dev->entry_name);
 }

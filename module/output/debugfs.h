@@ -8,7 +8,6 @@ struct qperr_device;
 int qperr_debugfs_init(void);
 void qperr_debugfs_exit(void);
 
-/* With qperr_devices_mutex and qperr_worker_mutex held. */
 void qperr_debugfs_add(struct qperr_device *dev);
 void qperr_debugfs_remove(struct qperr_device *dev);
 void qperr_debugfs_rename(struct qperr_device *dev);

@@ -11,12 +11,12 @@
 #include "output/reason.h"
 
 struct scratch {
-	struct qperr_log_entry entries[QPERR_LOG_MAX_ENTRIES];
+	struct qperr_device_event entries[QPERR_EVENTS_MAX_ENTRIES];
 	char device[IB_DEVICE_NAME_MAX];
 	char buffer[1024];
 };
 
-static void add_connection(struct qperr_text *line, const struct qperr_log_entry *entry)
+static void add_connection(struct qperr_text *line, const struct qperr_device_event *entry)
 {
 	qperr_text_add(line, " owner ");
 	qperr_text_owner(line, &entry->who);
@@ -42,32 +42,32 @@ static void add_connection(struct qperr_text *line, const struct qperr_log_entry
 		qperr_text_cm_failure(line, entry->code, entry->status);
 }
 
-static void add_entry(struct qperr_text *line, const struct qperr_log_entry *entry)
+static void add_entry(struct qperr_text *line, const struct qperr_device_event *entry)
 {
-	switch ((enum qperr_log_kind)entry->kind) {
-	case QPERR_LOG_ADDED:
+	switch ((enum qperr_device_event_kind)entry->kind) {
+	case QPERR_DEV_EV_ADDED:
 		qperr_text_add(line, "device_added");
 		break;
-	case QPERR_LOG_REMOVED:
+	case QPERR_DEV_EV_REMOVED:
 		qperr_text_add(line, "device_removed");
 		break;
-	case QPERR_LOG_RENAMED:
+	case QPERR_DEV_EV_RENAMED:
 		qperr_text_add(line, "renamed from ");
 		qperr_text_owner(line, &entry->who);
 		break;
-	case QPERR_LOG_ASYNC:
+	case QPERR_DEV_EV_ASYNC:
 		qperr_text_event_name(line, entry->code);
 		if (entry->port)
 			qperr_text_add(line, " port %u", entry->port);
 		break;
-	case QPERR_LOG_QUEUE_ERROR:
+	case QPERR_DEV_EV_QUEUE_ERROR:
 		qperr_text_add(line, "cq_err cq 0x%x", entry->status);
 		break;
-	case QPERR_LOG_CM_EVENT:
+	case QPERR_DEV_EV_CM_EVENT:
 		qperr_text_cm_event_name(line, entry->code);
 		add_connection(line, entry);
 		break;
-	case QPERR_LOG_REJECT_SENT:
+	case QPERR_DEV_EV_REJECT_SENT:
 		qperr_text_add(line, "reject_sent");
 		add_connection(line, entry);
 		break;
@@ -76,16 +76,17 @@ static void add_entry(struct qperr_text *line, const struct qperr_log_entry *ent
 
 static int by_time(const void *a, const void *b)
 {
-	const struct qperr_log_entry *x = a, *y = b;
+	const struct qperr_device_event *x = a, *y = b;
 
 	return (x->time > y->time) - (x->time < y->time);
 }
 
 /* Each line names scratch->device, unless that is empty. */
-static void show_log(struct seq_file *file, struct qperr_log *log, struct scratch *scratch)
+static void show_device(struct seq_file *file, struct qperr_device_events *events,
+			struct scratch *scratch)
 {
-	unsigned int count = qperr_log_copy(log, scratch->entries);
-	const struct qperr_log_entry *entry;
+	unsigned int count = qperr_device_events_copy(events, scratch->entries);
+	const struct qperr_device_event *entry;
 	struct qperr_text line;
 
 	sort(scratch->entries, count, sizeof(*entry), by_time, NULL);
@@ -105,18 +106,18 @@ static void show_log(struct seq_file *file, struct qperr_log *log, struct scratc
 }
 
 /* Under RCU, since a device's removal holds its mutex for as long as the firmware takes. */
-static void show_all_logs(struct seq_file *file, struct scratch *scratch)
+static void show_all_devices(struct seq_file *file, struct scratch *scratch)
 {
 	struct qperr_device *dev;
 
 	rcu_read_lock();
 	list_for_each_entry_rcu(dev, &qperr_devices, link) {
 		qperr_device_copy_name(dev, scratch->device);
-		show_log(file, &dev->log, scratch);
+		show_device(file, &dev->events, scratch);
 	}
 	rcu_read_unlock();
 	strscpy(scratch->device, "-", sizeof(scratch->device));
-	show_log(file, &qperr_deviceless_log, scratch);
+	show_device(file, &qperr_deviceless_events, scratch);
 }
 
 static int show_events(struct seq_file *file, void *unused)
@@ -127,9 +128,9 @@ static int show_events(struct seq_file *file, void *unused)
 	if (!scratch)
 		return -ENOMEM;
 	if (dev)
-		show_log(file, &dev->log, scratch);
+		show_device(file, &dev->events, scratch);
 	else
-		show_all_logs(file, scratch);
+		show_all_devices(file, scratch);
 	kvfree(scratch);
 	return 0;
 }

@@ -11,7 +11,7 @@
 #define QPERR_FORMAT_VERSION 1
 
 /* A copy of one record, taken in one piece, with room to write it. */
-struct qperr_page {
+struct qperr_format_ctx {
 	struct seq_file *file;
 	struct qperr_facts facts;
 	struct qperr_event events[QPERR_MAX_RING_SIZE];
@@ -20,6 +20,7 @@ struct qperr_page {
 	char buffer[2112]; /* the longest cgroup path, with every byte escaped */
 };
 
-void qperr_format_record(struct seq_file *file, struct qperr_record *rec, struct qperr_page *page);
+void qperr_format_record(struct seq_file *file, struct qperr_record *rec,
+			 struct qperr_format_ctx *ctx);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
-#include "main.h"
+#include "base/losses.h"
 #include "output/announce.h"
 #include "output/module_sysfs.h"
 #include "probe/by_address.h"
@@ -24,7 +24,8 @@ static struct kobject *hooks_directory;
 
 static unsigned long probes_missed(void)
 {
-	return atomic_long_read(&qperr_lost.probes) + qperr_named_missed() + qperr_learnt_missed();
+	return atomic_long_read(&qperr_lost.probes) + qperr_by_name_missed() +
+	       qperr_by_address_missed();
 }
 
 STAT(load_id, "%pUb", &qperr_load_id);
@@ -84,7 +85,7 @@ static ssize_t hook_show(struct kobject *kobj, struct kobj_attribute *attr, char
 
 static ssize_t callbacks_show(struct kobject *kobj, struct kobj_attribute *attr, char *page)
 {
-	return qperr_learnt_show(page);
+	return qperr_by_address_show(page);
 }
 
 static struct kobj_attribute callbacks_attribute = __ATTR_RO(callbacks);

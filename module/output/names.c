@@ -38,7 +38,7 @@ void qperr_text_qp_state(struct qperr_text *text, u8 state)
 		add_name(text, names, ARRAY_SIZE(names), state);
 }
 
-static void add_completion_name(struct qperr_text *text, u8 status)
+void qperr_text_completion_name(struct qperr_text *text, u8 status)
 {
 	static const char *const names[] = {
 		"success",	    "loc_len_err",	 "loc_qp_op_err",     "loc_eec_op_err",
@@ -98,29 +98,6 @@ void qperr_text_cm_event_name(struct qperr_text *text, u8 type)
 	add_name(text, names, ARRAY_SIZE(names), type);
 }
 
-void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *cause)
-{
-	static const char *const names[] = {
-		[QPERR_CAUSE_UNKNOWN] = "unknown",
-		[QPERR_CAUSE_OWNER_RECOVERY] = "owner_recovery",
-		[QPERR_CAUSE_PEER_DISCONNECT] = "peer_disconnect",
-		[QPERR_CAUSE_CM_REJECTED] = "cm_rejected",
-		[QPERR_CAUSE_CM_UNREACHABLE] = "cm_unreachable",
-		[QPERR_CAUSE_CM_CONNECT_ERROR] = "cm_connect_error",
-		[QPERR_CAUSE_TERMINATE] = "terminate",
-		[QPERR_CAUSE_SYNDROME] = "syndrome",
-	};
-
-	if (cause->kind == QPERR_CAUSE_COMPLETION) {
-		add_completion_name(text, cause->code);
-	} else if (cause->kind == QPERR_CAUSE_EVENT) {
-		qperr_text_add(text, "event_");
-		qperr_text_event_name(text, cause->code);
-	} else {
-		add_name(text, names, ARRAY_SIZE(names), cause->kind);
-	}
-}
-
 static void add_detail(struct qperr_text *text, const char *label, s32 value)
 {
 	if (value)
@@ -151,7 +128,7 @@ void qperr_text_ring_event(struct qperr_text *text, const struct qperr_event *ev
 		qperr_text_add(text, "entered ERR");
 		break;
 	case QPERR_EV_COMPLETION:
-		add_completion_name(text, event->code);
+		qperr_text_completion_name(text, event->code);
 		if (event->value)
 			qperr_text_add(text, " vendor_err 0x%x", event->value);
 		break;

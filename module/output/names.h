@@ -10,7 +10,7 @@ void qperr_text_qp_type(struct qperr_text *text, u32 type);
 void qperr_text_qp_state(struct qperr_text *text, u8 state);
 void qperr_text_event_name(struct qperr_text *text, u8 type);
 void qperr_text_cm_event_name(struct qperr_text *text, u8 type);
-void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *cause);
+void qperr_text_completion_name(struct qperr_text *text, u8 status);
 void qperr_text_ring_event(struct qperr_text *text, const struct qperr_event *event);
 const char *qperr_note_sentence(enum qperr_note note);
 

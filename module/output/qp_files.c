@@ -3,9 +3,10 @@
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
+#include "base/losses.h"
 #include "base/params.h"
+#include "base/workqueue.h"
 #include "device/device.h"
-#include "main.h"
 #include "output/files.h"
 #include "output/qp_files.h"
 
@@ -22,11 +23,12 @@ static void show(struct qperr_qp_file *file)
 	unsigned int noio;
 	char name[12];
 
-	if (!dev->directory || file->dentry)
+	if (!dev->debugfs.directory || file->dentry)
 		return;
 	snprintf(name, sizeof(name), "%u", file->qpn);
 	noio = memalloc_noio_save();
-	file->dentry = debugfs_create_file_unsafe(name, 0400, dev->directory, file, &qperr_qp_fops);
+	file->dentry = debugfs_create_file_unsafe(name, 0400, dev->debugfs.directory, file,
+						  &qperr_qp_fops);
 	memalloc_noio_restore(noio);
 	if (IS_ERR(file->dentry)) {
 		file->dentry = NULL;
@@ -42,11 +44,11 @@ static void hide(struct qperr_qp_file *file)
 
 static bool hold(struct qperr_device *dev, u32 qpn)
 {
-	struct qperr_qp_file *file = xa_load(&dev->files, qpn);
+	struct qperr_qp_file *file = xa_load(&dev->files.by_qpn, qpn);
 
 	if (!file) {
 		file = kzalloc(sizeof(*file), QPERR_GFP);
-		if (!file || xa_insert(&dev->files, qpn, file, QPERR_GFP)) {
+		if (!file || xa_insert(&dev->files.by_qpn, qpn, file, QPERR_GFP)) {
 			kfree(file);
 			qperr_count(dev, QPERR_COUNT_FILES_LOST);
 			return false;
@@ -61,46 +63,46 @@ static bool hold(struct qperr_device *dev, u32 qpn)
 
 static void release(struct qperr_device *dev, u32 qpn)
 {
-	struct qperr_qp_file *file = xa_load(&dev->files, qpn);
+	struct qperr_qp_file *file = xa_load(&dev->files.by_qpn, qpn);
 
 	if (--file->records)
 		return;
 	hide(file);
-	kfree(xa_erase(&dev->files, qpn));
+	kfree(xa_erase(&dev->files.by_qpn, qpn));
 }
 
 static void set_use(struct qperr_record *rec, enum file_use use)
 {
 	struct qperr_device *dev = rec->dev;
-	bool held = rec->file_use >= USE_LIVE;
+	bool held = rec->file.use >= USE_LIVE;
 
 	if (use >= USE_LIVE && !held && !hold(dev, rec->facts.qpn))
 		use = USE_NONE;
 	else if (use < USE_LIVE && held)
 		release(dev, rec->facts.qpn);
 
-	dev->live_files += (use == USE_LIVE) - (rec->file_use == USE_LIVE);
+	dev->files.live_count += (use == USE_LIVE) - (rec->file.use == USE_LIVE);
 	if (use != USE_WAITING)
-		list_del_init(&rec->file_link);
-	else if (rec->file_use != USE_WAITING)
-		list_add_tail(&rec->file_link, &dev->awaiting_file);
-	rec->file_use = use;
+		list_del_init(&rec->file.link);
+	else if (rec->file.use != USE_WAITING)
+		list_add_tail(&rec->file.link, &dev->files.waiting);
+	rec->file.use = use;
 }
 
 static bool has_room(const struct qperr_device *dev)
 {
-	return dev->live_files < qperr_param(max_live_files);
+	return dev->files.live_count < qperr_param(max_live_files);
 }
 
 static enum file_use wanted_use(struct qperr_record *rec)
 {
-	if (rec->stored)
+	if (rec->store.kept)
 		return USE_ALWAYS;
-	if (rec->end_handled || rec->untracked)
+	if (rec->worker.end_handled)
 		return USE_NONE;
 	if (qperr_record_has_failed(rec))
 		return USE_ALWAYS;
-	return rec->file_use == USE_LIVE || has_room(rec->dev) ? USE_LIVE : USE_WAITING;
+	return rec->file.use == USE_LIVE || has_room(rec->dev) ? USE_LIVE : USE_WAITING;
 }
 
 /* A waiting record needs no reference: the worker sees it again when it ends. */
@@ -108,9 +110,10 @@ void qperr_qp_file_update(struct qperr_record *rec)
 {
 	struct qperr_device *dev = rec->dev;
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	set_use(rec, wanted_use(rec));
-	if (has_room(dev) && !list_empty(&dev->awaiting_file))
-		set_use(list_first_entry(&dev->awaiting_file, struct qperr_record, file_link),
+	if (has_room(dev) && !list_empty(&dev->files.waiting))
+		set_use(list_first_entry(&dev->files.waiting, struct qperr_record, file.link),
 			USE_LIVE);
 }
 
@@ -119,7 +122,7 @@ static void on_every_file(struct qperr_device *dev, void (*action)(struct qperr_
 	struct qperr_qp_file *file;
 	unsigned long qpn;
 
-	xa_for_each(&dev->files, qpn, file) {
+	xa_for_each(&dev->files.by_qpn, qpn, file) {
 		action(file);
 		cond_resched();
 	}
@@ -127,10 +130,12 @@ static void on_every_file(struct qperr_device *dev, void (*action)(struct qperr_
 
 void qperr_qp_files_show(struct qperr_device *dev)
 {
+	lockdep_assert_held(&qperr_worker_mutex);
 	on_every_file(dev, show);
 }
 
 void qperr_qp_files_hide(struct qperr_device *dev)
 {
+	lockdep_assert_held(&qperr_worker_mutex);
 	on_every_file(dev, hide);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Decides which QP numbers have a file. With qperr_worker_mutex held. */
+/* Decides which QP numbers have a file. */
 #ifndef RDMA_QPERR_OUTPUT_QP_FILES_H
 #define RDMA_QPERR_OUTPUT_QP_FILES_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A cause in words, with its raw numbers. */
+/* What the wire and the adapter said, in words, with its raw numbers. */
 #ifndef RDMA_QPERR_OUTPUT_REASON_H
 #define RDMA_QPERR_OUTPUT_REASON_H
 
@@ -8,16 +8,11 @@
 struct qperr_ulp;
 
 /* @ulp may be NULL. */
-void qperr_text_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
-		       const struct qperr_facts *facts);
 void qperr_text_reject(struct qperr_text *text, const struct qperr_ulp *ulp,
 		       const struct qperr_reject *reject);
 void qperr_text_reject_data(struct qperr_text *text, const struct qperr_reject *reject);
 void qperr_text_cm_failure(struct qperr_text *text, u8 event, s32 status);
 void qperr_text_terminate(struct qperr_text *text, const struct qperr_terminate *terminate);
 void qperr_text_syndrome(struct qperr_text *text, const struct rdma_qperr_syndrome *syndrome);
-void qperr_text_headline(struct qperr_text *text, const char *device, const struct qperr_ulp *ulp,
-			 const struct qperr_facts *facts);
-const char *qperr_status_name(const struct qperr_facts *facts);
 
 #endif

@@ -26,7 +26,7 @@ struct reader {
 	size_t count;
 	size_t wanted;
 
-	struct qperr_page page;
+	struct qperr_format_ctx ctx;
 };
 
 static void collect(struct qperr_record *rec, void *context)
@@ -44,14 +44,14 @@ static void collect(struct qperr_record *rec, void *context)
 
 static void collect_live(struct reader *reader)
 {
-	unsigned int twin;
+	unsigned int qpn_slot;
 
 	if (!reader->one_qp) {
 		qperr_live_for_each(reader->dev, collect, reader);
 		return;
 	}
-	for (twin = 0; twin < QPERR_MAX_TWINS; twin++) {
-		struct qperr_record *rec = qperr_live_get_twin(reader->dev, reader->qpn, twin);
+	for (qpn_slot = 0; qpn_slot < QPERR_QPN_SLOTS; qpn_slot++) {
+		struct qperr_record *rec = qperr_live_get_slot(reader->dev, reader->qpn, qpn_slot);
 
 		if (rec)
 			collect(rec, reader);
@@ -59,7 +59,7 @@ static void collect_live(struct reader *reader)
 	}
 }
 
-static void let_go(struct reader *reader)
+static void put_records(struct reader *reader)
 {
 	while (reader->count)
 		qperr_record_put(reader->records[--reader->count]);
@@ -107,7 +107,7 @@ static int choose_records(struct reader *reader)
 	if (reader->dev && !reader->one_qp)
 		reader->wanted += atomic_long_read(&reader->dev->counters[QPERR_COUNT_LIVE]);
 	do {
-		let_go(reader);
+		put_records(reader);
 		reader->capacity = reader->wanted + reader->wanted / 8 + SLACK;
 		reader->wanted = 0;
 		reader->records = kvmalloc_array(reader->capacity, sizeof(*reader->records),
@@ -154,7 +154,7 @@ static int records_show(struct seq_file *file, void *entry)
 
 	if (rec != reader->records)
 		seq_putc(file, '\n');
-	qperr_format_record(file, *rec, &reader->page);
+	qperr_format_record(file, *rec, &reader->ctx);
 	return 0;
 }
 
@@ -198,7 +198,7 @@ static int release_reader(struct inode *inode, struct file *file)
 {
 	struct reader *reader = ((struct seq_file *)file->private_data)->private;
 
-	let_go(reader);
+	put_records(reader);
 	qperr_device_put(reader->dev);
 	return seq_release_private(inode, file);
 }

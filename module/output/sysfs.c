@@ -2,6 +2,7 @@
 #include <linux/module.h>
 #include <linux/uuid.h>
 
+#include "base/workqueue.h"
 #include "device/provider.h"
 #include "output/module_sysfs.h"
 #include "output/sysfs.h"
@@ -26,32 +27,31 @@ static ssize_t driver_name_show(struct device *device, struct device_attribute *
 {
 	struct qperr_device *dev = dev_get_drvdata(device);
 
-	return sysfs_emit(page, "%s\n", dev->driver);
+	return sysfs_emit(page, "%s\n", dev->driver_name);
 }
 
 static ssize_t verbs_show(struct device *device, struct device_attribute *attr, char *page)
 {
 	struct qperr_device *dev = dev_get_drvdata(device);
 
-	if (dev->blind_spot)
-		return sysfs_emit(page, "failed: %s\n", dev->blind_spot);
+	if (dev->verbs.blind_spot)
+		return sysfs_emit(page, "failed: %s\n", dev->verbs.blind_spot);
 	return sysfs_emit(page, "attached\n");
 }
 
 static ssize_t provider_show(struct device *device, struct device_attribute *attr, char *page)
 {
 	struct qperr_device *dev = dev_get_drvdata(device);
-	int cookie, err = READ_ONCE(dev->provider_error);
-	struct rdma_qperr_provider *provider = qperr_provider_enter(dev, &cookie);
+	struct rdma_qperr_provider *provider = qperr_provider_get(dev);
+	int err = READ_ONCE(dev->provider.error);
 	ssize_t length;
 
-	if (provider)
-		length = sysfs_emit(page, "attached: %s\n", provider->name);
-	else if (err)
-		length = sysfs_emit(page, "failed: %pe\n", ERR_PTR(err));
-	else
-		length = sysfs_emit(page, "none\n");
-	qperr_provider_exit(cookie);
+	if (!provider && err)
+		return sysfs_emit(page, "failed: %pe\n", ERR_PTR(err));
+	if (!provider)
+		return sysfs_emit(page, "none\n");
+	length = sysfs_emit(page, "attached: %s\n", provider->name);
+	qperr_provider_put(dev);
 	return length;
 }
 
@@ -106,22 +106,28 @@ void qperr_sysfs_add(struct qperr_device *dev)
 {
 	struct device *device = device_create(&qperr_class, NULL, 0, dev, "%s", dev->entry_name);
 
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
 	if (IS_ERR(device))
 		qperr_count(dev, QPERR_COUNT_FILES_LOST);
 	else
-		dev->sysfs = device;
+		dev->sysfs.device = device;
 }
 
 void qperr_sysfs_remove(struct qperr_device *dev)
 {
-	if (dev->sysfs)
-		device_unregister(dev->sysfs);
-	dev->sysfs = NULL;
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
+	if (dev->sysfs.device)
+		device_unregister(dev->sysfs.device);
+	dev->sysfs.device = NULL;
 }
 
 void qperr_sysfs_rename(struct qperr_device *dev)
 {
-	if (dev->sysfs && device_rename(dev->sysfs, dev->entry_name))
+	lockdep_assert_held(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_worker_mutex);
+	if (dev->sysfs.device && device_rename(dev->sysfs.device, dev->entry_name))
 		qperr_count(dev, QPERR_COUNT_FILES_LOST);
 }
 
@@ -131,8 +137,9 @@ void qperr_sysfs_uevent(struct qperr_device *dev, u64 id)
 	char id_variable[48], load_variable[32 + UUID_STRING_LEN];
 	char *variables[3] = { id_variable, load_variable, NULL };
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	snprintf(id_variable, sizeof(id_variable), "RDMA_QPERR_ID=%llu", id);
 	snprintf(load_variable, sizeof(load_variable), "RDMA_QPERR_LOAD_ID=%pUb", &qperr_load_id);
-	kobject_uevent_env(dev->sysfs ? &dev->sysfs->kobj : &THIS_MODULE->mkobj.kobj, KOBJ_CHANGE,
-			   variables);
+	kobject_uevent_env(dev->sysfs.device ? &dev->sysfs.device->kobj : &THIS_MODULE->mkobj.kobj,
+			   KOBJ_CHANGE, variables);
 }

@@ -10,7 +10,6 @@ struct qperr_device;
 int qperr_sysfs_init(void);
 void qperr_sysfs_exit(void);
 
-/* With qperr_worker_mutex held, and for the first three qperr_devices_mutex too. */
 void qperr_sysfs_add(struct qperr_device *dev);
 void qperr_sysfs_remove(struct qperr_device *dev);
 void qperr_sysfs_rename(struct qperr_device *dev);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
+#include "base/losses.h"
+#include "base/workqueue.h"
 #include "compat/compat.h"
-#include "main.h"
 #include "probe/by_address.h"
 
 #define MAX_CALLBACKS 48
@@ -21,7 +22,7 @@ struct callback {
 
 /* A slot is taken under the lock. All else, its release too, needs the mutex. */
 static DEFINE_RAW_SPINLOCK(slots_lock);
-static DEFINE_MUTEX(learnt_mutex);
+static DEFINE_MUTEX(callbacks_mutex);
 static const void *functions[MAX_CALLBACKS];
 static struct callback callbacks[MAX_CALLBACKS];
 static unsigned int slots_used;
@@ -43,27 +44,28 @@ static void attach(struct callback *callback, const void *function)
 
 static const void *function_in(unsigned int slot)
 {
-	/* Pairs with qperr_learn(). */
+	/* Pairs with qperr_by_address_add(). */
 	return smp_load_acquire(&functions[slot]);
 }
 
-void qperr_learnt_attach_now(void)
+void qperr_by_address_attach_now(void)
 {
 	unsigned int slot;
 
+	might_sleep();
 	if (!atomic_read(&waiting))
 		return;
-	mutex_lock(&learnt_mutex);
+	mutex_lock(&callbacks_mutex);
 	for (slot = 0; slot < MAX_CALLBACKS && !stopped; slot++) {
 		if (function_in(slot) && callbacks[slot].state == CALLBACK_WAITING)
 			attach(&callbacks[slot], functions[slot]);
 	}
-	mutex_unlock(&learnt_mutex);
+	mutex_unlock(&callbacks_mutex);
 }
 
 static void attach_later(struct work_struct *work)
 {
-	qperr_learnt_attach_now();
+	qperr_by_address_attach_now();
 }
 
 static DECLARE_WORK(attach_work, attach_later);
@@ -94,7 +96,7 @@ static void take_slot(const void *function, kprobe_pre_handler_t on_entry)
 	queue_work(qperr_wq, &attach_work);
 }
 
-void qperr_learn(const void *function, kprobe_pre_handler_t on_entry)
+void qperr_by_address_add(const void *function, kprobe_pre_handler_t on_entry)
 {
 	unsigned long flags;
 
@@ -126,22 +128,24 @@ static void release_all(const struct module *mod)
 {
 	unsigned int slot;
 
-	mutex_lock(&learnt_mutex);
+	mutex_lock(&callbacks_mutex);
 	for (slot = 0; slot < MAX_CALLBACKS; slot++) {
 		if (function_in(slot) &&
 		    (!mod || within_module((unsigned long)functions[slot], mod)))
 			release(slot);
 	}
-	mutex_unlock(&learnt_mutex);
+	mutex_unlock(&callbacks_mutex);
 }
 
-void qperr_learnt_module_going(const struct module *mod)
+void qperr_by_address_module_going(const struct module *mod)
 {
+	might_sleep();
 	release_all(mod);
 }
 
-void qperr_learnt_detach(void)
+void qperr_by_address_detach(void)
 {
+	might_sleep();
 	raw_spin_lock_irq(&slots_lock);
 	stopped = true;
 	raw_spin_unlock_irq(&slots_lock);
@@ -153,18 +157,18 @@ static unsigned int count(enum callback_state state, unsigned long *missed)
 {
 	unsigned int slot, total = 0;
 
-	mutex_lock(&learnt_mutex);
+	mutex_lock(&callbacks_mutex);
 	for (slot = 0; slot < MAX_CALLBACKS; slot++) {
 		if (function_in(slot) && callbacks[slot].state == state) {
 			*missed += callbacks[slot].probe.nmissed;
 			total++;
 		}
 	}
-	mutex_unlock(&learnt_mutex);
+	mutex_unlock(&callbacks_mutex);
 	return total;
 }
 
-unsigned long qperr_learnt_missed(void)
+unsigned long qperr_by_address_missed(void)
 {
 	unsigned long missed = 0;
 
@@ -172,7 +176,7 @@ unsigned long qperr_learnt_missed(void)
 	return missed;
 }
 
-ssize_t qperr_learnt_show(char *page)
+ssize_t qperr_by_address_show(char *page)
 {
 	unsigned long missed = 0;
 	unsigned int failed = count(CALLBACK_FAILED, &missed);

@@ -9,13 +9,12 @@
 #include <linux/kprobes.h>
 
 /* In any context, while the object keeps @function's module loaded. The worker attaches it. */
-void qperr_learn(const void *function, kprobe_pre_handler_t on_entry);
+void qperr_by_address_add(const void *function, kprobe_pre_handler_t on_entry);
 
-/* These sleep. */
-void qperr_learnt_attach_now(void);
-void qperr_learnt_detach(void);
-void qperr_learnt_module_going(const struct module *mod);
-unsigned long qperr_learnt_missed(void);
-ssize_t qperr_learnt_show(char *page);
+void qperr_by_address_attach_now(void);
+void qperr_by_address_detach(void);
+void qperr_by_address_module_going(const struct module *mod);
+unsigned long qperr_by_address_missed(void);
+ssize_t qperr_by_address_show(char *page);
 
 #endif

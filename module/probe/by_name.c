@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
+#include "base/losses.h"
+#include "base/workqueue.h"
 #include "compat/compat.h"
-#include "main.h"
 #include "probe/by_name.h"
 #include "probe/hook.h"
 
@@ -143,34 +144,35 @@ static void disarm_unused(struct work_struct *work)
 
 static DECLARE_DELAYED_WORK(disarm_work, disarm_unused);
 
-void qperr_named_attach(void)
+void qperr_by_name_attach(void)
 {
 	qperr_hooks_for_each(attach_if_loaded, NULL);
 }
 
-void qperr_named_detach(void)
+void qperr_by_name_detach(void)
 {
 	qperr_hooks_for_each(detach_for_good, NULL);
 }
 
 /* After the last record has ended. */
-void qperr_named_exit(void)
+void qperr_by_name_exit(void)
 {
 	cancel_delayed_work_sync(&disarm_work);
 }
 
-void qperr_named_module_live(struct module *mod)
+void qperr_by_name_module_live(struct module *mod)
 {
 	qperr_hooks_for_each(attach_if_in, mod);
 }
 
-void qperr_named_module_going(struct module *mod)
+void qperr_by_name_module_going(struct module *mod)
 {
 	qperr_hooks_for_each(detach_if_in, mod);
 }
 
-void qperr_named_user_qp_added(enum rdma_driver_id driver)
+void qperr_by_name_user_qp_added(enum rdma_driver_id driver)
 {
+	might_sleep();
 	if (atomic_inc_not_zero(&users[driver]))
 		return;
 	mutex_lock(&arming_mutex);
@@ -182,7 +184,7 @@ void qperr_named_user_qp_added(enum rdma_driver_id driver)
 	mutex_unlock(&arming_mutex);
 }
 
-void qperr_named_user_qp_removed(enum rdma_driver_id driver)
+void qperr_by_name_user_qp_removed(enum rdma_driver_id driver)
 {
 	if (atomic_dec_return(&users[driver]) > 1)
 		return;
@@ -195,7 +197,7 @@ static void add_missed(struct qperr_hook *hook, void *total)
 	*(unsigned long *)total += missed_by(hook);
 }
 
-unsigned long qperr_named_missed(void)
+unsigned long qperr_by_name_missed(void)
 {
 	unsigned long total = 0;
 

@@ -7,16 +7,16 @@
 
 struct module;
 
-void qperr_named_attach(void);
-void qperr_named_detach(void);
-void qperr_named_exit(void);
-void qperr_named_module_live(struct module *mod);
-void qperr_named_module_going(struct module *mod);
+void qperr_by_name_attach(void);
+void qperr_by_name_detach(void);
+void qperr_by_name_exit(void);
+void qperr_by_name_module_live(struct module *mod);
+void qperr_by_name_module_going(struct module *mod);
 
-/* The first may sleep, and returns with the driver's probes for processes armed. */
-void qperr_named_user_qp_added(enum rdma_driver_id driver);
-void qperr_named_user_qp_removed(enum rdma_driver_id driver);
+/* The first returns with the driver's probes for processes armed. */
+void qperr_by_name_user_qp_added(enum rdma_driver_id driver);
+void qperr_by_name_user_qp_removed(enum rdma_driver_id driver);
 
-unsigned long qperr_named_missed(void);
+unsigned long qperr_by_name_missed(void);
 
 #endif

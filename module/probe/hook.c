@@ -3,9 +3,12 @@
 
 DEFINE_MUTEX(qperr_hooks_mutex); /* see hook.h */
 
-static struct qperr_hook *const tables[] = {
-	qperr_rdma_cm_hooks, qperr_ib_cm_hooks, qperr_iser_hooks, qperr_rxe_hooks, qperr_siw_hooks,
-};
+static struct qperr_hook *const *tables;
+
+void qperr_hooks_init(struct qperr_hook *const *all)
+{
+	tables = all;
+}
 
 void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context), void *context)
 {
@@ -13,7 +16,7 @@ void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context),
 	unsigned int i;
 
 	mutex_lock(&qperr_hooks_mutex);
-	for (i = 0; i < ARRAY_SIZE(tables); i++) {
+	for (i = 0; tables[i]; i++) {
 		for (hook = tables[i]; hook->name; hook++)
 			visit(hook, context);
 	}
@@ -22,6 +25,7 @@ void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context),
 
 void qperr_hook_set_result(struct qperr_hook *hook, int err)
 {
+	lockdep_assert_held(&qperr_hooks_mutex);
 	hook->error = err;
 	hook->attached = !err;
 	hook->armed = !err && !hook->for_users_of;

@@ -31,19 +31,13 @@ struct qperr_hook {
 	bool armed;
 };
 
-/* Each ends with an entry that has no name. */
-extern struct qperr_hook qperr_rdma_cm_hooks[];
-extern struct qperr_hook qperr_ib_cm_hooks[];
-extern struct qperr_hook qperr_iser_hooks[];
-extern struct qperr_hook qperr_rxe_hooks[];
-extern struct qperr_hook qperr_siw_hooks[];
-
 extern struct mutex qperr_hooks_mutex;
+
+/* @all ends with NULL, and each table with an entry that has no name. */
+void qperr_hooks_init(struct qperr_hook *const *all);
 
 /* Takes qperr_hooks_mutex. */
 void qperr_hooks_for_each(void (*visit)(struct qperr_hook *hook, void *context), void *context);
-
-/* With it held. */
 void qperr_hook_set_result(struct qperr_hook *hook, int err);
 
 #endif

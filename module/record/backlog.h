@@ -4,7 +4,7 @@
 #define RDMA_QPERR_RECORD_BACKLOG_H
 
 #include <linux/bits.h>
-#include <linux/mutex.h>
+#include <linux/workqueue.h>
 
 struct qperr_record;
 
@@ -15,14 +15,14 @@ enum qperr_todo {
 	QPERR_TODO_ENDED = BIT(3),
 };
 
-/* Held by whoever changes files, folds or announcements. No hook and no reader takes it. */
-extern struct mutex qperr_worker_mutex;
-
+/* @work is the worker, which takes the records. */
+void qperr_backlog_init(struct work_struct *work);
 void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo);
-void qperr_backlog_limits_changed(void);
+struct qperr_record *qperr_backlog_take(unsigned int *todo);
+void qperr_backlog_done(unsigned int todo);
 void qperr_backlog_flush(void);
 void qperr_backlog_exit(void);
-bool qperr_backlog_is_swamped(void);
+bool qperr_backlog_is_full(void);
 unsigned int qperr_backlog_length(void);
 u64 qperr_last_id(void);
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
+#include "base/workqueue.h"
 #include "record/fold.h"
 
 #define MAX_SERIES 128
@@ -81,6 +83,7 @@ bool qperr_fold(struct qperr_record *rec)
 	struct series *series;
 	bool repeated;
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	raw_spin_lock_irq(&rec->lock);
 	cause = rec->facts.cause;
 	sign(rec, &signature);
@@ -90,7 +93,8 @@ bool qperr_fold(struct qperr_record *rec)
 
 	series = find_series(tables[rec->facts.owner.user], &signature);
 	repeated = !memcmp(&series->signature, &signature, sizeof(signature)) &&
-		   series->first->stored && cause.time < series->last_time + QPERR_FOLD_WINDOW_NS;
+		   series->first->store.kept &&
+		   cause.time < series->last_time + QPERR_FOLD_WINDOW_NS;
 	series->last_time = cause.time;
 	if (repeated) {
 		count_repeat(series->first, rec, cause.time);
@@ -106,6 +110,7 @@ void qperr_fold_clear(void)
 {
 	unsigned int table, i;
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	for (table = 0; table < ARRAY_SIZE(tables); table++) {
 		for (i = 0; i < MAX_SERIES; i++)
 			qperr_record_put(tables[table][i].first);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/rhashtable.h>
 
+#include "base/losses.h"
 #include "device/device.h"
-#include "main.h"
 #include "record/live.h"
 
 #define QPN_BITS 24
@@ -21,7 +21,7 @@ static int compare_address(struct rhashtable_compare_arg *arg, const void *objec
 }
 
 static const struct rhashtable_params by_qp_params = {
-	.head_offset = offsetof(struct qperr_record, by_qp),
+	.head_offset = offsetof(struct qperr_record, live.by_qp),
 	.key_offset = offsetof(struct qperr_record, keys.qp),
 	.key_len = sizeof(void *),
 	.hashfn = hash_address,
@@ -42,48 +42,54 @@ void qperr_live_exit(void)
 	rhashtable_destroy(&by_qp);
 }
 
-static u32 index_of(u32 qpn, unsigned int twin)
+static u32 index_of(u32 qpn, unsigned int qpn_slot)
 {
-	return twin << QPN_BITS | (qpn & GENMASK(QPN_BITS - 1, 0));
+	return qpn_slot << QPN_BITS | (qpn & GENMASK(QPN_BITS - 1, 0));
 }
 
 static int reserve_number(struct qperr_record *rec)
 {
-	unsigned int twin;
+	unsigned int qpn_slot;
 	int err = -EBUSY;
 
-	for (twin = 0; twin < QPERR_MAX_TWINS && err == -EBUSY; twin++) {
-		rec->live_index = index_of(rec->facts.qpn, twin);
-		err = xa_insert(&rec->dev->live, rec->live_index, NULL, QPERR_GFP);
+	for (qpn_slot = 0; qpn_slot < QPERR_QPN_SLOTS && err == -EBUSY; qpn_slot++) {
+		rec->live.index = index_of(rec->facts.qpn, qpn_slot);
+		err = xa_insert(&rec->dev->live.by_qpn, rec->live.index, NULL, QPERR_GFP);
 	}
 	return err;
 }
 
 /*
- * The tables hold no reference. On an error, such as -EEXIST if the QP has a
- * record, nobody has seen @rec.
+ * The tables hold no reference. Every record is in the table of numbers, and one
+ * with an ib_qp is in that of addresses too. On an error, such as -EEXIST if the
+ * ib_qp has a record, nobody has seen @rec.
  */
 int qperr_live_add(struct qperr_record *rec)
 {
-	struct xarray *numbers = &rec->dev->live;
-	int err = reserve_number(rec);
+	struct xarray *numbers = &rec->dev->live.by_qpn;
+	int err;
 
+	might_sleep();
+	err = reserve_number(rec);
 	if (err)
 		return err;
 	xa_lock(numbers);
-	err = rhashtable_lookup_insert_fast(&by_qp, &rec->by_qp, by_qp_params);
+	if (rec->keys.qp)
+		err = rhashtable_lookup_insert_fast(&by_qp, &rec->live.by_qp, by_qp_params);
 	if (err)
-		__xa_erase(numbers, rec->live_index);
+		__xa_erase(numbers, rec->live.index);
 	else
-		__xa_store(numbers, rec->live_index, rec, GFP_NOWAIT);
+		__xa_store(numbers, rec->live.index, rec, GFP_NOWAIT);
 	xa_unlock(numbers);
 	return err;
 }
 
 void qperr_live_remove(struct qperr_record *rec)
 {
-	rhashtable_remove_fast(&by_qp, &rec->by_qp, by_qp_params);
-	xa_erase(&rec->dev->live, rec->live_index);
+	might_sleep();
+	if (rec->keys.qp)
+		rhashtable_remove_fast(&by_qp, &rec->live.by_qp, by_qp_params);
+	xa_erase(&rec->dev->live.by_qpn, rec->live.index);
 }
 
 struct qperr_record *qperr_live_by_qp(const void *qp)
@@ -94,8 +100,8 @@ struct qperr_record *qperr_live_by_qp(const void *qp)
 /* A driver can hand a number out again before its last QP's destroy call returns to us. */
 struct qperr_record *qperr_live_by_number(struct qperr_device *dev, u32 qpn)
 {
-	struct qperr_record *first = xa_load(&dev->live, index_of(qpn, 0));
-	struct qperr_record *second = xa_load(&dev->live, index_of(qpn, 1));
+	struct qperr_record *first = xa_load(&dev->live.by_qpn, index_of(qpn, 0));
+	struct qperr_record *second = xa_load(&dev->live.by_qpn, index_of(qpn, 1));
 
 	if (first && second)
 		return first->facts.created > second->facts.created ? first : second;
@@ -126,12 +132,22 @@ struct qperr_record *qperr_live_get(const void *qp)
 	return rec;
 }
 
-struct qperr_record *qperr_live_get_twin(struct qperr_device *dev, u32 qpn, unsigned int twin)
+struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn)
 {
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	rec = try_get(xa_load(&dev->live, index_of(qpn, twin)));
+	rec = try_get(qperr_live_by_number(dev, qpn));
+	rcu_read_unlock();
+	return rec;
+}
+
+struct qperr_record *qperr_live_get_slot(struct qperr_device *dev, u32 qpn, unsigned int qpn_slot)
+{
+	struct qperr_record *rec;
+
+	rcu_read_lock();
+	rec = try_get(xa_load(&dev->live.by_qpn, index_of(qpn, qpn_slot)));
 	rcu_read_unlock();
 	return rec;
 }
@@ -142,7 +158,7 @@ struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *in
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	while ((rec = xa_find(&dev->live, index, U32_MAX, XA_PRESENT)) && !try_get(rec))
+	while ((rec = xa_find(&dev->live.by_qpn, index, U32_MAX, XA_PRESENT)) && !try_get(rec))
 		++*index;
 	rcu_read_unlock();
 	return rec;
@@ -155,6 +171,7 @@ void qperr_live_for_each(struct qperr_device *dev,
 	struct qperr_record *rec;
 	unsigned long index;
 
+	might_sleep();
 	for (index = 0; (rec = qperr_live_next(dev, &index)); index++) {
 		visit(rec, context);
 		qperr_record_put(rec);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The records of QPs that exist, by address and by number. */
+/* The records of QPs that exist, by number and by address. */
 #ifndef RDMA_QPERR_RECORD_LIVE_H
 #define RDMA_QPERR_RECORD_LIVE_H
 
@@ -8,7 +8,6 @@
 int qperr_live_init(void);
 void qperr_live_exit(void);
 
-/* These sleep. */
 int qperr_live_add(struct qperr_record *rec);
 void qperr_live_remove(struct qperr_record *rec);
 
@@ -19,11 +18,12 @@ struct qperr_record *qperr_live_on_device(const struct ib_device *ibdev, u32 qpn
 
 /* These return a reference. */
 struct qperr_record *qperr_live_get(const void *qp);
-struct qperr_record *qperr_live_get_twin(struct qperr_device *dev, u32 qpn, unsigned int twin);
+struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn);
+struct qperr_record *qperr_live_get_slot(struct qperr_device *dev, u32 qpn, unsigned int qpn_slot);
 struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *index);
 
 /* How many QPs can share a number: QP1 on each port, or a number reused at once. */
-#define QPERR_MAX_TWINS 255
+#define QPERR_QPN_SLOTS 255
 
 void qperr_live_for_each(struct qperr_device *dev,
 			 void (*visit)(struct qperr_record *rec, void *context), void *context);

@@ -1,36 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "base/clock.h"
+#include "base/losses.h"
 #include "base/params.h"
 #include "device/device.h"
-#include "main.h"
 #include "record/backlog.h"
 #include "record/record.h"
 #include "record/stack.h"
 
-/* With the default ring a record fills one 1 KiB slab object. Lock debugging adds to it. */
-static_assert(sizeof(struct qperr_record) - sizeof(raw_spinlock_t) +
-		      16 * sizeof(struct qperr_event) <=
+/* A record takes a 1 KiB slab object, and its ring another. Lock debugging adds to it. */
+static_assert(sizeof(struct qperr_record) - sizeof(raw_spinlock_t) <=
 	      1024 - sizeof(arch_spinlock_t));
 
 struct qperr_record *qperr_record_alloc(struct qperr_device *dev)
 {
 	unsigned int ring_size = qperr_param(ring_size);
-	struct qperr_record *rec;
+	struct qperr_event *events = kcalloc(ring_size, sizeof(*events), QPERR_GFP);
+	struct qperr_record *rec = events ? kzalloc(sizeof(*rec), QPERR_GFP) : NULL;
 
-	rec = kzalloc(struct_size(rec, events, ring_size), QPERR_GFP);
-	if (!rec)
+	if (!rec) {
+		kfree(events);
 		return NULL;
+	}
 	rec->dev = qperr_device_get(dev);
 	refcount_set(&rec->refs, 1);
 	raw_spin_lock_init(&rec->lock);
-	INIT_LIST_HEAD(&rec->backlog_link);
-	INIT_LIST_HEAD(&rec->announce_link);
-	INIT_LIST_HEAD(&rec->file_link);
-	qperr_ring_init(&rec->ring, rec->events, ring_size);
+	INIT_LIST_HEAD(&rec->backlog.link);
+	INIT_LIST_HEAD(&rec->announce.link);
+	INIT_LIST_HEAD(&rec->file.link);
+	qperr_ring_init(&rec->ring, events, ring_size);
 	rec->facts.created = qperr_now();
 	rec->facts.wall_offset = qperr_wall_offset();
-	rec->facts.ending.queried_state = QPERR_STATE_UNKNOWN;
+	rec->facts.teardown.queried_state = QPERR_STATE_UNKNOWN;
 	return rec;
 }
 
@@ -38,9 +40,10 @@ static void free_record(struct rcu_head *rcu)
 {
 	struct qperr_record *rec = container_of(rcu, struct qperr_record, rcu);
 
-	qperr_stack_put(rec->stack);
+	qperr_stack_put(rec->teardown.stack);
 	qperr_device_put(rec->dev);
 	kfree(rec->cgroup);
+	kfree(rec->ring.events);
 	kfree(rec);
 }
 
@@ -55,6 +58,7 @@ void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_
 {
 	struct qperr_event event = { .time = time, .value = value, .kind = kind, .code = code };
 
+	lockdep_assert_held(&rec->lock);
 	qperr_ring_add(&rec->ring, &event);
 }
 
@@ -70,12 +74,14 @@ u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 
 /* A failed record has learnt something that is worth announcing again. */
 void qperr_record_revise(struct qperr_record *rec)
 {
+	lockdep_assert_held(&rec->lock);
 	rec->facts.revision++;
 	qperr_backlog_add(rec, QPERR_TODO_REVISED);
 }
 
 void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause)
 {
+	lockdep_assert_held(&rec->lock);
 	if (!qperr_cause_offer(&rec->facts.cause, cause))
 		return;
 	if (rec->facts.id) {

@@ -19,7 +19,10 @@ enum qperr_syndrome_state {
 	QPERR_SYNDROME_DONE
 };
 
-/* Addresses that identify kernel objects. They are compared and never followed. */
+/*
+ * Addresses that identify kernel objects. They are compared and never followed.
+ * A QP that only the adapter knows has none.
+ */
 struct qperr_keys {
 	const void *qp;
 	const void *send_cq;
@@ -27,45 +30,63 @@ struct qperr_keys {
 	const void *srq;
 };
 
+/* Each inner struct belongs to the file of its name. */
 struct qperr_record {
 	/* Fixed before the record is published. */
-	struct rhash_head by_qp;
 	struct qperr_keys keys;
 	struct qperr_device *dev;
 	const struct qperr_ulp *ulp; /* NULL for a process, and for a ULP without a row */
 	const char *cgroup;
-	u32 live_index;
-	bool untracked; /* only the adapter knows this QP, so no hook will end its record */
 
 	refcount_t refs;
 	struct rcu_head rcu;
 
-	/* Under the lock of the one file that uses each. */
-	struct hlist_node binding_link;
-	const void *cm_id;
-	struct list_head backlog_link;
-	struct list_head store_link;
-	struct list_head announce_link;
-	struct list_head file_link;
-	struct llist_node syndrome_link;
-	unsigned long announce_at;
-	u8 todo;
-	u8 file_use;
-	bool stored;
-	bool end_handled;
-	u16 logged_revision;
+	struct {
+		struct rhash_head by_qp;
+		u32 index;
+	} live;
+	struct {
+		struct hlist_node link;
+		const void *id;
+	} cm;
+	struct {
+		struct list_head link;
+		u8 todo;
+	} backlog;
+
+	/* Under qperr_worker_mutex. */
+	struct {
+		bool end_handled;
+	} worker;
+	struct {
+		struct list_head link;
+		bool kept;
+	} store;
+	struct {
+		struct list_head link;
+		unsigned long due;
+		u16 logged_revision;
+	} announce;
+	struct {
+		struct list_head link;
+		u8 use;
+	} file;
 
 	raw_spinlock_t lock; /* protects the rest */
 	bool ended; /* the QP is gone or was reset: hooks change nothing more */
-	bool expiring; /* the QP is being destroyed or reset: its number may be another's */
 	bool connected;
 	bool close_expected; /* the owner asked its peer to disconnect */
-	bool teardown_raced;
-	u8 syndrome_state;
-	struct qperr_stack *stack;
+	struct {
+		struct qperr_stack *stack;
+		bool destroying; /* or resetting: the QP's number may be another's */
+		bool raced;
+	} teardown;
+	struct {
+		struct llist_node link;
+		u8 state;
+	} syndrome;
 	struct qperr_facts facts;
 	struct qperr_ring ring;
-	struct qperr_event events[];
 };
 
 struct qperr_record *qperr_record_alloc(struct qperr_device *dev);
@@ -97,7 +118,6 @@ static inline bool qperr_record_uses_cq(const struct qperr_record *rec, const st
 
 #define qperr_record_unlock(rec, flags) raw_spin_unlock_irqrestore(&(rec)->lock, flags)
 
-/* With the lock held. */
 void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_kind kind, u8 code,
 			   s32 value);
 u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 code, s32 value);

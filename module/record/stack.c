@@ -3,9 +3,9 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "base/losses.h"
 #include "base/ulp.h"
 #include "compat/compat.h"
-#include "main.h"
 #include "record/stack.h"
 
 #define MAX_FRAMES 28
@@ -110,6 +110,7 @@ struct qperr_stack *qperr_stack_take(struct qperr_stack_meaning *meaning)
 	struct qperr_stack **set, *stack;
 	struct trace trace = {};
 
+	might_sleep();
 	*meaning = (struct qperr_stack_meaning){};
 	trace.depth = qperr_save_stack(trace.frames, MAX_FRAMES);
 	if (!trace.depth)

@@ -14,7 +14,7 @@ struct qperr_stack_meaning {
 	bool device_leaving;
 };
 
-/* Sleeps. @meaning is filled in even if the stack cannot be kept and NULL is returned. */
+/* @meaning is filled in even if the stack cannot be kept and NULL is returned. */
 struct qperr_stack *qperr_stack_take(struct qperr_stack_meaning *meaning);
 void qperr_stack_forget_all(void);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/params.h"
+#include "base/workqueue.h"
 #include "device/device.h"
-#include "output/qp_files.h"
 #include "record/store.h"
 #include "rules/retention.h"
 
@@ -18,29 +18,33 @@ void qperr_store_init(void)
 
 void qperr_store_failed(struct qperr_record *rec)
 {
-	enum qperr_class rank = rec->facts.owner.user ? QPERR_CLASS_USER : QPERR_CLASS_KERNEL;
+	enum qperr_class class = rec->facts.owner.user ? QPERR_CLASS_USER : QPERR_CLASS_KERNEL;
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
-	qperr_retention_add(&failed, &qperr_record_get(rec)->store_link, rank,
+	qperr_retention_add(&failed, &qperr_record_get(rec)->store.link, class,
 			    READ_ONCE(rec->facts.cause.time), qperr_storm_gap_ns());
-	rec->stored = true;
+	rec->store.kept = true;
 	mutex_unlock(&store_mutex);
 }
 
 void qperr_store_closed(struct qperr_record *rec)
 {
+	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
-	list_add_tail(&qperr_record_get(rec)->store_link, &closed);
+	list_add_tail(&qperr_record_get(rec)->store.link, &closed);
 	closed_count++;
-	rec->stored = true;
+	rec->store.kept = true;
 	mutex_unlock(&store_mutex);
 }
 
-static struct qperr_record *evict(unsigned int max_failed, unsigned int max_closed)
+/* Returns a record that no longer fits, with the store's reference, or NULL. */
+struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max_closed)
 {
 	struct qperr_record *rec = NULL;
 	struct list_head *link;
 
+	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
 	link = qperr_retention_evict(&failed, max_failed);
 	if (!link && closed_count > max_closed) {
@@ -49,8 +53,8 @@ static struct qperr_record *evict(unsigned int max_failed, unsigned int max_clos
 		closed_count--;
 	}
 	if (link) {
-		rec = list_entry(link, struct qperr_record, store_link);
-		rec->stored = false;
+		rec = list_entry(link, struct qperr_record, store.link);
+		rec->store.kept = false;
 		qperr_count(rec->dev, rec->facts.id ? QPERR_COUNT_FAILED_DROPPED :
 						      QPERR_COUNT_CLOSED_DROPPED);
 	}
@@ -58,36 +62,21 @@ static struct qperr_record *evict(unsigned int max_failed, unsigned int max_clos
 	return rec;
 }
 
-/* Returns a record that no longer fits, with the store's reference, or NULL. */
-struct qperr_record *qperr_store_evict(void)
-{
-	return evict(qperr_param(max_failed), qperr_param(max_closed));
-}
-
-void qperr_store_clear(void)
-{
-	struct qperr_record *rec;
-
-	while ((rec = evict(0, 0))) {
-		qperr_qp_file_update(rec);
-		qperr_record_put(rec);
-	}
-}
-
 /* @visit must not call back into the store. */
 void qperr_store_for_each(void (*visit)(struct qperr_record *rec, void *context), void *context)
 {
 	struct qperr_record *rec;
-	int rank, age;
+	int class, age;
 
+	might_sleep();
 	mutex_lock(&store_mutex);
-	for (rank = 0; rank < QPERR_CLASSES; rank++) {
+	for (class = 0; class < QPERR_CLASSES; class ++) {
 		for (age = 0; age < QPERR_AGES; age++) {
-			list_for_each_entry(rec, &failed.shelves[rank].lists[age], store_link)
+			list_for_each_entry(rec, &failed.classes[class].lists[age], store.link)
 				visit(rec, context);
 		}
 	}
-	list_for_each_entry(rec, &closed, store_link)
+	list_for_each_entry(rec, &closed, store.link)
 		visit(rec, context);
 	mutex_unlock(&store_mutex);
 }

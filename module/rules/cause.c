@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "rules/cause.h"
 
-bool qperr_cause_is_vague(const struct qperr_cause *cause)
+bool qperr_cause_is_replaceable(const struct qperr_cause *cause)
 {
 	return cause->kind == QPERR_CAUSE_UNKNOWN || cause->kind == QPERR_CAUSE_OWNER_RECOVERY;
 }
@@ -15,10 +15,10 @@ bool qperr_cause_is_connect_failure(const struct qperr_cause *cause)
 
 static bool replaces(const struct qperr_cause *pinned, const struct qperr_cause *offer)
 {
-	if (qperr_cause_is_vague(offer))
+	if (qperr_cause_is_replaceable(offer))
 		return false;
 	/* A shared queue's error reaches its QPs late, after the failures that it caused. */
-	return qperr_cause_is_vague(pinned) || offer->time < pinned->time;
+	return qperr_cause_is_replaceable(pinned) || offer->time < pinned->time;
 }
 
 /* Returns true if @offer is now the pinned cause. The time of failure never moves later. */
@@ -36,7 +36,7 @@ bool qperr_cause_offer(struct qperr_cause *pinned, const struct qperr_cause *off
 	return true;
 }
 
-enum qperr_cause_kind qperr_judge_teardown(const struct qperr_teardown *teardown)
+enum qperr_cause_kind qperr_judge_teardown(const struct qperr_teardown_evidence *teardown)
 {
 	if (teardown->device_leaving)
 		return QPERR_CAUSE_NONE;

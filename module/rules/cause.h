@@ -17,6 +17,7 @@ enum qperr_cause_kind {
 	QPERR_CAUSE_CM_CONNECT_ERROR,
 	QPERR_CAUSE_TERMINATE,
 	QPERR_CAUSE_SYNDROME,
+	QPERR_CAUSES
 };
 
 struct qperr_cause {
@@ -28,7 +29,7 @@ struct qperr_cause {
 };
 
 /* What is known at the first step of a QP's teardown. */
-struct qperr_teardown {
+struct qperr_teardown_evidence {
 	bool in_error; /* the QP is in ERR, and nobody asked for that */
 	bool iwarp;
 	bool connected;
@@ -36,9 +37,9 @@ struct qperr_teardown {
 	bool device_leaving;
 };
 
-bool qperr_cause_is_vague(const struct qperr_cause *cause);
+bool qperr_cause_is_replaceable(const struct qperr_cause *cause);
 bool qperr_cause_is_connect_failure(const struct qperr_cause *cause);
 bool qperr_cause_offer(struct qperr_cause *pinned, const struct qperr_cause *offer);
-enum qperr_cause_kind qperr_judge_teardown(const struct qperr_teardown *teardown);
+enum qperr_cause_kind qperr_judge_teardown(const struct qperr_teardown_evidence *teardown);
 
 #endif

@@ -23,20 +23,20 @@ enum qperr_age {
 	QPERR_AGES
 };
 
-struct qperr_shelf {
+struct qperr_class_lists {
 	struct list_head lists[QPERR_AGES];
 	unsigned int lengths[QPERR_AGES];
 	u64 last_time;
 };
 
 struct qperr_retention {
-	struct qperr_shelf shelves[QPERR_CLASSES];
+	struct qperr_class_lists classes[QPERR_CLASSES];
 	unsigned int count;
 };
 
 void qperr_retention_init(struct qperr_retention *retention);
 void qperr_retention_add(struct qperr_retention *retention, struct list_head *entry,
-			 enum qperr_class rank, u64 time, u64 storm_gap);
+			 enum qperr_class class, u64 time, u64 storm_gap);
 struct list_head *qperr_retention_evict(struct qperr_retention *retention, unsigned int limit);
 
 #endif

@@ -79,7 +79,7 @@ static void sorting_is_stable(void)
 struct failure {
 	struct list_head link;
 	unsigned int storm;
-	enum qperr_class rank;
+	enum qperr_class class;
 	bool kept;
 };
 
@@ -91,10 +91,10 @@ static void check_eviction(const struct failure *all, unsigned int count,
 	for (i = 0; i < count; i++) {
 		if (!all[i].kept)
 			continue;
-		expect(all[i].rank >= gone->rank);
-		before += all[i].rank == gone->rank && &all[i] < gone;
-		after += all[i].rank == gone->rank && &all[i] > gone;
-		if (all[i].rank == gone->rank)
+		expect(all[i].class >= gone->class);
+		before += all[i].class == gone->class && &all[i] < gone;
+		after += all[i].class == gone->class && &all[i] > gone;
+		if (all[i].class == gone->class)
 			expect(all[i].storm >= gone->storm);
 	}
 	/* An older storm goes from its start, and the latest from its middle. */
@@ -110,19 +110,19 @@ static void retention_drops_the_least_useful(void)
 
 	qperr_retention_init(&retention);
 	for (i = 0; i < STEPS; i++, kept++) {
-		enum qperr_class rank = below(QPERR_CLASSES);
+		enum qperr_class class = below(QPERR_CLASSES);
 
 		time += below(50) ? below(2) : 3 * STORM_GAP;
-		storms[rank] += time - last_time[rank] > STORM_GAP;
-		last_time[rank] = time;
-		all[i] = (struct failure){ .storm = storms[rank], .rank = rank, .kept = true };
-		qperr_retention_add(&retention, &all[i].link, rank, time, STORM_GAP);
+		storms[class] += time - last_time[class] > STORM_GAP;
+		last_time[class] = time;
+		all[i] = (struct failure){ .storm = storms[class], .class = class, .kept = true };
+		qperr_retention_add(&retention, &all[i].link, class, time, STORM_GAP);
 		limit = below(100) ? limit : 1 + below(40);
 		while ((gone = (struct failure *)qperr_retention_evict(&retention, limit))) {
 			expect(gone->kept);
 			gone->kept = false;
 			kept--;
-			check_eviction(all, i + 1, gone, storms[gone->rank]);
+			check_eviction(all, i + 1, gone, storms[gone->class]);
 		}
 		expect(retention.count == kept + 1 && retention.count <= limit);
 	}
@@ -138,7 +138,8 @@ static void first_specific_cause_stays(void)
 		offer = (struct qperr_cause){ .time = step * 10,
 					      .kind = 1 + below(QPERR_CAUSE_SYNDROME),
 					      .code = step };
-		if (!first.kind || (qperr_cause_is_vague(&first) && !qperr_cause_is_vague(&offer)))
+		if (!first.kind ||
+		    (qperr_cause_is_replaceable(&first) && !qperr_cause_is_replaceable(&offer)))
 			first = offer;
 		failed = failed ?: offer.time;
 		qperr_cause_offer(&pinned, &offer);
@@ -150,7 +151,7 @@ static void first_specific_cause_stays(void)
 
 static void only_error_or_recovery_fails_a_teardown(void)
 {
-	struct qperr_teardown seen = { below(2), below(2), below(2), below(2), below(2) };
+	struct qperr_teardown_evidence seen = { below(2), below(2), below(2), below(2), below(2) };
 	enum qperr_cause_kind kind = qperr_judge_teardown(&seen);
 
 	if (seen.device_leaving || (!seen.recovery_stack && (!seen.in_error || seen.iwarp)))

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Times, in nanoseconds on the monotonic clock. */
+#ifndef RDMA_QPERR_BASE_CLOCK_H
+#define RDMA_QPERR_BASE_CLOCK_H
+
+#include <linux/timekeeping.h>
+
+/* A repeat after a longer silence is news, and gets a record or a device event of its own. */
+#define QPERR_FOLD_WINDOW_NS (600ULL * NSEC_PER_SEC)
+
+static inline u64 qperr_now(void)
+{
+	return ktime_get_ns();
+}
+
+/* Added to a qperr_now() time, gives the wall time. */
+static inline s64 qperr_wall_offset(void)
+{
+	return ktime_to_ns(ktime_mono_to_real(0));
+}
+
+#endif

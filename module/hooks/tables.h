@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hooks of each source of events, which main.c hands to probe/. */
+#ifndef RDMA_QPERR_HOOKS_TABLES_H
+#define RDMA_QPERR_HOOKS_TABLES_H
+
+#include "probe/hook.h"
+
+extern struct qperr_hook qperr_rdma_cm_hooks[];
+extern struct qperr_hook qperr_ib_cm_hooks[];
+extern struct qperr_hook qperr_iser_hooks[];
+extern struct qperr_hook qperr_rxe_hooks[];
+extern struct qperr_hook qperr_siw_hooks[];
+
+#endif
