@@ -8,7 +8,7 @@ export SEED SCALE
 
 .PHONY: test-host test-matrix test-configs test-debug test-stock test-install test-merge stress scorecard bench
 
-test-host: ## Test the ring, retention and cause logic on this host
+test-host: ## Test the ring, retention and cause logic, and the lint of layers, on this host
 	@$(MAKE) -C selftests/host check
 
 test-matrix: test-configs ## Run the selftests on every supported kernel [MATRIX="5.10 7.3"]

@@ -8,6 +8,7 @@ CFLAGS := -O1 -g -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitiz
 .PHONY: check clean
 check: $(PROGRAM)
 	@$(PROGRAM) $(or $(SEED),1)
+	@./layers.sh
 
 $(PROGRAM): $(wildcard *.[ch] linux/*.h $(RULES)/*.[ch])
 	@mkdir -p $(@D)
