@@ -83,6 +83,8 @@ records_outlive_the_reconnect() {
 	nvme_restore_link || return
 	expect nvme_reads_stop
 	for queue in "${!HOST_QPN[@]}"; do
+		# Where numbers are reused, a reconnect that failed can have this one too.
+		[[ $REUSES_NUMBERS ]] || expect_records 1 "$DEV_A/${HOST_QPN[$queue]}" status=failed
 		expect_records 1 "$DEV_A/${HOST_QPN[$queue]}" cause=owner_recovery || continue
 		expect_key owner nvme_rdma
 		expect_key queue "$queue"
@@ -125,6 +127,7 @@ failures_are_ordered_and_counted() {
 }
 
 fabric_up rxe
+find_number_reuse
 qperr_load
 nvme_target_up
 nvme_connect nr_io_queues=2

@@ -42,13 +42,14 @@ storm_keeps_both_ends() {
 	expect_counter "$DEV_A" failed_dropped -eq $((STORM - MAX_FAILED))
 }
 
-# Records share a file if the driver reuses a number, as rxe in 5.10 does at once.
+# Records share a file if the driver reuses a number.
 only_retained_failures_have_files() {
 	local files=("$DEBUGFS/$DEV_A"/[0-9]*) numbers=()
 
 	records_find failures
 	each_record failed_record_has_its_file
 	expect_equal "record files" "${#files[@]}" "${#numbers[@]}"
+	[[ $REUSES_NUMBERS ]] || expect_equal "record files" "${#files[@]}" $MAX_FAILED
 }
 
 live_files_are_limited() {
@@ -80,6 +81,7 @@ closed_records_are_limited() {
 }
 
 fabric_up rxe
+find_number_reuse
 qperr_load
 nvme_target_up
 check "repeated refusals are one record and one log line" repeated_refusals_fold

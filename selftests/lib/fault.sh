@@ -57,3 +57,14 @@ fault_record() {
 	records_find "$device/${SAW[$1.qpn]-}" pid="$FAULT_PID" ||
 		fail "the $1 has no record; it saw:"$'\n'"$(<"$FAULT_LOG")"
 }
+
+# Sets REUSES_NUMBERS if the driver gives a destroyed QP's number to the next, as rxe in 5.10 does.
+# shellcheck disable=SC2034 # for the tests
+find_number_reuse() {
+	local first
+
+	must fault_run create
+	first=${SAW[client.qpn]}
+	must fault_run create
+	[[ ${SAW[client.qpn]} == "$first" ]] && REUSES_NUMBERS=yes || REUSES_NUMBERS=''
+}

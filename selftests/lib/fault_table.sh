@@ -35,12 +35,13 @@ agrees_with_program() {
 	fi
 }
 
-# Each TERMINATE that siw logged is in both records, in words.
+# On iWARP each of these faults ends in a TERMINATE, which siw logs and both records have in words.
 terminates_agree() {
 	local end directions='' pattern='layer ([0-9]+), type ([0-9]+), code ([0-9]+)' logged
 
-	log_find 'siw: got TERMINATE*' || return 0
-	[[ ${LOG_LINES[0]} =~ $pattern ]] && logged=("${BASH_REMATCH[@]:1}")
+	wait_for 30 log_find 'siw: got TERMINATE*' && [[ ${LOG_LINES[0]} =~ $pattern ]] ||
+		fail "siw logged no TERMINATE" || return
+	logged=("${BASH_REMATCH[@]:1}")
 	for end in client server; do
 		fault_record "$end" || return
 		expect_key terminate_layer "${logged[0]}"
@@ -58,7 +59,7 @@ fault_is_recorded() {
 	fault_run "${CONNECTED[@]}" client.receive=64 client.exchange=64 "$@" client.sign || return
 	agrees_with_program client
 	agrees_with_program server
-	terminates_agree
+	[[ $DEV_A != siw* ]] || terminates_agree
 	expect records_find failures pid="$FAULT_PID"
 }
 
