@@ -49,7 +49,9 @@ dkms install %{name}/%{version} || :
 [ -z "$(ls /sys/class/infiniband 2>/dev/null)" ] || modprobe rdma_qperr || :
 
 %preun dkms
-[ "$1" != 0 ] || modprobe -qr rdma_qperr_mlx5 rdma_qperr || :
+[ "$1" != 0 ] || for module in /sys/module/rdma_qperr_* /sys/module/rdma_qperr; do
+	rmmod "${module##*/}" 2>/dev/null || :
+done
 dkms remove %{name}/%{version} --all --rpm_safe_upgrade || :
 
 %files
