@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A text file as people save it: perhaps gzipped, in UTF-16, or with a BOM or CRs. */
+/* A text file as people save it: perhaps compressed, in UTF-16, or with CRs as line ends. */
 #ifndef TOOL_BASE_INPUT_H
 #define TOOL_BASE_INPUT_H
 
 #include <iconv.h>
-#include <zlib.h>
 
 #include "base/text.h"
+#include "base/unpack.h"
 
 #define MAX_LINE_LENGTH (1 << 20)
 
 struct input {
 	const char *name;
-	gzFile file;
+	struct unpacker *unpacker;
 	iconv_t converter;
 	bool converts;
 	bool ended;

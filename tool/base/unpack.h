@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The bytes of a file that may be compressed with gzip, xz, zstd or bzip2. */
+#ifndef TOOL_BASE_UNPACK_H
+#define TOOL_BASE_UNPACK_H
+
+#include <stddef.h>
+
+struct unpacker;
+
+/* It takes over @fd. */
+struct unpacker *unpacker_new(int fd);
+/* Returns fewer than @size bytes only at the end, or after an error. */
+size_t unpacker_read(struct unpacker *unpacker, char *to, size_t size);
+/* Why the data ended early, or NULL. The text outlives the unpacker. */
+const char *unpacker_error(const struct unpacker *unpacker);
+void unpacker_free(struct unpacker *unpacker);
+
+#endif
