@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Builds rdma-qperr. It needs no kernel headers.
 
-PACKAGES := json-c libarchive libsystemd libmnl libibverbs librdmacm zlib
+PACKAGES := json-c libarchive libsystemd libmnl libibverbs librdmacm libpcre2-8 zlib
 PKG_CONFIG ?= pkg-config
 CLANG_TIDY ?= clang-tidy-14
 OUT ?= ../build/tool
@@ -26,6 +26,10 @@ LIBRARY_OBJECTS := $(filter-out $(OUT)/main.o,$(OBJECTS))
 $(PROGRAM): $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+# For the tests: it says which row of the log formats read each line.
+$(OUT)/trace-log: $(OUT)/tests/trace_log.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=interpret -o $@ $^ $(LIBRARIES)
+
 $(OUT)/%.o: %.c ../VERSION | libraries
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(PACKAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -48,4 +52,4 @@ $(OUT)-lint/%.passed: %.c .clang-tidy $(wildcard */*.h */*/*.h)
 	$(CLANG_TIDY) --quiet --config-file=.clang-tidy $< -- $(OWN_FLAGS) $(PACKAGE_FLAGS)
 	@touch $@
 
--include $(OBJECTS:.o=.d) $(wildcard tests/tests.mk)
+-include $(OBJECTS:.o=.d) $(OUT)/tests/trace_log.d $(wildcard tests/tests.mk)

@@ -4,12 +4,12 @@
 #include "base/memory.h"
 #include "commands/command.h"
 #include "decode/cm.h"
+#include "decode/drivers.h"
 #include "decode/event.h"
 #include "decode/mlx5.h"
 #include "decode/status.h"
 #include "decode/terminate.h"
 #include "decode/timers.h"
-#include "input/log/format.h"
 #include "report/explanation.h"
 #include "report/print.h"
 
@@ -112,22 +112,23 @@ static bool read_last_row(const char *value, uint8_t row[CQE_ROW_SIZE])
 static bool decode_cqe(json *answer, const char *value)
 {
 	AUTO_TEXT struct text detail = {};
-	struct finding finding = {};
 	uint8_t row[CQE_ROW_SIZE];
 	struct error_cqe cqe;
+	int status;
 
 	if (!read_last_row(value, row) || !error_cqe_read(row, &cqe))
 		return false;
-	set_syndrome(&finding, cqe.syndrome);
-	set_vendor_code(&finding, "mlx5", cqe.vendor_syndrome);
-	put_error_info(answer, finding.info);
-	if (finding.code_kind)
-		put_number(answer, "status", finding.code);
+	status = syndrome_status(cqe.syndrome);
+	put_error_info(answer, syndrome_info(cqe.syndrome));
+	if (status >= 0)
+		put_number(answer, "status", status);
 	put_number(answer, "lqpn", cqe.qpn);
 	put_number(answer, "wqe", cqe.wqe);
 	text_add(&detail, "QP %u (0x%x), WQE 0x%x", cqe.qpn, cqe.qpn, cqe.wqe);
 	error_cqe_describe(&cqe, &detail);
-	put_format(answer, "detail", "%s, vendor code %s", detail.data, finding.origin.vendor_code);
+	text_add(&detail, ", vendor code ");
+	describe_vendor_code(&detail, "mlx5", cqe.vendor_syndrome, status);
+	put_string(answer, "detail", detail.data);
 	return true;
 }
 
@@ -224,9 +225,16 @@ const struct command decode_command = {
 	.name = "decode",
 	.operands = "KIND VALUE",
 	.summary = "Look up the meaning of one error code",
-	.help = "KIND is status, event, reject, syndrome, cqe, terminate or timeout. A number is "
-		"decimal,\n"
-		"or hex after 0x.\n",
+	.help = "KIND says what VALUE is:\n"
+		"  status      a completion status, by its number, name or text\n"
+		"  event       an asynchronous event, by its number, name or text\n"
+		"  reject      the reason why a connection was rejected, or iWARP's negative "
+		"errno\n"
+		"  syndrome    an mlx5 syndrome\n"
+		"  cqe         an mlx5 error CQE in hex; its last 16 bytes are enough\n"
+		"  terminate   the LAYER/TYPE/CODE of an iWARP TERMINATE\n"
+		"  timeout     a QP's timeout, which its retry count may follow\n"
+		"A number is read as decimal, or as hex if it starts with 0x.\n",
 	.examples = "  rdma-qperr decode status 12\n"
 		    "  rdma-qperr decode cqe 00000000 00008813 10000123 000100d2\n"
 		    "  rdma-qperr decode terminate 1/1/0\n"

@@ -3,7 +3,7 @@
 
 #include "base/input.h"
 #include "commands/command.h"
-#include "input/dump.h"
+#include "input/archive.h"
 #include "input/log/scanner.h"
 #include "report/explanation.h"
 #include "report/print.h"
@@ -36,10 +36,12 @@ static void scan_dump(struct scanner *scanner, const char *path)
 {
 	static const char *const wanted[] = { "manifest", "kernel.log", NULL };
 	AUTO_DUMP struct dump dump = {};
+	const char *problem = dump_unpack(path, wanted, &dump);
 	uint64_t number = 0;
 	char *line, *cursor;
 
-	dump_open(path, wanted, &dump);
+	if (problem)
+		die("%s: %s", path, problem);
 	if (!dump_member(&dump, "kernel.log"))
 		die("%s: this dump has no kernel log", path);
 	for (cursor = dump_member(&dump, "kernel.log")->data; (line = next_line(&cursor));)
@@ -49,9 +51,10 @@ static void scan_dump(struct scanner *scanner, const char *path)
 
 static int run(const struct arguments *arguments)
 {
-	struct findings findings = {};
-	struct scanner *scanner = scanner_new(&findings);
+	struct error_groups groups = {};
+	struct scanner *scanner = scanner_new((struct observer){ error_groups_add, &groups });
 	bool whole = true;
+	json *errors;
 	int i;
 
 	if (arguments->from) {
@@ -64,10 +67,13 @@ static int run(const struct arguments *arguments)
 	for (i = 0; i < arguments->word_count; i++)
 		whole &= scan_file(scanner, arguments->words[i]);
 	scanner_free(scanner);
+	errors = explanation_report(&groups);
 	/* "No error" would be a claim about what was not read. */
-	if (whole || findings.count)
-		print_answer(explanation_report(&findings), draw_explanation);
-	findings_free(&findings);
+	if (whole || length_of(errors))
+		print_answer(errors, draw_explanation);
+	else
+		json_object_put(errors);
+	error_groups_free(&groups);
 	return !whole;
 }
 
@@ -75,9 +81,12 @@ const struct command explain_command = {
 	.name = "explain",
 	.operands = "[FILE]...",
 	.summary = "Explain the RDMA errors in any log, without the module or root",
-	.help = "It reads standard input if no FILE is given. Files may be gzipped, or in UTF-16.\n"
-		"With -d, it prints the likely causes of every error, and every place where it was "
-		"seen.\n",
+	.help = "It reads standard input if no FILE is given. A log may be compressed with gzip, "
+		"xz,\n"
+		"zstd or bzip2. It may be in UTF-16 if it starts with a byte order mark.\n"
+		"With -d, it prints the likely causes of every error, and more of the places "
+		"where\n"
+		"each was seen.\n",
 	.examples = "  dmesg | rdma-qperr explain\n"
 		    "  rdma-qperr explain nccl.log /var/log/kern.log.2.gz\n",
 	.options = { "from" },

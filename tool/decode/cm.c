@@ -10,15 +10,15 @@
 /* No errno that the connection manager gives is higher. */
 #define MAX_ERRNO 127
 #define CHECK_LISTENERS "ssh PEER rdma resource show cm_id"
-#define RARE(name, title)                                                           \
-	{                                                                           \
-		name, "connection rejected: " title, ROLE_CAUSE,                    \
-			"The peer's connection manager refused the request.", NULL, \
-		{                                                                   \
-			{                                                           \
-				"its log may say more", CHECK_PEER_LOG              \
-			}                                                           \
-		}                                                                   \
+#define RARE(name, title)                                                                \
+	{                                                                                \
+		name, "connection rejected: " title, ROLE_CAUSE,                         \
+			"The peer's connection manager refused the request.", NULL,      \
+		{                                                                        \
+			{                                                                \
+				HYP_UNDETERMINED, "its log may say more", CHECK_PEER_LOG \
+			}                                                                \
+		}                                                                        \
 	}
 
 /* The reasons about which we know more than their names. */
@@ -28,15 +28,18 @@ static const struct error_info rejects[QPERR_CM_REJECT_REASONS] = {
 		ROLE_CAUSE,
 		"The connecting side gave up before the reply reached it.",
 		"its connect call timed out",
-		{ { "this end answers too slowly, or its replies are lost", CHECK_COUNTERS } } },
+		{ { HYP_SLOW_PEER, "this end answers too slowly, or its replies are lost",
+		    CHECK_COUNTERS } } },
 	[6] = RARE("INVALID_COMM_ID", "unknown communication ID"),
 	[8] = { "INVALID_SERVICE_ID",
 		"connection rejected: invalid service ID, no listener",
 		ROLE_CAUSE,
 		"The peer is reachable, but nobody is listening on that port on its RDMA device.",
 		"nothing",
-		{ { "the service is not started, or is restarting", CHECK_LISTENERS },
-		  { "the port or address is wrong, or the service listens on TCP only",
+		{ { HYP_NO_LISTENER, "the service is not started, or is restarting",
+		    CHECK_LISTENERS },
+		  { HYP_NO_LISTENER,
+		    "the port or address is wrong, or the service listens on TCP only",
 		    "ssh PEER ss -ltn" } } },
 	[10] = { "STALE_CONN",
 		 "connection rejected: stale connection",
@@ -44,21 +47,23 @@ static const struct error_info rejects[QPERR_CM_REJECT_REASONS] = {
 		 "The peer still has our QP number as connected, or in timewait. A retry usually "
 		 "works.",
 		 "nothing",
-		 { { "a fast reboot or reconnect, or two adapters with one GUID",
+		 { { HYP_REFUSED_BY_PEER,
+		     "a fast reboot or reconnect, or two adapters with one GUID",
 		     "ibv_devices" } } },
 	[12] = { "INVALID_GID",
 		 "connection rejected: invalid GID",
 		 ROLE_CAUSE,
 		 "The peer could not build a path back to us.",
 		 "nothing",
-		 { { "it lacks the GID, the VLAN or a route", CHECK_GIDS } } },
+		 { { HYP_BAD_ADDRESS, "it lacks the GID, the VLAN or a route", CHECK_GIDS } } },
 	[28] = { "CONSUMER_DEFINED",
 		 "connection rejected by the peer's application",
 		 ROLE_CAUSE,
 		 "The peer's software refused, or failed while accepting. Its own reason, if any, "
 		 "is in the private data.",
 		 "it sent the reject, and has probably logged why",
-		 { { "access control, a queue size or version that it does not accept, or no "
+		 { { HYP_REFUSED_BY_PEER,
+		     "access control, a queue size or version that it does not accept, or no "
 		     "resources",
 		     CHECK_PEER_LOG } } },
 };
@@ -71,8 +76,8 @@ static const struct error_info refused = {
 	ROLE_CAUSE,
 	"On iWARP a reject is an errno. This one means no listener, or the application's refusal.",
 	NULL,
-	{ { "nobody is listening on that port", CHECK_LISTENERS },
-	  { "the application refused", CHECK_PEER_LOG } }
+	{ { HYP_NO_LISTENER, "nobody is listening on that port", CHECK_LISTENERS },
+	  { HYP_REFUSED_BY_PEER, "the application refused", CHECK_PEER_LOG } }
 };
 
 static const struct error_info reset = {
@@ -82,7 +87,8 @@ static const struct error_info reset = {
 	"On iWARP a reject is an errno. The TCP connection was made, and the peer then refused or "
 	"dropped it.",
 	NULL,
-	{ { "the application refused, or the port is served by something that is not iWARP",
+	{ { HYP_REFUSED_BY_PEER,
+	    "the application refused, or the port is served by something that is not iWARP",
 	    CHECK_PEER_LOG } }
 };
 
@@ -93,56 +99,63 @@ static const struct error_info events[CM_EVENT_TYPES] = {
 		"The peer's address could not be tied to an RDMA device and a neighbour. The peer "
 		"was never asked.",
 		"nothing",
-		{ { "no ARP or neighbour answer: the peer is down, or on another VLAN",
+		{ { HYP_NEVER_REACHED_PEER,
+		    "no ARP or neighbour answer: the peer is down, or on another VLAN",
 		    "ip neighbour; ping PEER" },
-		  { "the route leaves by an interface with no RDMA device",
+		  { HYP_BAD_ADDRESS, "the route leaves by an interface with no RDMA device",
 		    "ip route get PEER; rdma link" } } },
 	[3] = { "ROUTE_ERROR",
 		"route resolution failed",
 		ROLE_CAUSE,
 		"No path to the peer was found. The peer was never asked.",
 		"nothing",
-		{ { "the subnet manager is down, or the ports are in different partitions",
+		{ { HYP_NO_SUBNET_MANAGER,
+		    "the subnet manager is down, or the ports are in different partitions",
 		    "sminfo; rdma link" } } },
 	[6] = { "CONNECT_ERROR",
 		"the connection could not be set up",
 		ROLE_CAUSE,
 		"A step of connecting failed, usually on this host.",
 		NULL,
-		{ { "the driver or firmware refused a QP or an address", CHECK_KERNEL_LOG } } },
+		{ { HYP_DEVICE_FAULT, "the driver or firmware refused a QP or an address",
+		    CHECK_KERNEL_LOG } } },
 	[7] = { "UNREACHABLE",
 		"peer unreachable",
 		ROLE_CAUSE,
 		"Connection requests got no answer.",
 		"probably nothing",
-		{ { "the peer is down, or a firewall drops UDP port 4791",
+		{ { HYP_NEVER_REACHED_PEER, "the peer is down, or a firewall drops UDP port 4791",
 		    "ping PEER; ssh PEER rdma link" },
-		  { "the two ends use different RoCE versions, GIDs or VLANs", CHECK_GIDS } } },
+		  { HYP_BAD_ADDRESS, "the two ends use different RoCE versions, GIDs or VLANs",
+		    CHECK_GIDS } } },
 	[10] = { "DISCONNECTED",
 		 "disconnected",
 		 ROLE_SYMPTOM,
 		 "One end closed the connection. That is also how a clean shutdown looks.",
 		 "it closed or failed first",
-		 { { "the peer shut down, restarted or gave up", CHECK_PEER_LOG } } },
+		 { { HYP_PEER_CLOSED_FIRST, "the peer shut down, restarted or gave up",
+		     CHECK_PEER_LOG } } },
 	[11] = { "DEVICE_REMOVAL",
 		 "device removed",
 		 ROLE_CAUSE,
 		 "The RDMA device went away under the connection.",
 		 "a disconnect, or status 12",
-		 { { "its driver was unloaded, or the adapter was reset", CHECK_FIRMWARE } } },
+		 { { HYP_DEVICE_RESET, "its driver was unloaded, or the adapter was reset",
+		     CHECK_FIRMWARE } } },
 	[13] = { "MULTICAST_ERROR",
 		 "multicast join failed",
 		 ROLE_CAUSE,
 		 "The subnet manager refused the join, or did not answer.",
 		 NULL,
-		 { { "the subnet manager is down, or the group's MTU or rate does not fit",
+		 { { HYP_NO_SUBNET_MANAGER,
+		     "the subnet manager is down, or the group's MTU or rate does not fit",
 		     "sminfo" } } },
 	[14] = { "ADDR_CHANGE",
 		 "address changed",
 		 ROLE_SYMPTOM,
 		 "The interface under the connection changed, as in a bond's failover.",
 		 NULL,
-		 { { "a bond failed over", CHECK_LINK } } },
+		 { { HYP_ADDRESS_CHANGED, "a bond failed over", CHECK_LINK } } },
 };
 
 /* Made on first use, and then kept: errors are told apart by the address of their entry. */
@@ -194,8 +207,8 @@ const struct error_info *cm_event_info(int64_t event)
 		ROLE_CAUSE,
 		"The peer refused the connection.",
 		NULL,
-		{ { "nobody is listening on that port", CHECK_LISTENERS },
-		  { "the application refused", CHECK_PEER_LOG } }
+		{ { HYP_NO_LISTENER, "nobody is listening on that port", CHECK_LISTENERS },
+		  { HYP_REFUSED_BY_PEER, "the application refused", CHECK_PEER_LOG } }
 	};
 
 	if (event == CM_EVENT_REJECTED)

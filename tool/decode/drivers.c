@@ -15,8 +15,9 @@ const struct error_info bad_key_info = {
 	ROLE_CAUSE,
 	"An operation named memory that its STag (the lkey or rkey) does not cover.",
 	"status 10 or a TERMINATE, if the request was its own",
-	{ { "the region was invalidated or freed while it was in use", CHECK_RECORD },
-	  { "a range out of bounds, or a missing right: compare both ends' buffer sizes",
+	{ { HYP_BAD_RKEY, "the region was invalidated or freed while it was in use", CHECK_RECORD },
+	  { HYP_BAD_RKEY,
+	    "a range out of bounds, or a missing right: compare both ends' buffer sizes",
 	    CHECK_MRS } }
 };
 
@@ -27,8 +28,8 @@ static const struct error_info adapter_error = {
 	"The adapter reported a fault in its own terms. Beyond the code's name, only the vendor "
 	"can say what it means.",
 	NULL,
-	{ { "the other end may have seen more", CHECK_PEER_LOG },
-	  { "a fault in the firmware or the driver", CHECK_FIRMWARE } }
+	{ { HYP_UNDETERMINED, "the other end may have seen more", CHECK_PEER_LOG },
+	  { HYP_DEVICE_FAULT, "a fault in the firmware or the driver", CHECK_FIRMWARE } }
 };
 
 const struct driver_code *driver_code(const struct driver_code *table, int64_t value)

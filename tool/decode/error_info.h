@@ -4,6 +4,7 @@
 #define TOOL_DECODE_ERROR_INFO_H
 
 #include "base/text.h"
+#include "decode/hypothesis_id.h"
 
 #define MAX_LIKELY_CAUSES 4
 
@@ -15,10 +16,11 @@ enum role {
 	ROLE_CONTEXT,
 };
 
-/* A likely cause, and the command that checks it. The order is judgement, not measurement. */
+/* A hypothesis in words that fit this error. Their order is judgement, not measurement. */
 struct likely_cause {
+	enum hypothesis_id hypothesis; /* HYP_UNDETERMINED if it only says where to look next */
 	const char *cause;
-	const char *check;
+	const char *check; /* a command */
 };
 
 struct error_info {

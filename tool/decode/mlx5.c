@@ -1,13 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "codes/mlx5.h"
 #include "decode/mlx5.h"
+#include "decode/status.h"
 
 #define REQUESTER_ERROR 0xd
 #define RESPONDER_ERROR 0xe
 
+static const struct error_info unknown_syndrome = {
+	NULL,
+	"a syndrome with no public meaning",
+	ROLE_CAUSE,
+	"The adapter failed the QP with a code that its vendor has not published.",
+	NULL,
+	{ { HYP_UNDETERMINED, "an earlier error, such as a CQ overrun, may explain it",
+	    CHECK_KERNEL_LOG } }
+};
+
 int syndrome_status(int64_t syndrome)
 {
 	return qperr_mlx5_syndrome_status(syndrome) ?: -1;
+}
+
+const struct error_info *syndrome_info(int64_t syndrome)
+{
+	return status_info(syndrome_status(syndrome)) ?: &unknown_syndrome;
 }
 
 bool error_cqe_read(const uint8_t row[CQE_ROW_SIZE], struct error_cqe *cqe)

@@ -21,6 +21,8 @@ struct error_cqe {
 
 /* The completion status, or -1 for a syndrome with no public meaning. */
 int syndrome_status(int64_t syndrome);
+/* Never NULL. */
+const struct error_info *syndrome_info(int64_t syndrome);
 /* The last of a CQE's four rows. Returns false if it is not an error CQE's. */
 bool error_cqe_read(const uint8_t row[CQE_ROW_SIZE], struct error_cqe *cqe);
 /* Such as "requester (send queue), RDMA_READ, WQE 0x115e, syndrome 0x13". */

@@ -5,11 +5,13 @@
 
 #define ANY (-1)
 #define MAX_FIELD 0xff
-#define BAD_KEY                                                                                    \
-	"A READ or WRITE named memory that its STag (rkey) does not cover.",                       \
-	{                                                                                          \
-		"the region was invalidated or freed too early, or the range or rights are wrong", \
-			CHECK_MRS                                                                  \
+#define BAD_KEY                                                                                  \
+	"A READ or WRITE named memory that its STag (rkey) does not cover.",                     \
+	{                                                                                        \
+		HYP_BAD_RKEY,                                                                    \
+			"the region was invalidated or freed too early, or the range or rights " \
+			"are wrong",                                                             \
+			CHECK_MRS                                                                \
 	}
 
 /* The first row that fits is used. A title is given only where the code's own words will not do. */
@@ -28,54 +30,64 @@ static const struct advice {
 	  2,
 	  "A SEND found no receive posted (on siw, also one that is too small). iWARP has no RNR "
 	  "retry.",
-	  { "the receiver posts too few or too small buffers", CHECK_PEER_LOG } },
+	  { HYP_NO_RECEIVE_POSTED, "the receiver posts too few or too small buffers",
+	    CHECK_PEER_LOG } },
 	{ 1,
 	  2,
 	  5,
 	  "A SEND did not fit the receive buffer.",
-	  { "the two ends disagree on the message size", CHECK_PEER_LOG },
+	  { HYP_RECEIVE_TOO_SMALL, "the two ends disagree on the message size", CHECK_PEER_LOG },
 	  "DDP untagged buffer error, message too long" },
-	{ 1, 2, ANY, "A SEND's header was invalid.", { "a faulty peer", CHECK_PEER_LOG } },
+	{ 1,
+	  2,
+	  ANY,
+	  "A SEND's header was invalid.",
+	  { HYP_SETTINGS_MISMATCH, "a faulty peer", CHECK_PEER_LOG } },
 	{ 0,
 	  2,
 	  7,
 	  "The stream broke down; siw sends this for too many incoming READs.",
-	  { "the ends disagree on how many READs may be in flight",
+	  { HYP_SETTINGS_MISMATCH, "the ends disagree on how many READs may be in flight",
 	    "ibv_devinfo -v | grep rd_atom" } },
 	{ 0,
 	  2,
 	  9,
 	  "A SEND with invalidate named a key that cannot be invalidated.",
-	  { "the key is stale", CHECK_MRS } },
-	{ 0, 2, ANY, "A message was invalid.", { "a faulty peer", CHECK_PEER_LOG } },
+	  { HYP_BAD_RKEY, "the key is stale", CHECK_MRS } },
+	{ 0,
+	  2,
+	  ANY,
+	  "A message was invalid.",
+	  { HYP_SETTINGS_MISMATCH, "a faulty peer", CHECK_PEER_LOG } },
 	{ 2,
 	  0,
 	  2,
 	  "Data was damaged on the way, in spite of TCP's checksum.",
-	  { "a faulty adapter or middlebox, or a buffer changed while it was sent",
+	  { HYP_BAD_LINK, "a faulty adapter or middlebox, or a buffer changed while it was sent",
 	    "ethtool -S INTERFACE | grep -i err" },
 	  "MPA CRC error" },
 	{ 2,
 	  0,
 	  ANY,
 	  "The framing or the connection's set-up failed.",
-	  { "the ends disagree on MPA's options", CHECK_PEER_LOG } },
+	  { HYP_SETTINGS_MISMATCH, "the ends disagree on MPA's options", CHECK_PEER_LOG } },
 	{ 0,
 	  0,
 	  ANY,
 	  "Its sender had a fault of its own.",
-	  { "a bad work request there, such as a wrong lkey", CHECK_PEER_LOG } },
+	  { HYP_PEER_FAILED_FIRST, "a bad work request there, such as a wrong lkey",
+	    CHECK_PEER_LOG } },
 	{ 1,
 	  0,
 	  ANY,
 	  "Its sender had a fault of its own.",
-	  { "a bad receive request there", CHECK_PEER_LOG } },
+	  { HYP_PEER_FAILED_FIRST, "a bad receive request there", CHECK_PEER_LOG } },
 	{ ANY,
 	  ANY,
 	  ANY,
 	  "No standard defines these values. Between siw and an adapter, layer and type may be "
 	  "swapped.",
-	  { "its sender may have logged why", CHECK_PEER_LOG },
+	  { HYP_UNDETERMINED, "its sender may have logged why", CHECK_PEER_LOG },
 	  "an undefined layer or type" },
 };
 

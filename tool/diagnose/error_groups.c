@@ -4,101 +4,140 @@
 #include "base/memory.h"
 #include "diagnose/error_groups.h"
 
-#define MAX_SIGHTINGS 32
+#define MAX_SOURCES 32
 
-static struct problem *problem_for(struct findings *findings, const struct finding *finding)
+static struct error_group *group_for(struct error_groups *groups, const struct error_info *info)
 {
 	size_t i;
 
-	for (i = 0; i < findings->count; i++) {
-		if (findings->problems[i].info == finding->info)
-			return &findings->problems[i];
+	for (i = 0; i < groups->count; i++) {
+		if (groups->items[i].info == info)
+			return &groups->items[i];
 	}
-	findings->problems = grow(findings->problems, i, sizeof(*findings->problems));
-	findings->problems[i].info = finding->info;
-	findings->problems[i].caveats = json_object_new_array();
-	return &findings->problems[findings->count++];
+	groups->items = grow(groups->items, i, sizeof(*groups->items));
+	groups->items[i].info = info;
+	return &groups->items[groups->count++];
 }
 
-static bool is_same_origin(const struct origin *a, const struct origin *b)
+static bool is_from(const struct error_source *source, const struct observation *observation)
 {
-	return equals(a->printer, b->printer) && equals(a->host, b->host) &&
-	       equals(a->device, b->device) && equals(a->vendor_code, b->vendor_code) &&
-	       equals(a->detail, b->detail);
+	return equals(source->host, observation->host ?: "") &&
+	       equals(source->reporter, observation->reporter) &&
+	       equals(source->device, observation->device ?: "") &&
+	       equals(source->vendor_code, observation->line->vendor_code ?: "") &&
+	       equals(source->detail, observation->line->detail ?: "");
 }
 
-static struct sighting *sighting_for(struct problem *problem, const struct finding *finding)
+/* NULL if it is new, and the group has no room for it. */
+static struct error_source *source_for(struct error_group *group,
+				       const struct observation *observation)
 {
 	size_t i;
 
-	for (i = 0; i < problem->sighting_count; i++) {
-		if (is_same_origin(&problem->sightings[i].origin, &finding->origin))
-			return &problem->sightings[i];
+	for (i = 0; i < group->source_count; i++) {
+		if (is_from(&group->sources[i], observation))
+			return &group->sources[i];
 	}
-	if (i == MAX_SIGHTINGS)
+	if (i == MAX_SOURCES)
 		return NULL;
-	problem->sightings = grow(problem->sightings, i, sizeof(*problem->sightings));
-	problem->sightings[i].origin = finding->origin;
-	problem->sightings[i].line = finding->line;
-	return &problem->sightings[problem->sighting_count++];
+	group->sources = grow(group->sources, i, sizeof(*group->sources));
+	group->sources[i] = (struct error_source){
+		.reporter = copy_string(observation->reporter),
+		.host = copy_string(observation->host ?: ""),
+		.device = copy_string(observation->device ?: ""),
+		.vendor_code = copy_string(observation->line->vendor_code ?: ""),
+		.detail = copy_string(observation->line->detail ?: ""),
+		.first_line = observation->line->number,
+	};
+	return &group->sources[group->source_count++];
 }
 
-static void note_qp(struct sighting *sighting, uint32_t qpn)
+static void note_qp(struct error_source *source, uint32_t qpn)
 {
 	unsigned int i;
 
-	for (i = 0; i < sighting->qpn_count; i++) {
-		if (sighting->qpns[i] == qpn)
+	for (i = 0; i < source->qpn_count; i++) {
+		if (source->qpns[i] == qpn)
 			return;
 	}
 	if (i < MAX_NAMED_QPS)
-		sighting->qpns[sighting->qpn_count++] = qpn;
+		source->qpns[source->qpn_count++] = qpn;
 	else
-		sighting->has_more = true;
+		source->has_more = true;
 }
 
-static void note_peer(struct sighting *sighting, const char peer[NAME_SIZE])
+static void note_peer(struct error_source *source, const char *peer)
 {
 	unsigned int i;
 
-	for (i = 0; i < sighting->peer_count; i++) {
-		if (equals(sighting->peers[i], peer))
+	for (i = 0; i < source->peer_count; i++) {
+		if (equals(source->peers[i], peer))
 			return;
 	}
 	if (i < MAX_NAMED_PEERS)
-		memcpy(sighting->peers[sighting->peer_count++], peer, NAME_SIZE);
+		source->peers[source->peer_count++] = copy_string(peer);
 	else
-		sighting->has_more = true;
+		source->has_more = true;
 }
 
-void findings_add(struct findings *findings, const struct finding *finding)
+static void note_caveat(struct error_group *group, const char *caveat)
 {
-	struct problem *problem = problem_for(findings, finding);
-	struct sighting *sighting = sighting_for(problem, finding);
+	size_t i;
 
-	if (!problem->code_kind) {
-		problem->code_kind = finding->code_kind;
-		problem->code = finding->code;
+	for (i = 0; i < group->caveat_count; i++) {
+		if (equals(group->caveats[i], caveat))
+			return;
 	}
-	if (finding->caveat)
-		add_unique(problem->caveats, finding->caveat);
-	problem->count += !finding->repeats_last;
-	if (!sighting) {
-		problem->unlisted += !finding->repeats_last;
+	group->caveats = grow(group->caveats, i, sizeof(*group->caveats));
+	group->caveats[group->caveat_count++] = caveat;
+}
+
+void error_groups_add(void *groups, const struct observation *observation)
+{
+	struct error_group *group = group_for(groups, observation->error);
+	struct error_source *source = source_for(group, observation);
+	const struct log_line *line = observation->line;
+
+	if (!group->code_kind) {
+		group->code_kind = line->code_kind;
+		group->code = line->code;
+	}
+	if (line->caveat)
+		note_caveat(group, line->caveat);
+	group->count += !line->repeats_last;
+	if (!source) {
+		group->unlisted += !line->repeats_last;
 		return;
 	}
-	sighting->count += !finding->repeats_last;
-	if (finding->qpn >= 0)
-		note_qp(sighting, finding->qpn);
-	if (*finding->peer)
-		note_peer(sighting, finding->peer);
+	source->count += !line->repeats_last;
+	if (observation->local.qpn >= 0)
+		note_qp(source, observation->local.qpn);
+	if (observation->peer.address)
+		note_peer(source, observation->peer.address);
 }
 
-void findings_free(struct findings *findings)
+static void free_source(struct error_source *source)
 {
-	for (; findings->count; findings->count--) {
-		free(findings->problems[findings->count - 1].sightings);
-		json_object_put(findings->problems[findings->count - 1].caveats);
+	free(source->reporter);
+	free(source->host);
+	free(source->device);
+	free(source->vendor_code);
+	free(source->detail);
+	while (source->peer_count)
+		free(source->peers[--source->peer_count]);
+}
+
+void error_groups_free(struct error_groups *groups)
+{
+	struct error_group *group;
+
+	while (groups->count) {
+		group = &groups->items[--groups->count];
+		while (group->source_count)
+			free_source(&group->sources[--group->source_count]);
+		free(group->sources);
+		free(group->caveats);
 	}
-	free(findings->problems);
+	free(groups->items);
+	groups->items = NULL;
 }

@@ -1,67 +1,52 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The errors found in a log. Repeats are folded, so memory does not grow with the log. */
+/* The errors of a log, by kind. Repeats are folded, so memory does not grow with the log. */
 #ifndef TOOL_DIAGNOSE_ERROR_GROUPS_H
 #define TOOL_DIAGNOSE_ERROR_GROUPS_H
 
-#include "base/json.h"
 #include "decode/error_info.h"
-#include "input/log/paste.h"
+#include "model/log_line.h"
+#include "model/observation.h"
 
-#define DETAIL_SIZE 256
 #define MAX_NAMED_QPS 8
 #define MAX_NAMED_PEERS 4
 
-/* What makes two reports of one error the same line of the answer. */
-struct origin {
-	const char *printer;
-	char host[NAME_SIZE];
-	char device[NAME_SIZE];
-	char vendor_code[2 * NAME_SIZE];
-	char detail[DETAIL_SIZE];
-};
+/* The reports of one error that agree in the first five members: one line of the answer. */
+struct error_source {
+	char *reporter;
+	char *host;
+	char *device;
+	char *vendor_code;
+	char *detail;
 
-/* One error, from one line. */
-struct finding {
-	const struct error_info *info;
-	const char *code_kind; /* "status", "event" or "reason"; NULL if the info has no number */
-	int64_t code;
-	struct origin origin;
-	char peer[NAME_SIZE];
-	const char *caveat; /* what is ambiguous, or misleading, about the line */
-	int64_t qpn; /* -1 if unknown */
-	uint64_t line;
-	bool repeats_last; /* it only names another QP of the last finding */
-};
-
-struct sighting {
-	struct origin origin;
 	uint64_t count;
-	uint64_t line;
+	uint64_t first_line;
 	uint32_t qpns[MAX_NAMED_QPS];
-	char peers[MAX_NAMED_PEERS][NAME_SIZE];
+	char *peers[MAX_NAMED_PEERS];
 	unsigned int qpn_count;
 	unsigned int peer_count;
-	bool has_more;
+	bool has_more; /* QPs or peers than are named */
 };
 
-struct problem {
+struct error_group {
 	const struct error_info *info;
-	const char *code_kind;
+	const char *code_kind; /* see struct log_line */
 	int64_t code;
 	uint64_t count;
-	uint64_t unlisted; /* reports past the sightings that are kept */
-	struct sighting *sightings;
-	size_t sighting_count;
-	json *caveats;
+	uint64_t unlisted; /* reports past the sources that are kept */
+	struct error_source *sources;
+	size_t source_count;
+	const char **caveats;
+	size_t caveat_count;
 };
 
 /* In the order of first appearance. */
-struct findings {
-	struct problem *problems;
+struct error_groups {
+	struct error_group *items;
 	size_t count;
 };
 
-void findings_add(struct findings *findings, const struct finding *finding);
-void findings_free(struct findings *findings);
+/* Adds an observation from a log to a struct error_groups. It can be the log reader's callback. */
+void error_groups_add(void *groups, const struct observation *observation);
+void error_groups_free(struct error_groups *groups);
 
 #endif

@@ -6,8 +6,8 @@
 #include "report/print.h"
 
 /* These keep a typical answer to one screen. -d lifts them. */
-#define TOLD_IN_FULL 2
-#define SIGHTINGS_SHOWN 5
+#define SHOWN_IN_FULL 2
+#define SOURCES_SHOWN 5
 
 void put_error_info(json *object, const struct error_info *info)
 {
@@ -20,53 +20,53 @@ void put_error_info(json *object, const struct error_info *info)
 	put_string(object, "role", roles[info->role]);
 	put_string(object, "meaning", info->meaning);
 	put_string(object, "other_end", info->other_end);
-	for (i = 0; i < MAX_LIKELY_CAUSES && info->likely_causes[i].cause; i++) {
+	for (i = 0; i < MAX_LIKELY_CAUSES && info->likely_causes[i].hypothesis; i++) {
 		cause = add_object(array_at(object, "likely_causes"));
 		put_string(cause, "cause", info->likely_causes[i].cause);
 		put_string(cause, "check", info->likely_causes[i].check);
 	}
 }
 
-static void put_sighting(json *seen, const struct sighting *sighting)
+static void put_source(json *seen, const struct error_source *source)
 {
 	unsigned int i;
 	json *qp;
 
-	put_string(seen, "printer", sighting->origin.printer);
-	put_string(seen, "host", sighting->origin.host);
-	put_string(seen, "ifname", sighting->origin.device);
-	put_string(seen, "detail", sighting->origin.detail);
-	put_string(seen, "vendor_code", sighting->origin.vendor_code);
-	for (i = 0; i < sighting->qpn_count; i++) {
+	put_string(seen, "printer", source->reporter);
+	put_string(seen, "host", source->host);
+	put_string(seen, "ifname", source->device);
+	put_string(seen, "detail", source->detail);
+	put_string(seen, "vendor_code", source->vendor_code);
+	for (i = 0; i < source->qpn_count; i++) {
 		qp = add_object(array_at(seen, "qps"));
-		put_number(qp, "lqpn", sighting->qpns[i]);
-		put_format(qp, "hex", "0x%x", sighting->qpns[i]);
+		put_number(qp, "lqpn", source->qpns[i]);
+		put_format(qp, "hex", "0x%x", source->qpns[i]);
 	}
-	for (i = 0; i < sighting->peer_count; i++)
-		add_string(array_at(seen, "peers"), sighting->peers[i]);
-	if (sighting->has_more)
+	for (i = 0; i < source->peer_count; i++)
+		add_string(array_at(seen, "peers"), source->peers[i]);
+	if (source->has_more)
 		put_bool(seen, "lists_cut_short", true);
-	put_number(seen, "line", (int64_t)sighting->line);
-	put_number(seen, "count", (int64_t)sighting->count);
+	put_number(seen, "line", (int64_t)source->first_line);
+	put_number(seen, "count", (int64_t)source->count);
 }
 
-static void put_problem(json *error, const struct problem *problem)
+static void put_group(json *error, const struct error_group *group)
 {
 	size_t i;
 
-	put_error_info(error, problem->info);
-	if (problem->code_kind)
-		put_number(error, problem->code_kind, problem->code);
-	put_number(error, "count", (int64_t)problem->count);
-	for (i = 0; i < problem->sighting_count; i++)
-		put_sighting(add_object(array_at(error, "seen")), &problem->sightings[i]);
-	if (problem->unlisted)
-		put_number(error, "unlisted", (int64_t)problem->unlisted);
-	if (length_of(problem->caveats))
-		put_child(error, "caveats", json_object_get(problem->caveats));
+	put_error_info(error, group->info);
+	if (group->code_kind)
+		put_number(error, group->code_kind, group->code);
+	put_number(error, "count", (int64_t)group->count);
+	for (i = 0; i < group->source_count; i++)
+		put_source(add_object(array_at(error, "seen")), &group->sources[i]);
+	if (group->unlisted)
+		put_number(error, "unlisted", (int64_t)group->unlisted);
+	for (i = 0; i < group->caveat_count; i++)
+		add_string(array_at(error, "caveats"), group->caveats[i]);
 }
 
-json *explanation_report(const struct findings *findings)
+json *explanation_report(const struct error_groups *groups)
 {
 	json *errors = json_object_new_array();
 	enum role role;
@@ -75,16 +75,16 @@ json *explanation_report(const struct findings *findings)
 	/* Context with no error beside it is nothing to report. */
 	for (role = ROLE_CAUSE; role < ROLE_CONTEXT || (role == ROLE_CONTEXT && length_of(errors));
 	     role++) {
-		for (i = 0; i < findings->count; i++) {
-			if (findings->problems[i].info->role == role &&
-			    !equals(findings->problems[i].info->name, "SUCCESS"))
-				put_problem(add_object(errors), &findings->problems[i]);
+		for (i = 0; i < groups->count; i++) {
+			if (groups->items[i].info->role == role &&
+			    !equals(groups->items[i].info->name, "SUCCESS"))
+				put_group(add_object(errors), &groups->items[i]);
 		}
 	}
 	return errors;
 }
 
-static void describe_sighting(struct text *line, json *seen)
+static void describe_source(struct text *line, json *seen)
 {
 	AUTO_TEXT struct text peers = {};
 	json *qp;
@@ -113,7 +113,7 @@ static void describe_sighting(struct text *line, json *seen)
 		text_add(line, "; line %s", get_string(seen, "line"));
 }
 
-static void draw_sightings(FILE *out, json *error)
+static void draw_sources(FILE *out, json *error)
 {
 	int64_t hidden = json_object_get_int64(get_child(error, "unlisted"));
 	AUTO_TEXT struct text line = {};
@@ -121,12 +121,12 @@ static void draw_sightings(FILE *out, json *error)
 	size_t i;
 
 	for (i = 0; (seen = item_at(get_child(error, "seen"), i)); i++) {
-		if (i >= SIGHTINGS_SHOWN && !print_options.details) {
+		if (i >= SOURCES_SHOWN && !print_options.details) {
 			hidden += json_object_get_int64(get_child(seen, "count"));
 			continue;
 		}
 		text_clear(&line);
-		describe_sighting(&line, seen);
+		describe_source(&line, seen);
 		draw_field(out, i ? "" : "Printed by", line.data);
 	}
 	text_clear(&line);
@@ -151,7 +151,7 @@ static void draw_brief(FILE *out, json *error, const char *prefix)
 		text_add(&codes, ", %s", get_string(error, "name"));
 	draw_heading(out, codes.length ? "%s%s (%s)" : "%s%s%s", prefix, get_string(error, "title"),
 		     text_of(&codes));
-	draw_sightings(out, error);
+	draw_sources(out, error);
 	draw_field(out, "Detail", get_string(error, "detail"));
 	draw_field(out, "Meaning", get_string(error, "meaning"));
 	draw_list(out, "Caution", get_child(error, "caveats"));
@@ -193,7 +193,7 @@ void draw_explanation(FILE *out, json *errors)
 	for (i = 0; (error = item_at(errors, i)); i++) {
 		bool is_cause = equals(get_string(error, "role"), "cause");
 
-		in_full = print_options.details || !i || (is_cause && i < TOLD_IN_FULL);
+		in_full = print_options.details || !i || (is_cause && i < SHOWN_IN_FULL);
 		shortened |= is_cause && !in_full;
 		fputs(i ? "\n" : "", out);
 		(in_full ? draw_error_info : draw_brief)(out, error, prefix_for(error, !i));

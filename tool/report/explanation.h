@@ -8,7 +8,7 @@
 
 void put_error_info(json *object, const struct error_info *info);
 /* An array: the first real error leads, and consequences come last. */
-json *explanation_report(const struct findings *findings);
+json *explanation_report(const struct error_groups *groups);
 void draw_explanation(FILE *out, json *errors);
 /* One entry of that array, or anything that has put_error_info()'s keys. */
 void draw_error_info(FILE *out, json *error, const char *prefix);

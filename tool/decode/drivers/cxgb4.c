@@ -10,7 +10,7 @@ static const struct error_info no_receive = {
 	"A SEND arrived with no receive buffer posted. iWARP has "
 	"no RNR retry, so that ends the connection.",
 	"a TERMINATE",
-	{ { "this end posts receives too late", CHECK_RECORD } }
+	{ { HYP_NO_RECEIVE_POSTED, "this end posts receives too late", CHECK_RECORD } }
 };
 
 const struct driver_code cxgb4_statuses[] = {

@@ -10,7 +10,7 @@ static const struct error_info no_neighbour = {
 	"The address of the QP or address handle points at an "
 	"ARP entry that the adapter lacks, or that is stale.",
 	"nothing",
-	{ { "the peer's address was not resolved, or is zero", "ip neighbour" } }
+	{ { HYP_BAD_ADDRESS, "the peer's address was not resolved, or is zero", "ip neighbour" } }
 };
 
 static const struct error_info catastrophe = {
@@ -19,8 +19,8 @@ static const struct error_info catastrophe = {
 	ROLE_CAUSE,
 	"The adapter reported a catastrophic fault of a QP, a CQ or the whole function.",
 	NULL,
-	{ { "a CQ overran, or the adapter could not reach a queue", CHECK_IOMMU },
-	  { "a firmware fault", CHECK_FIRMWARE } }
+	{ { HYP_CQ_OVERRUN, "a CQ overran, or the adapter could not reach a queue", CHECK_IOMMU },
+	  { HYP_DEVICE_FAULT, "a firmware fault", CHECK_FIRMWARE } }
 };
 
 static const struct error_info connection_lost = {
@@ -29,7 +29,7 @@ static const struct error_info connection_lost = {
 	ROLE_SYMPTOM,
 	"The other end reset, closed or terminated the connection.",
 	"it closed or failed first",
-	{ { "the peer shut down, or found a fault", CHECK_PEER_LOG } }
+	{ { HYP_PEER_CLOSED_FIRST, "the peer shut down, or found a fault", CHECK_PEER_LOG } }
 };
 
 const struct driver_code irdma_events[] = {

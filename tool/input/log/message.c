@@ -1,83 +1,119 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "input/log/message.h"
+#include "input/log/paste.h"
+#include "input/log/timestamp.h"
 
 /* Other programs' lines can come between a dump's rows. */
 #define ROW_DISTANCE 200
 /* A whole log can be pasted as one line. */
 #define MAX_PER_LINE 10000
 
-static unsigned int learn_word(struct message_reader *reader, const char *word, size_t length,
-			       bool is_telling)
-{
-	unsigned int number = sieve_add(&reader->sieve, word, length);
+const struct format *const format_tables[] = { driver_formats, ulp_formats, application_formats,
+					       generic_formats, NULL };
 
-	if (is_telling)
-		word_set_add(&reader->telling, number);
+struct matcher {
+	const struct format *format;
+	unsigned int anchor; /* a word that every match has */
+	struct pattern pattern;
+	struct pattern extras[MAX_EXTRAS];
+};
+
+static unsigned int add_word(struct message_reader *reader, const char *word, size_t length,
+			     bool is_distinctive)
+{
+	unsigned int number = prefilter_add(&reader->prefilter, word, length);
+
+	if (is_distinctive)
+		word_set_add(&reader->distinctive, number);
 	return number;
 }
 
-static void learn(struct message_reader *reader, const struct format *format)
+static void add_formats(struct message_reader *reader, const struct format *format)
 {
+	struct matcher *matcher;
 	const char *anchor = "";
-	size_t length;
+	size_t i, length;
 
-	for (; format->pattern && reader->count < MAX_FORMATS; format++) {
-		length = pattern_anchor(format->pattern, &anchor);
-		reader->known[reader->count].format = format;
-		reader->known[reader->count++].anchor = learn_word(reader, anchor, length,
-								   !format->needs_context);
+	for (; format->pattern; format++) {
+		reader->matchers = grow(reader->matchers, reader->count, sizeof(*matcher));
+		matcher = &reader->matchers[reader->count++];
+		length = template_anchor(format->pattern, &anchor);
+		matcher->format = format;
+		matcher->anchor = add_word(reader, anchor, length, !format->needs_context);
+		matcher->pattern.template = format->pattern;
+		for (i = 0; i < MAX_EXTRAS; i++)
+			matcher->extras[i].template = format->extras[i];
 	}
 }
 
-void message_reader_init(struct message_reader *reader, struct findings *findings)
+void message_reader_init(struct message_reader *reader, struct observer observer)
 {
-	reader->findings = findings;
-	learn(reader, driver_formats);
-	learn(reader, ulp_formats);
-	learn(reader, application_formats);
-	reader->specific_count = reader->count;
-	learn(reader, generic_formats);
+	const struct format *const *table;
+
+	reader->observer = observer;
+	for (table = format_tables; *table; table++) {
+		if (*table == generic_formats)
+			reader->specific_count = reader->count;
+		add_formats(reader, *table);
+	}
 	/* For a dump that lacks its first line. */
-	learn_word(reader, "00000000", 8, true);
-	learn_word(reader, "00 00 00 00", 11, true);
-	learn_word(reader, "00000030:", 9, true);
+	add_word(reader, "00000000", 8, true);
+	add_word(reader, "00 00 00 00", 11, true);
+	add_word(reader, "00000030:", 9, true);
+}
+
+void message_reader_free(struct message_reader *reader)
+{
+	size_t i, extra;
+
+	for (i = 0; i < reader->count; i++) {
+		pattern_free(&reader->matchers[i].pattern);
+		for (extra = 0; extra < MAX_EXTRAS; extra++)
+			pattern_free(&reader->matchers[i].extras[extra]);
+	}
+	free(reader->matchers);
+	word_set_free(&reader->distinctive);
+	prefilter_free(&reader->prefilter);
 }
 
 static void release_last(struct message_reader *reader)
 {
 	if (reader->last.info)
-		findings_add(reader->findings, &reader->last);
+		emit_error(&reader->last, &reader->observer);
 	reader->last.info = NULL;
 }
 
-static void add_to_last(struct message_reader *reader, const struct finding *more)
+static void add_to_last(struct message_reader *reader, const struct log_error *more)
 {
-	struct finding *last = &reader->last;
+	struct log_error *last = &reader->last;
 
-	if (!last->info || !equals(last->origin.printer, more->origin.printer))
+	if (!last->info || !equals(last->printer, more->printer))
 		return;
 	if (last->qpn >= 0) {
-		findings_add(reader->findings, last);
+		emit_error(last, &reader->observer);
 		last->repeats_last = true;
 	} else {
-		add_detail(last, "%s", more->origin.detail);
+		add_detail(last, "%s", more->detail);
 	}
 	last->qpn = more->qpn;
-	memcpy(last->peer, more->peer, NAME_SIZE);
+	memcpy(last->peer, more->peer, LOG_NAME_SIZE);
 }
 
-static void take(struct message_reader *reader, const struct finding *finding)
+static void hold_error(struct message_reader *reader, const struct log_error *error)
 {
-	if (finding->info == &cut_dump_info) {
-		cqe_reader_header(&reader->cqes, finding);
+	if (error->info == &cut_dump_info) {
+		cqe_reader_header(&reader->cqes, error);
 		return;
 	}
 	release_last(reader);
-	reader->last = *finding;
+	reader->last = *error;
 }
 
 /* "a {*} b" must not reach from one line into the next if that has an "a" of its own. */
-static bool fits_later_line(const char *pattern, const char *text, const struct match *match)
+static bool fits_later_line(struct pattern *pattern, const char *text, const struct match *match)
 {
 	const char *wrap = memchr(match->start, WRAP, match->end - match->start);
 	struct match later = {};
@@ -86,23 +122,20 @@ static bool fits_later_line(const char *pattern, const char *text, const struct 
 }
 
 /* The earliest match of the formats from @first to @end. The earlier row wins a tie. */
-static const struct format *earliest(const struct message_reader *reader,
-				     const struct message *message, unsigned int first,
-				     unsigned int end, const char *from, const char *limit,
-				     struct match *match)
+static struct matcher *earliest(const struct message_reader *reader, const struct message *message,
+				size_t first, size_t end, const char *from, const char *limit,
+				struct match *match)
 {
-	const struct format *found = NULL;
-	const char *pattern;
+	struct matcher *matcher, *found = NULL;
 	struct match attempt;
 
-	for (; first < end; first++) {
-		if (!word_set_has(&message->words, reader->known[first].anchor))
+	for (matcher = reader->matchers + first; matcher < reader->matchers + end; matcher++) {
+		if (!word_set_has(message->words, matcher->anchor))
 			continue;
-		pattern = reader->known[first].format->pattern;
 		attempt = (struct match){};
-		if (pattern_find(pattern, message->text, from, limit, &attempt) &&
-		    !fits_later_line(pattern, message->text, &attempt)) {
-			found = reader->known[first].format;
+		if (pattern_find(&matcher->pattern, message->text, from, limit, &attempt) &&
+		    !fits_later_line(&matcher->pattern, message->text, &attempt)) {
+			found = matcher;
 			*match = attempt;
 			limit = attempt.start;
 		}
@@ -125,11 +158,11 @@ static const char *message_end(const struct message_reader *reader, const struct
 
 /* Returns false if the match means nothing. */
 static bool read_match(struct message_reader *reader, const struct message *message,
-		       const char *from, struct reading *reading)
+		       const char *from, struct matcher *matcher, struct reading *reading)
 {
-	const struct format *format = reading->format;
+	const struct format *format = matcher->format;
 	const char *line_end = strchrnul(reading->match.end, WRAP), *end = line_end;
-	struct finding finding = { .line = message->line };
+	struct log_error error = { .line = message->line };
 	struct match whole = reading->match;
 	char after;
 	bool known;
@@ -139,36 +172,40 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	if (!equals(format->printer, generic_formats->printer))
 		end = message_end(reader, message, whole.end);
 	for (i = 0; i < MAX_EXTRAS && format->extras[i]; i++)
-		pattern_find(format->extras[i], message->text, from, end, &reading->match);
+		pattern_find(&matcher->extras[i], message->text, from, end, &reading->match);
 	reading->match.start = whole.start;
 	reading->match.end = whole.end;
-	find_host(message->text, finding.origin.host);
-	find_device(from, end < line_end ? end : line_end, finding.origin.device);
+	find_host(message->text, error.host);
+	error.when = find_time(message->text);
+	find_device(from, end < line_end ? end : line_end, error.device);
 
 	after = *end;
 	message->text[end - message->text] = '\0';
+	reading->format = format;
 	reading->line = from;
-	reading->finding = &finding;
+	reading->error = &error;
 	known = interpret(reading);
 	message->text[end - message->text] = after;
 	if (known && format->continues)
-		add_to_last(reader, &finding);
+		add_to_last(reader, &error);
 	else if (known)
-		take(reader, &finding);
-	reading->finding = NULL;
+		hold_error(reader, &error);
+	reading->error = NULL;
 	return known;
 }
 
 static const char *read_row(struct message_reader *reader, const struct message *message,
 			    const char *from, const char *limit)
 {
-	struct finding finding = { .line = message->line };
-	const char *end = cqe_reader_row(&reader->cqes, from, limit, &finding);
+	struct log_error error = { .line = message->line };
+	const char *end = cqe_reader_row(&reader->cqes, from, limit, &error);
 
-	if (finding.info && !*finding.origin.host)
-		find_host(message->text, finding.origin.host);
-	if (finding.info)
-		take(reader, &finding);
+	if (!error.info)
+		return end;
+	if (!*error.host)
+		find_host(message->text, error.host);
+	error.when = find_time(message->text);
+	hold_error(reader, &error);
 	return end;
 }
 
@@ -177,20 +214,22 @@ static const char *read_specific(struct message_reader *reader, const struct mes
 				 const char *limit)
 {
 	const char *row_end, *from = message->text, *known_end = NULL;
+	struct matcher *matcher;
 	struct reading reading;
 	int count;
 
 	for (count = 0; from < limit && count < MAX_PER_LINE; count++) {
-		reading.format = earliest(reader, message, 0, reader->specific_count, from, limit,
-					  &reading.match);
+		matcher = earliest(reader, message, 0, reader->specific_count, from, limit,
+				   &reading.match);
 		while ((row_end = read_row(reader, message, from,
-					   reading.format ? reading.match.start : limit))) {
+					   matcher ? reading.match.start : limit))) {
 			from = row_end;
 			known_end = row_end;
 		}
-		if (!reading.format)
+		if (!matcher)
 			break;
-		if (from <= reading.match.start && read_match(reader, message, from, &reading))
+		if (from <= reading.match.start &&
+		    read_match(reader, message, from, matcher, &reading))
 			known_end = reading.match.end;
 		from = from > reading.match.end ? from : reading.match.end;
 	}
@@ -200,15 +239,16 @@ static const char *read_specific(struct message_reader *reader, const struct mes
 static const char *read_generic(struct message_reader *reader, const struct message *message,
 				const char *limit)
 {
+	struct matcher *matcher;
 	struct reading reading;
 	const char *from;
-	unsigned int i;
+	size_t i;
 
 	for (i = reader->specific_count; i < reader->count; i++) {
-		for (from = message->text; (reading.format = earliest(reader, message, i, i + 1,
-								      from, limit, &reading.match));
+		for (from = message->text;
+		     (matcher = earliest(reader, message, i, i + 1, from, limit, &reading.match));
 		     from = reading.match.end) {
-			if (read_match(reader, message, message->text, &reading))
+			if (read_match(reader, message, message->text, matcher, &reading))
 				return reading.match.end;
 			if (from - message->text > 1024)
 				break;
@@ -238,5 +278,5 @@ void message_reader_finish(struct message_reader *reader)
 {
 	release_last(reader);
 	for (; reader->cqes.open; reader->cqes.open--)
-		findings_add(reader->findings, &reader->cqes.header);
+		emit_error(&reader->cqes.header, &reader->observer);
 }

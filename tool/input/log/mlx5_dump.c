@@ -19,7 +19,7 @@ const struct error_info cut_dump_info = {
 	"An mlx5 error CQE was dumped, but its fourth row, which has the syndrome and the QP, is "
 	"not in the log.",
 	NULL,
-	{ { "the paste was cut: look at the lines that follow in the original",
+	{ { HYP_UNDETERMINED, "the paste was cut: look at the lines that follow in the original",
 	    "dmesg | grep -A 4 -i cqe" } }
 };
 
@@ -30,13 +30,12 @@ struct row {
 	const char *end;
 };
 
-void cqe_reader_header(struct cqe_reader *reader, const struct finding *header)
+void cqe_reader_header(struct cqe_reader *reader, const struct log_error *header)
 {
-	const struct origin *last = &reader->header.origin;
+	const struct log_error *last = &reader->header;
 
-	reader->mixed = reader->open &&
-			(reader->mixed || !equals(last->device, header->origin.device) ||
-			 !equals(last->host, header->origin.host));
+	reader->mixed = reader->open && (reader->mixed || !equals(last->device, header->device) ||
+					 !equals(last->host, header->host));
 	reader->header = *header;
 	reader->open++;
 }
@@ -49,7 +48,7 @@ static size_t token_width(const char *at)
 	return (width == 2 || width == 8) && strchr(" \n\"", at[width]) ? width : 0;
 }
 
-static void take_token(struct row *row, const char *at, size_t width)
+static void add_token(struct row *row, const char *at, size_t width)
 {
 	char pair[3] = "";
 
@@ -70,7 +69,7 @@ static void read_run(const char *line, const char *at, struct row *row)
 	if (at >= line + 10 && at[-2] == ':' && strspn(at - 10, HEX) == 8)
 		row->offset = strtol(at - 10, NULL, 16);
 	while (width && token_width(at) == width) {
-		take_token(row, at, width);
+		add_token(row, at, width);
 		if (!*row->end || (*row->end == WRAP && row->count >= CQE_ROW_SIZE))
 			return;
 		at = row->end + 1;
@@ -100,31 +99,31 @@ static bool is_zero(const uint8_t *bytes, size_t count)
 }
 
 static void describe(struct cqe_reader *reader, const struct error_cqe *cqe,
-		     struct finding *finding)
+		     struct log_error *error)
 {
 	AUTO_TEXT struct text detail = {};
 
-	finding->origin.printer = reader->open ? reader->header.origin.printer : "mlx5";
+	error->printer = reader->open ? reader->header.printer : "mlx5";
 	if (!reader->open) {
-		finding->caveat = "The dump lacks its first line. It is read as an mlx5 error CQE "
-				  "because it has that shape.";
+		error->caveat = "The dump lacks its first line. It is read as an mlx5 error CQE "
+				"because it has that shape.";
 	} else if (reader->mixed) {
-		finding->caveat = "Dumps of several devices or hosts are interleaved, so which row "
-				  "is whose is ambiguous.";
+		error->caveat = "Dumps of several devices or hosts are interleaved, so which row "
+				"is whose is ambiguous.";
 	} else {
-		memcpy(finding->origin.device, reader->header.origin.device, NAME_SIZE);
-		memcpy(finding->origin.host, reader->header.origin.host, NAME_SIZE);
+		memcpy(error->device, reader->header.device, LOG_NAME_SIZE);
+		memcpy(error->host, reader->header.host, LOG_NAME_SIZE);
 	}
 	reader->open -= !!reader->open;
 	error_cqe_describe(cqe, &detail);
-	add_detail(finding, "%s", detail.data);
-	finding->qpn = cqe->qpn;
-	set_syndrome(finding, cqe->syndrome);
-	set_vendor_code(finding, "mlx5", cqe->vendor_syndrome);
+	add_detail(error, "%s", detail.data);
+	error->qpn = cqe->qpn;
+	set_syndrome(error, cqe->syndrome);
+	set_vendor_code(error, "mlx5", cqe->vendor_syndrome);
 }
 
 const char *cqe_reader_row(struct cqe_reader *reader, const char *line, const char *limit,
-			   struct finding *finding)
+			   struct log_error *error)
 {
 	struct error_cqe cqe;
 	struct row row;
@@ -140,6 +139,6 @@ const char *cqe_reader_row(struct cqe_reader *reader, const char *line, const ch
 		is_last &= is_zero(row.bytes, 4) && syndrome_status(cqe.syndrome) >= 0 &&
 			   (cqe.operation || (cqe.responder && !cqe.opcode));
 	if (is_last)
-		describe(reader, &cqe, finding);
+		describe(reader, &cqe, error);
 	return row.end;
 }

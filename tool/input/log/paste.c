@@ -6,10 +6,10 @@
 #include "decode/drivers.h"
 #include "input/log/paste.h"
 #include "input/log/pattern.h"
+#include "input/log/timestamp.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define PREFIX_LENGTH 48
 
 static const struct {
 	const char *from;
@@ -90,33 +90,6 @@ void clean_line(const char *raw, size_t length, struct text *clean)
 	clean->length = used;
 }
 
-/* Where the first HH:MM:SS ends, or NULL. */
-static const char *after_time_of_day(const char *line)
-{
-	const char *at;
-
-	for (at = line; (at = strchr(at, ':')) && at < line + PREFIX_LENGTH; at++) {
-		if (at >= line + 2 && strspn(at - 2, DIGITS) == 2 && strspn(at + 1, DIGITS) == 2 &&
-		    at[3] == ':' && strspn(at + 4, DIGITS) == 2 &&
-		    (at == line + 2 || !isdigit((unsigned char)at[-3])))
-			return at + 6;
-	}
-	return NULL;
-}
-
-bool has_timestamp(const char *line)
-{
-	const char *at = memchr(line, '[', strnlen(line, PREFIX_LENGTH / 2));
-
-	if (at) {
-		at += 1 + strspn(at + 1, " +");
-		if (strspn(at, DIGITS) && at[strspn(at, DIGITS)] == '.' &&
-		    strspn(at + strspn(at, DIGITS) + 1, DIGITS) >= 6)
-			return true;
-	}
-	return after_time_of_day(line);
-}
-
 static size_t host_length(const char *at)
 {
 	return isalnum((unsigned char)*at) ? strspn(at, LETTERS DIGITS ".-_") : 0;
@@ -154,7 +127,7 @@ static const char *host_in_prefix(const char *line)
 	return *tag == '[' && starts_with(tag + 1 + strspn(tag + 1, DIGITS), "]:") ? at : NULL;
 }
 
-void find_host(const char *line, char host[NAME_SIZE])
+void find_host(const char *line, char host[LOG_NAME_SIZE])
 {
 	const char *at, *found = host_in_prefix(line);
 
@@ -163,7 +136,7 @@ void find_host(const char *line, char host[NAME_SIZE])
 		    (strcasestr(at, "NCCL") || (at > line && at[-1] == '[')))
 			found = at;
 	}
-	snprintf(host, NAME_SIZE, "%.*s", found ? (int)host_length(found) : 0, found ?: "");
+	snprintf(host, LOG_NAME_SIZE, "%.*s", found ? (int)host_length(found) : 0, found ?: "");
 }
 
 /* An RDMA device, an NVMe controller or an IPoIB interface. */
@@ -188,7 +161,7 @@ static size_t pci_address_length(const char *at)
 	return i;
 }
 
-void find_device(const char *line, const char *limit, char device[NAME_SIZE])
+void find_device(const char *line, const char *limit, char device[LOG_NAME_SIZE])
 {
 	const char *at;
 	size_t length;
@@ -199,7 +172,7 @@ void find_device(const char *line, const char *limit, char device[NAME_SIZE])
 			continue;
 		length = device_length(at) ?: *device ? 0 : pci_address_length(at);
 		if (length)
-			snprintf(device, NAME_SIZE, "%.*s", (int)length, at);
+			snprintf(device, LOG_NAME_SIZE, "%.*s", (int)length, at);
 		if (length && device_length(at))
 			return;
 	}

@@ -4,16 +4,13 @@
 #define TOOL_INPUT_LOG_PASTE_H
 
 #include "base/text.h"
-
-#define NAME_SIZE 64
+#include "model/log_line.h"
 
 /* Printable ASCII with single spaces, and with no quoting or colour. */
 void clean_line(const char *raw, size_t length, struct text *clean);
-/* A line with a time is a message of its own, and never the rest of a wrapped one. */
-bool has_timestamp(const char *line);
 /* From a syslog, pdsh, NCCL or UCX prefix. Empty if there is none. */
-void find_host(const char *line, char host[NAME_SIZE]);
+void find_host(const char *line, char host[LOG_NAME_SIZE]);
 /* An RDMA device, an NVMe controller, an IPoIB interface or a PCI address, before @limit. */
-void find_device(const char *line, const char *limit, char device[NAME_SIZE]);
+void find_device(const char *line, const char *limit, char device[LOG_NAME_SIZE]);
 
 #endif

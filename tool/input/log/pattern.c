@@ -1,49 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0
+#define PCRE2_CODE_UNIT_WIDTH 8
+
 #include <ctype.h>
+#include <pcre2.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "input/log/pattern.h"
 
-#define MAX_WORDS_LENGTH 80
-#define MAX_ANYTHING 400
-#define MAX_DIGITS 20
-#define MAX_CHOICES 16
-/* Steps for one start, so that no line can make a pattern take long. */
-#define MAX_STEPS 8000
+/* A match ends within this many bytes of the last place where it may start. */
+#define MAX_MATCH_LENGTH 2048
+/* So that no line can make a pattern take long. */
+#define MAX_STEPS 20000
 
-/* A capture of text that can still be made longer. */
-struct choice {
-	const char *rest; /* of the pattern */
-	const char *start;
-	size_t length;
-	int slot;
-	char kind;
+#define GAPS "[ \\n]*+"
+#define SEPARATORS "[ \\n:=(#[\"']*+"
+#define WORD_START "(?<![[:alnum:]])"
+/* The "de" of "code" is no number, though text that is captured could stop before it. */
+#define NOT_A_WORDS_END "(?!(?<=[[:alnum:]])[[:alpha:]])"
+/* "12abc" is a word; but UCX can print "0x0vendor_err". */
+#define NUMBER(digit) \
+	"(-?(?:0x[[:xdigit:]]{1,20}+(?![[:xdigit:]])|" digit "{1,20}+(?![[:alnum:]])))"
+
+/* Text is as short as will do; but at a template's end, it is as long as there is. */
+static const struct field_kind {
+	char letter;
+	bool is_number;
+	const char *expression;
+	const char *at_end;
+} field_kinds[] = {
+	{ 'w', false, "([^ \\n]{1,80}?)", "([^ \\n][^ \\n,;)]{0,79})" },
+	{ 't', false, "(.{1,80}?)", "([^\\n]{1,80})" },
+	{ 'x', true, NUMBER("[[:xdigit:]]") },
+	{ '?', true, NUMBER("[[:xdigit:]]") },
+	{ '\0', true, NUMBER("\\d") },
 };
 
-struct attempt {
-	const char *pattern;
-	const char *at;
-	struct match match;
-	struct choice choices[MAX_CHOICES];
-	int choice_count;
+/* One for each of the expression's groups. */
+struct field {
+	enum slot slot;
+	const struct field_kind *kind;
 };
 
-static bool is_gap(char byte)
-{
-	return byte == ' ' || byte == WRAP;
-}
+struct compiled_pattern {
+	pcre2_code *code; /* NULL if the template is faulty */
+	pcre2_match_data *groups;
+	pcre2_match_context *limits;
+	struct field *fields;
+	size_t field_count;
+};
+
+struct translation {
+	struct compiled_pattern *compiled;
+	struct text expression;
+	bool follows_text;
+};
 
 static bool is_word_byte(char byte)
 {
 	return isalnum((unsigned char)byte);
-}
-
-static const char *skip_gaps(const char *at)
-{
-	while (is_gap(*at))
-		at++;
-	return at;
 }
 
 static int slot_named(const char *name, size_t length)
@@ -62,161 +77,166 @@ static int slot_named(const char *name, size_t length)
 	return -1;
 }
 
-/* The "de" of "code" is no number, though text that is captured could stop before it. */
-static bool ends_a_word(const struct attempt *attempt, const char *digits)
+static const struct field_kind *field_kind_of(char letter)
 {
-	return attempt->choice_count && isalpha((unsigned char)digits[0]) &&
-	       is_word_byte(digits[-1]);
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(field_kinds); i++) {
+		if (field_kinds[i].letter == letter)
+			return &field_kinds[i];
+	}
+	return NULL;
 }
 
-static bool take_number(struct attempt *attempt, int slot, char kind)
+/* @name follows the opening brace. Returns false if it names no slot, or no kind. */
+static bool translate_field(struct translation *translation, const char *name, bool is_last)
 {
-	const char *start = attempt->at, *digits = start + (*start == '-');
-	bool prefixed = digits[0] == '0' && tolower(digits[1]) == 'x';
-	bool hex = prefixed || kind == 'x' || kind == '?';
-	uint64_t number;
-	size_t count = 0;
-
-	digits += prefixed ? 2 : 0;
-	while (count <= MAX_DIGITS && (hex ? isxdigit((unsigned char)digits[count]) :
-					     isdigit((unsigned char)digits[count])))
-		count++;
-	/* "12abc" is a word; but UCX can print "0x0vendor_err". */
-	if (!count || count > MAX_DIGITS || (!prefixed && is_word_byte(digits[count])))
-		return false;
-	if (!prefixed && ends_a_word(attempt, start))
-		return false;
-	number = strtoull(digits, NULL, hex ? 16 : 10);
-	attempt->at = digits + count;
-	attempt->match.slots[slot] = (struct capture){
-		.start = start,
-		.length = attempt->at - start,
-		.number = (int64_t)(*start == '-' ? -number : number),
-		.is_number = true,
-		.base_unknown = kind == '?' && !prefixed && number > 9 &&
-				strspn(digits, "0123456789") == count,
-	};
-	return true;
-}
-
-static void settle(struct attempt *attempt, const struct choice *choice)
-{
-	attempt->pattern = choice->rest;
-	attempt->at = choice->start + choice->length;
-	if (choice->slot >= 0)
-		attempt->match.slots[choice->slot] = (struct capture){ choice->start,
-								       choice->length };
-}
-
-static bool can_grow(const struct choice *choice)
-{
-	char next = choice->start[choice->length];
-
-	if (!next || choice->length >= (choice->kind == '*' ? MAX_ANYTHING : MAX_WORDS_LENGTH))
-		return false;
-	return choice->kind != 'w' || !is_gap(next);
-}
-
-/* As little as will do; but at a pattern's end, as much as there is. */
-static bool take_text(struct attempt *attempt, int slot, char kind)
-{
-	struct choice *choice = &attempt->choices[attempt->choice_count];
-
-	if (attempt->choice_count == MAX_CHOICES || (kind != '*' && !*attempt->at))
-		return false;
-	*choice = (struct choice){ attempt->pattern, attempt->at, kind != '*', slot, kind };
-	while (!*choice->rest && can_grow(choice) && choice->start[choice->length] != WRAP &&
-	       (kind != 'w' || !strchr(",;)", choice->start[choice->length])))
-		choice->length++;
-	attempt->choice_count++;
-	settle(attempt, choice);
-	return true;
-}
-
-static bool take_field(struct attempt *attempt)
-{
-	const char *name = attempt->pattern + 1, *close = strchr(name, '}');
+	struct compiled_pattern *compiled = translation->compiled;
 	size_t length = strcspn(name, ":}");
+	const struct field_kind *kind =
+		field_kind_of((char)(name[length] == ':' ? name[length + 1] : 0));
 	int slot = slot_named(name, length);
-	char kind = (char)(name[length] == ':' ? name[length + 1] : *name == '*' ? '*' : '\0');
 
-	attempt->pattern = close + 1;
-	if (*name == '=') {
-		attempt->at += strspn(attempt->at, " \n:=(#[\"'");
-		return true;
-	}
-	if (kind != '*')
-		attempt->at = skip_gaps(attempt->at);
-	if (kind == '*' || kind == 'w' || kind == 't')
-		return take_text(attempt, slot, kind);
-	return slot >= 0 && take_number(attempt, slot, kind);
+	if (!kind || slot < 0)
+		return false;
+	text_add(&translation->expression, GAPS "%s%s",
+		 kind->is_number && translation->follows_text ? NOT_A_WORDS_END : "",
+		 is_last && kind->at_end ? kind->at_end : kind->expression);
+	translation->follows_text |= !kind->is_number;
+	compiled->fields = grow(compiled->fields, compiled->field_count, sizeof(*compiled->fields));
+	compiled->fields[compiled->field_count++] = (struct field){ slot, kind };
+	return true;
 }
 
-static bool take_literal(struct attempt *attempt)
+static void translate_literal(struct text *expression, char byte)
 {
-	char wanted = *attempt->pattern++;
+	bool is_first = !expression->length;
 
-	if (wanted == ' ' || !is_word_byte(wanted))
-		attempt->at = skip_gaps(attempt->at);
+	if (byte == ' ')
+		text_add(expression, GAPS);
+	else if (is_word_byte(byte))
+		text_add(expression, "%s%c", is_first ? WORD_START : "\\n?+", byte);
 	else
-		attempt->at += *attempt->at == WRAP;
-	if (wanted == ' ')
-		return true;
-	return *attempt->at &&
-	       tolower((unsigned char)*attempt->at++) == tolower((unsigned char)wanted);
+		text_add(expression, "%s\\%c", is_first ? "" : GAPS, byte);
 }
 
-static bool back_up(struct attempt *attempt)
+static bool translate(struct translation *translation, const char *at)
 {
-	struct choice *choice;
+	const char *close;
 
-	for (; attempt->choice_count; attempt->choice_count--) {
-		choice = &attempt->choices[attempt->choice_count - 1];
-		if (can_grow(choice)) {
-			choice->length++;
-			settle(attempt, choice);
-			return true;
+	for (; *at; at++) {
+		if (*at != '{') {
+			translate_literal(&translation->expression, *at);
+			continue;
 		}
-	}
-	return false;
-}
-
-static bool match_here(struct attempt *attempt)
-{
-	int steps;
-
-	for (steps = 0; *attempt->pattern && steps < MAX_STEPS; steps++) {
-		if (!(*attempt->pattern == '{' ? take_field(attempt) : take_literal(attempt)) &&
-		    !back_up(attempt))
+		close = strchr(at, '}');
+		if (starts_with(at, "{=}")) {
+			text_add(&translation->expression, SEPARATORS);
+		} else if (starts_with(at, "{*}")) {
+			text_add(&translation->expression,
+				 close[1] ? ".{0,400}?" : "[^\\n]{0,400}");
+			translation->follows_text = true;
+		} else if (!close || !translate_field(translation, at + 1, !close[1])) {
 			return false;
+		}
+		at = close;
 	}
-	return !*attempt->pattern;
+	return true;
 }
 
-bool pattern_find(const char *pattern, const char *line, const char *from, const char *limit,
+static struct compiled_pattern *compile(const char *template)
+{
+	struct compiled_pattern *compiled = allocate(1, sizeof(*compiled));
+	struct translation translation = { compiled };
+	PCRE2_SIZE offset;
+	int error;
+
+	if (translate(&translation, template))
+		compiled->code = pcre2_compile((PCRE2_SPTR)text_of(&translation.expression),
+					       translation.expression.length,
+					       PCRE2_CASELESS | PCRE2_DOTALL |
+						       PCRE2_USE_OFFSET_LIMIT,
+					       &error, &offset, NULL);
+	text_free(&translation.expression);
+	if (!compiled->code) {
+		warn("lines of this format will be missed, since it does not compile: %s",
+		     template);
+		return compiled;
+	}
+	/* Where there is no JIT, pcre2_match() interprets. */
+	pcre2_jit_compile(compiled->code, PCRE2_JIT_COMPLETE);
+	compiled->groups = pcre2_match_data_create_from_pattern(compiled->code, NULL);
+	compiled->limits = pcre2_match_context_create(NULL);
+	if (!compiled->groups || !compiled->limits)
+		out_of_memory();
+	pcre2_set_match_limit(compiled->limits, MAX_STEPS);
+	return compiled;
+}
+
+static void read_number(struct capture *capture, char letter)
+{
+	const char *digits = capture->start + (*capture->start == '-');
+	size_t length = capture->start + capture->length - digits;
+	bool prefixed = length > 2 && tolower((unsigned char)digits[1]) == 'x';
+	uint64_t number = strtoull(digits, NULL, prefixed || letter ? 16 : 10);
+
+	capture->is_number = true;
+	capture->number = (int64_t)(*capture->start == '-' ? -number : number);
+	capture->base_unknown = letter == '?' && number > 9 &&
+				strspn(digits, "0123456789") == length;
+}
+
+static void store_captures(const struct compiled_pattern *compiled, const char *line,
+			   struct match *match)
+{
+	const PCRE2_SIZE *group = pcre2_get_ovector_pointer(compiled->groups);
+	const struct field *field;
+	size_t i;
+
+	match->start = line + group[0];
+	match->end = line + group[1];
+	for (i = 0; i < compiled->field_count; i++) {
+		field = &compiled->fields[i];
+		group += 2;
+		match->slots[field->slot] = (struct capture){ line + group[0],
+							      group[1] - group[0] };
+		if (field->kind->is_number)
+			read_number(&match->slots[field->slot], field->kind->letter);
+	}
+}
+
+bool pattern_find(struct pattern *pattern, const char *line, const char *from, const char *limit,
 		  struct match *match)
 {
-	int first = tolower((unsigned char)pattern[0]), second = tolower((unsigned char)pattern[1]);
-	struct attempt attempt;
+	struct compiled_pattern *compiled;
 
-	for (; from < limit; from++) {
-		if (tolower((unsigned char)*from) != first ||
-		    (from > line && is_word_byte(from[-1]) && is_word_byte(*from)) ||
-		    (is_word_byte(pattern[1]) && from[1] != WRAP && !is_gap(from[1]) &&
-		     tolower((unsigned char)from[1]) != second))
-			continue;
-		attempt.pattern = pattern;
-		attempt.at = from;
-		attempt.match = *match;
-		attempt.choice_count = 0;
-		if (match_here(&attempt)) {
-			*match = attempt.match;
-			match->start = from;
-			match->end = attempt.at;
-			return true;
-		}
-	}
-	return false;
+	if (from >= limit)
+		return false;
+	compiled = pattern->compiled ?: compile(pattern->template);
+	pattern->compiled = compiled;
+	if (!compiled->code)
+		return false;
+	pcre2_set_offset_limit(compiled->limits, limit - line - 1);
+	if (pcre2_match(compiled->code, (PCRE2_SPTR)line,
+			limit - line + strnlen(limit, MAX_MATCH_LENGTH), from - line, 0,
+			compiled->groups, compiled->limits) <= 0)
+		return false;
+	store_captures(compiled, line, match);
+	return true;
+}
+
+void pattern_free(struct pattern *pattern)
+{
+	struct compiled_pattern *compiled = pattern->compiled;
+
+	if (!compiled)
+		return;
+	pcre2_match_context_free(compiled->limits);
+	pcre2_match_data_free(compiled->groups);
+	pcre2_code_free(compiled->code);
+	free(compiled->fields);
+	free(compiled);
+	pattern->compiled = NULL;
 }
 
 const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size)
@@ -250,22 +270,22 @@ static bool is_commonplace(const char *word, size_t length)
 	return false;
 }
 
-size_t pattern_anchor(const char *pattern, const char **anchor)
+size_t template_anchor(const char *template, const char **anchor)
 {
 	size_t length, score, best_score = 0, best_length = 0;
 
-	for (; *pattern; pattern += length ?: 1) {
-		if (*pattern == '{')
-			pattern = strchr(pattern, '}');
-		for (length = 0; is_word_byte(pattern[length]) ||
-				 (length && strchr("_-/[", pattern[length] ?: ' '));
+	for (; *template; template += length ?: 1) {
+		if (*template == '{')
+			template = strchr(template, '}') ?: template;
+		for (length = 0; is_word_byte(template[length]) ||
+				 (length && strchr("_-/[", template[length] ?: ' '));
 		     length++)
 			;
-		score = length < 4 ? 0 : is_commonplace(pattern, length) ? length : 100 + length;
+		score = length < 4 ? 0 : is_commonplace(template, length) ? length : 100 + length;
 		if (score > best_score) {
 			best_score = score;
 			best_length = length;
-			*anchor = pattern;
+			*anchor = template;
 		}
 	}
 	return best_length;

@@ -48,12 +48,19 @@ struct match {
 	struct capture slots[SLOTS];
 };
 
+/* Set @template alone. It is translated to a regular expression when it is first used. */
+struct pattern {
+	const char *template;
+	struct compiled_pattern *compiled;
+};
+
 /* The first match that starts from @from and before @limit. Only a match changes @match's slots. */
-bool pattern_find(const char *pattern, const char *line, const char *from, const char *limit,
+bool pattern_find(struct pattern *pattern, const char *line, const char *from, const char *limit,
 		  struct match *match);
+void pattern_free(struct pattern *pattern);
 /* A capture's text, with wraps as spaces; empty if there is none. */
 const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size);
-/* The literal word that says most about a line. Returns its length. */
-size_t pattern_anchor(const char *pattern, const char **anchor);
+/* The literal word that says most about a line. Returns its length, or 0 if none is long enough. */
+size_t template_anchor(const char *template, const char **anchor);
 
 #endif

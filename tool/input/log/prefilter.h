@@ -5,56 +5,42 @@
 
 #include "base/text.h"
 
-#define SIEVE_MAX_WORDS 256
-#define SIEVE_BITS 15
-#define WORD_SET_PARTS (SIEVE_MAX_WORDS / 64)
+#define PREFILTER_HASH_BITS 15
+#define PREFILTER_CHAINS 1024
+/* The number that no word has. */
+#define NO_WORD 0
 
+/* The numbers of some words. Zeroed, it is empty, and it grows as need be. */
 struct word_set {
-	uint64_t bits[WORD_SET_PARTS];
+	uint64_t *parts;
+	size_t part_count;
 };
 
-struct sieve {
-	struct {
-		const char *text;
-		size_t length;
-		uint8_t next; /* with the same hash */
-	} words[SIEVE_MAX_WORDS];
+/* Zeroed, it has no words. */
+struct prefilter {
+	struct prefilter_word *words; /* word N is at N - 1 */
 	unsigned int count;
-	uint8_t first[1 << SIEVE_BITS]; /* by the hash of a word's first four bytes; 0 is none */
+	/* Both go by the hash of a word's first four bytes. The first stays in the CPU's cache. */
+	bool has_hash[1 << PREFILTER_HASH_BITS];
+	unsigned int chains[PREFILTER_CHAINS];
 };
 
-/* Of at least four bytes. Returns its number, which is the same if it was added before. */
-unsigned int sieve_add(struct sieve *sieve, const char *word, size_t length);
+/* Returns its number, the same if it was added before; or NO_WORD if it has under four bytes. */
+unsigned int prefilter_add(struct prefilter *prefilter, const char *word, size_t length);
 /* In any case. Returns false if there is none. */
-bool sieve_scan(const struct sieve *sieve, const char *line, size_t length, struct word_set *found);
+bool prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
+		    struct word_set *found);
+void prefilter_free(struct prefilter *prefilter);
+
+void word_set_add(struct word_set *set, unsigned int word);
+void word_set_merge(struct word_set *set, const struct word_set *more);
+bool word_sets_meet(const struct word_set *a, const struct word_set *b);
+void word_set_clear(struct word_set *set);
+void word_set_free(struct word_set *set);
 
 static inline bool word_set_has(const struct word_set *set, unsigned int word)
 {
-	return set->bits[word / 64] >> word % 64 & 1;
-}
-
-static inline void word_set_add(struct word_set *set, unsigned int word)
-{
-	set->bits[word / 64] |= 1ULL << word % 64;
-}
-
-static inline void word_set_merge(struct word_set *set, const struct word_set *more)
-{
-	int part;
-
-	for (part = 0; part < WORD_SET_PARTS; part++)
-		set->bits[part] |= more->bits[part];
-}
-
-static inline bool word_sets_meet(const struct word_set *a, const struct word_set *b)
-{
-	int part;
-
-	for (part = 0; part < WORD_SET_PARTS; part++) {
-		if (a->bits[part] & b->bits[part])
-			return true;
-	}
-	return false;
+	return word / 64 < set->part_count && set->parts[word / 64] >> word % 64 & 1;
 }
 
 #endif

@@ -7,8 +7,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct findings findings = {};
-	struct scanner *scanner = scanner_new(&findings);
+	struct error_groups groups = {};
+	struct scanner *scanner = scanner_new((struct observer){ error_groups_add, &groups });
 	struct input input;
 	size_t length;
 	char *line;
@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	scanner_flush(scanner);
 	scanner_free(scanner);
 	input_close(&input);
-	print_answer(explanation_report(&findings), draw_explanation);
-	findings_free(&findings);
+	print_answer(explanation_report(&groups), draw_explanation);
+	error_groups_free(&groups);
 	return 0;
 }

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """usage: seed.py FOLDER  Writes each fuzzer's first corpus."""
+import bz2
 import gzip
+import lzma
 import sys
 import tarfile
 from pathlib import Path
@@ -14,7 +16,8 @@ with tarfile.open(sample) as archive:
     files = [archive.extractfile(member).read()[:4096] for member in archive]
 lines = [line.encode() for line, _ in LINES]
 corpora = {
-    "explain": lines + [lines[0].decode().encode("utf-16"), gzip.compress(lines[0])],
+    "explain": lines + [lines[0].decode().encode("utf-16"), gzip.compress(lines[0]),
+                        lzma.compress(lines[0]), bz2.compress(lines[0])],
     "records": files,
     "redact": files,
     "archive": [sample.read_bytes(), gzip.decompress(sample.read_bytes())[:16384]],

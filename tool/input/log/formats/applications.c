@@ -18,8 +18,8 @@ static const struct error_info registration_failed = {
 	ROLE_CAUSE,
 	"Memory could not be pinned and registered with the adapter.",
 	"nothing",
-	{ { "the limit on locked memory is too low", "ulimit -l" },
-	  { "GPU memory, with no peer-memory module or DMA-BUF support",
+	{ { HYP_RESOURCE_LIMIT, "the limit on locked memory is too low", "ulimit -l" },
+	  { HYP_DMA_FAULT, "GPU memory, with no peer-memory module or DMA-BUF support",
 	    "lsmod | grep peermem" } }
 };
 
@@ -30,27 +30,28 @@ static const struct error_info modify_failed = {
 	"ibv_modify_qp() failed. On RoCE, the move to RTR resolves the peer's address, and times "
 	"out if nothing answers.",
 	"nothing",
-	{ { "a wrong GID index, or no route or ARP answer from that interface", CHECK_GIDS } }
+	{ { HYP_BAD_ADDRESS, "a wrong GID index, or no route or ARP answer from that interface",
+	    CHECK_GIDS } }
 };
 
-static bool take_libmlx5_host(struct reading *reading)
+static bool read_libmlx5_host(struct reading *reading)
 {
-	capture_text(&reading->match, SLOT_TEXT, reading->finding->origin.host, NAME_SIZE);
+	capture_text(&reading->match, SLOT_TEXT, reading->error->host, LOG_NAME_SIZE);
 	return true;
 }
 
 static bool read_ucx_syndromes(struct reading *reading)
 {
-	add_detail(reading->finding, "syndrome 0x%02jx", number_at(reading, SLOT_SYNDROME));
+	add_detail(reading->error, "syndrome 0x%02jx", number_at(reading, SLOT_SYNDROME));
 	if (number_at(reading, SLOT_A) > 0 || number_at(reading, SLOT_B) > 0)
-		add_detail(reading->finding, "hardware syndrome 0x%02jx of type 0x%jx",
+		add_detail(reading->error, "hardware syndrome 0x%02jx of type 0x%jx",
 			   number_at(reading, SLOT_B), number_at(reading, SLOT_A));
 	return true;
 }
 
 const struct format application_formats[] = {
 	{ "libmlx5", "mlx5: {text:w}: got completion with error:", .info = &cut_dump_info,
-	  .refine = take_libmlx5_host },
+	  .refine = read_libmlx5_host },
 
 	/* NCCL's vendor code is decimal in every version. */
 	{ "NCCL",

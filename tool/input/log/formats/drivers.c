@@ -5,7 +5,6 @@
 #include "decode/event.h"
 #include "decode/mlx5.h"
 #include "decode/status.h"
-#include "decode/terminate.h"
 #include "input/log/format.h"
 
 #define CQ_OVERRUN 1
@@ -18,9 +17,10 @@ static const struct error_info command_failed = {
 	"The adapter's firmware refused a command from the driver. Its own syndrome, if any, has "
 	"no public table: give it to the vendor.",
 	"nothing, or a connection that fails",
-	{ { "the driver asked for something that this firmware does not support, or past a limit",
+	{ { HYP_RESOURCE_LIMIT,
+	    "the driver asked for something that this firmware does not support, or past a limit",
 	    "devlink dev info; uname -r" },
-	  { "the adapter is in a fatal state, or out of resources",
+	  { HYP_DEVICE_FAULT, "the adapter is in a fatal state, or out of resources",
 	    "devlink health; rdma resource" } }
 };
 
@@ -30,7 +30,8 @@ static const struct error_info command_timed_out = {
 	ROLE_CAUSE,
 	"A command to the adapter's firmware timed out.",
 	"status 12, later",
-	{ { "the firmware has hung, or its interrupts are lost", CHECK_FIRMWARE } }
+	{ { HYP_DEVICE_FAULT, "the firmware has hung, or its interrupts are lost",
+	    CHECK_FIRMWARE } }
 };
 
 static const struct error_info dma_fault = {
@@ -40,7 +41,7 @@ static const struct error_info dma_fault = {
 	"The adapter touched memory that was not mapped for it. A "
 	"local protection error often follows.",
 	NULL,
-	{ { "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU } }
+	{ { HYP_DMA_FAULT, "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU } }
 };
 
 static const struct error_info lost_syndrome = {
@@ -50,60 +51,61 @@ static const struct error_info lost_syndrome = {
 	"The QP had a fatal or access event. Its syndrome was 0x16 or above, and the driver does "
 	"not print the value.",
 	"status 10, 11 or 12, or nothing",
-	{ { "if a CQ error comes just before, the QP probably completes on that CQ; only the order "
+	{ { HYP_CQ_OVERRUN,
+	    "if a CQ error comes just before, the QP probably completes on that CQ; only the order "
 	    "links them",
 	    CHECK_KERNEL_LOG },
-	  { "with rdma_qperr_mlx5 loaded, the record has the syndrome", CHECK_RECORD } }
+	  { HYP_UNDETERMINED, "with rdma_qperr_mlx5 loaded, the record has the syndrome",
+	    CHECK_RECORD } }
 };
 
 static const struct error_info send_queue_error = {
 	NULL,	    "QP error, with no syndrome",
 	ROLE_CAUSE, "The QP failed, and the adapter gave no reason.",
-	NULL,	    { { "an earlier error may explain it", CHECK_KERNEL_LOG } }
+	NULL,	    { { HYP_UNDETERMINED, "an earlier error may explain it", CHECK_KERNEL_LOG } }
 };
 
 /* The device is the word before the match, as in "mlx5_0/1: QP 7 error". */
-static void take_device_before(struct reading *reading)
+static void read_device_before(struct reading *reading)
 {
 	const char *start, *end = memrchr(reading->line, '/', reading->match.start - reading->line);
 
 	for (start = end; start && start > reading->line && !strchr(" \n]", start[-1]); start--)
 		;
 	if (end && reading->match.start - end < 8)
-		snprintf(reading->finding->origin.device, NAME_SIZE, "%.*s", (int)(end - start),
-			 start);
+		snprintf(reading->error->device, LOG_NAME_SIZE, "%.*s", (int)(end - start), start);
 }
 
 /* The driver looks the raw syndrome up in the table of completion statuses. */
-static bool undo_wrong_text(struct reading *reading)
+static bool correct_mlx5_text(struct reading *reading)
 {
-	struct finding *finding = reading->finding;
+	struct log_error *error = reading->error;
 	char words[128];
 	int printed =
 		status_by_words(capture_text(&reading->match, SLOT_TEXT, words, sizeof(words)));
 
-	take_device_before(reading);
+	read_device_before(reading);
 	if (printed < 0 || printed >= FIRST_LOST_SYNDROME) {
-		finding->info = &lost_syndrome;
+		error->info = &lost_syndrome;
 	} else if (!printed) {
-		finding->info = &send_queue_error;
-		finding->caveat = "The line says 'success' because no syndrome was recorded. The "
-				  "QP did fail.";
+		error->info = &send_queue_error;
+		error->caveat = "The line says 'success' because no syndrome was recorded. The "
+				"QP did fail.";
 	} else if (syndrome_status(printed) < 0) {
-		set_status(finding, printed);
-		finding->caveat =
+		set_status(error, printed);
+		error->caveat =
 			"This text is ambiguous. It is right if the kernel's print has been "
 			"corrected; otherwise it is a syndrome with no public meaning.";
 	} else {
-		set_syndrome(finding, printed);
-		add_detail(finding, "syndrome 0x%02x", printed);
+		set_syndrome(error, printed);
+		add_detail(error, "syndrome 0x%02x", printed);
 		if (syndrome_status(printed) != printed)
-			finding->caveat = "The text of mlx5's 'QP N error' line is misleading: the "
-					  "driver looks the syndrome up in the wrong table. This "
-					  "is its true meaning.";
+			error->caveat = "The text of mlx5's 'QP N error' line is misleading: the "
+					"driver looks the syndrome up in the wrong table. This "
+					"is its true meaning.";
 	}
 	if (number_at(reading, SLOT_A) || number_at(reading, SLOT_B))
-		add_detail(finding, "hardware syndrome 0x%02jx of type 0x%jx",
+		add_detail(error, "hardware syndrome 0x%02jx of type 0x%jx",
 			   number_at(reading, SLOT_B), number_at(reading, SLOT_A));
 	return true;
 }
@@ -113,10 +115,10 @@ static bool read_cq_syndrome(struct reading *reading)
 	int64_t syndrome = number_at(reading, SLOT_A);
 
 	if (syndrome == CQ_OVERRUN)
-		reading->finding->info = &cq_overrun_info;
+		set_cq_overrun(reading->error);
 	else
-		set_event(reading->finding, EVENT_CQ_ERR);
-	add_detail(reading->finding, "CQ syndrome 0x%jx%s", syndrome,
+		set_event(reading->error, EVENT_CQ_ERR);
+	add_detail(reading->error, "CQ syndrome 0x%jx%s", syndrome,
 		   syndrome == 2 ? " (access violation)" : "");
 	return true;
 }
@@ -125,17 +127,17 @@ static bool read_mlx5_command(struct reading *reading)
 {
 	const char *end = memrchr(reading->line, '(', reading->match.start - reading->line),
 		   *start = end;
-	char words[NAME_SIZE];
+	char words[LOG_NAME_SIZE];
 
 	while (start && start > reading->line && !strchr(" :\n", start[-1]))
 		start--;
 	if (end)
-		add_detail(reading->finding, "%.*s", (int)(end - start), start);
-	add_detail(reading->finding, "%s (0x%jx)",
+		add_detail(reading->error, "%.*s", (int)(end - start), start);
+	add_detail(reading->error, "%s (0x%jx)",
 		   capture_text(&reading->match, SLOT_TEXT, words, sizeof(words)),
 		   number_at(reading, SLOT_B));
 	if (has_capture(reading, SLOT_C))
-		add_detail(reading->finding, "syndrome 0x%jx", number_at(reading, SLOT_C));
+		add_detail(reading->error, "syndrome 0x%jx", number_at(reading, SLOT_C));
 	return true;
 }
 
@@ -144,10 +146,10 @@ static bool read_bnxt_command(struct reading *reading)
 	const struct driver_code *command = driver_code(bnxt_commands,
 							number_at(reading, SLOT_CODE));
 
-	add_detail(reading->finding, "command 0x%02jx (%s)", number_at(reading, SLOT_CODE),
+	add_detail(reading->error, "command 0x%02jx (%s)", number_at(reading, SLOT_CODE),
 		   command ? command->name : "not in the driver's table");
 	if (has_capture(reading, SLOT_B))
-		add_detail(reading->finding, "raw status 0x%jx", number_at(reading, SLOT_B));
+		add_detail(reading->error, "raw status 0x%jx", number_at(reading, SLOT_B));
 	return true;
 }
 
@@ -156,8 +158,9 @@ static bool read_terminate(struct reading *reading)
 	int64_t layer = number_at(reading, SLOT_A), type = number_at(reading, SLOT_B),
 		code = number_at(reading, SLOT_C);
 
-	reading->finding->info = terminate_info(layer, type, code);
-	add_detail(reading->finding, "received from the peer: layer %jd, type %jd, code %jd", layer,
+	set_terminate(reading->error, layer, type, code);
+	reading->error->cause.direction = DIRECTION_RECEIVED;
+	add_detail(reading->error, "received from the peer: layer %jd, type %jd, code %jd", layer,
 		   type, code);
 	return true;
 }
@@ -166,7 +169,7 @@ static bool read_terminate(struct reading *reading)
 static bool read_irdma_event(struct reading *reading)
 {
 	if (!number_at(reading, SLOT_A))
-		reading->finding->qpn = -1;
+		reading->error->qpn = -1;
 	return true;
 }
 
@@ -175,7 +178,7 @@ const struct format driver_formats[] = {
 	{ "mlx5_ib", "WC error: {status}, Message: {text:w}" },
 	{ "mlx5_ib", "syndrome {syndrome:x}, vendor syndrome {vendor:x}" },
 	{ "mlx5_ib", "QP {qpn} error: {text:t} ({vendor:x} {a:x} {b:x})",
-	  .refine = undo_wrong_text },
+	  .refine = correct_mlx5_text },
 	{ "mlx5_core", "CQ error on CQN {cqn:x}, syndrom{*} {a:x}", .refine = read_cq_syndrome },
 	{ "mlx5_core",
 	  "op_mod({a:x}) failed, status {text:t}({b:x})",

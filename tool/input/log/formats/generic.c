@@ -55,15 +55,15 @@ static bool read_matched_words(struct reading *reading)
 {
 	char words[128];
 
-	set_status(reading->finding, status_by_words(matched_words(reading, words, sizeof(words))));
-	return reading->finding->code > 0;
+	set_status(reading->error, status_by_words(matched_words(reading, words, sizeof(words))));
+	return reading->error->code > 0;
 }
 
 static bool read_matched_event(struct reading *reading)
 {
 	char words[128];
 
-	set_event(reading->finding, event_by_words(matched_words(reading, words, sizeof(words))));
+	set_event(reading->error, event_by_words(matched_words(reading, words, sizeof(words))));
 	return true;
 }
 
@@ -75,9 +75,9 @@ static bool read_matched_cm_event(struct reading *reading)
 	/* Only a reject's status is a reason. */
 	if (event != CM_EVENT_REJECTED || !number_at(reading, SLOT_A) ||
 	    !has_capture(reading, SLOT_A))
-		reading->finding->info = cm_event_info(event);
+		set_cm_event(reading->error, event);
 	else
-		set_reject(reading->finding, number_at(reading, SLOT_A));
+		set_reject(reading->error, number_at(reading, SLOT_A));
 	return true;
 }
 

@@ -5,14 +5,15 @@
 #include "decode/cm.h"
 #include "decode/event.h"
 #include "decode/status.h"
-#include "decode/terminate.h"
 #include "input/log/format.h"
+#include "model/reason.h"
 
 #define ANY_TRANSPORT \
 	"Other transports print the same line, so the log alone does not show that this was RDMA."
 #define NFS "rpcrdma (NFS)"
 #define LUSTRE "Lustre"
 #define LUSTRE_NUMBER "Lustre's number is a completion status, not an errno."
+#define GAVE_UP .info = &gave_up, .cause = CAUSE_OWNER_RECOVERY
 
 static const struct error_info gave_up = {
 	NULL,
@@ -21,8 +22,9 @@ static const struct error_info gave_up = {
 	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign "
 	"of a cut link, and also of a slow or dead peer.",
 	"nothing, or its own timeout",
-	{ { "the link or the path drops packets", "rdma link; ping PEER; " CHECK_COUNTERS },
-	  { "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
+	{ { HYP_PACKET_LOSS, "the link or the path drops packets",
+	    "rdma link; ping PEER; " CHECK_COUNTERS },
+	  { HYP_PEER_WENT_SILENT, "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
 };
 
 static const struct error_info recovery = {
@@ -31,7 +33,8 @@ static const struct error_info recovery = {
 	ROLE_CONSEQUENCE,
 	"The protocol's answer to an earlier error, a timeout or the peer's disconnect.",
 	NULL,
-	{ { "an earlier line, here or in the peer's log, has the reason", CHECK_PEER_LOG } }
+	{ { HYP_UNDETERMINED, "an earlier line, here or in the peer's log, has the reason",
+	    CHECK_PEER_LOG } }
 };
 
 static const struct error_info connect_failed = {
@@ -41,7 +44,8 @@ static const struct error_info connect_failed = {
 	"The outcome of an attempt to connect. Errno 104 follows a reject, and 110 means that "
 	"nothing answered.",
 	NULL,
-	{ { "the line before has the reason; if there is none, the peer is down or unreachable",
+	{ { HYP_NEVER_REACHED_PEER,
+	    "the line before has the reason; if there is none, the peer is down or unreachable",
 	    "ping PEER; rdma link" } }
 };
 
@@ -51,59 +55,38 @@ static const struct error_info no_reason = {
 	ROLE_CAUSE,
 	"The QP failed, and the kernel saw no completion or event that says why.",
 	NULL,
-	{ { "its owner's log, or the peer's record, may have the status",
+	{ { HYP_UNDETERMINED, "its owner's log, or the peer's record, may have the status",
 	    "rdma-qperr show DEV/QPN" } }
 };
 
-static bool find_in(struct reading *reading, const char *pattern)
+static void set_own_cause(struct log_error *error, struct cause cause)
 {
-	struct match found = reading->match;
-
-	if (!pattern_find(pattern, reading->line, reading->match.end, strchr(reading->line, '\0'),
-			  &found))
-		return false;
-	memcpy(reading->match.slots, found.slots, sizeof(found.slots));
-	return true;
-}
-
-static void read_own_reason(struct reading *reading)
-{
-	struct finding *finding = reading->finding;
-
-	if (find_in(reading, "CQ overrun"))
-		finding->info = &cq_overrun_info;
-	else if (find_in(reading, "(status {status}"))
-		set_status(finding, number_at(reading, SLOT_STATUS));
-	else if (find_in(reading, "(layer {a}, type {b}, code {c})"))
-		finding->info = terminate_info(number_at(reading, SLOT_A),
-					       number_at(reading, SLOT_B),
-					       number_at(reading, SLOT_C));
-	else if (find_in(reading, "(event {event})"))
-		set_event(finding, number_at(reading, SLOT_EVENT));
-	else if (find_in(reading, "syndrome {syndrome}"))
-		set_syndrome(finding, number_at(reading, SLOT_SYNDROME));
-	else if (find_in(reading, "rejected {*}reason {reason}"))
-		set_reject(finding, number_at(reading, SLOT_REASON));
-	else if (find_in(reading, "rejected {*}errno {reason}"))
-		set_reject(finding, -(int32_t)(number_at(reading, SLOT_REASON) & 0xfff));
-	else if (find_in(reading, "gave up in"))
-		finding->info = &gave_up;
-	else if (find_in(reading, "the peer {cm:w} first") ||
-		 find_in(reading, "the peer is {cm:w}:"))
-		finding->info = cm_event_info(find_in(reading, "unreachable") ?
-						      CM_EVENT_UNREACHABLE :
-						      CM_EVENT_DISCONNECTED);
+	if (has_evidence(cause.evidence, CQ_OVERRAN))
+		set_cq_overrun(error);
+	else if (cause.kind == CAUSE_COMPLETION)
+		set_status(error, cause.code);
+	else if (cause.kind == CAUSE_EVENT)
+		set_event(error, cause.code);
+	else if (cause.kind == CAUSE_SYNDROME)
+		set_syndrome(error, cause.code);
+	else if (cause.kind == CAUSE_TERMINATE)
+		set_terminate(error, cause.code >> 12, cause.code >> 8 & 0xf, cause.code & 0xff);
+	else if (cause.kind == CAUSE_CM_REJECTED)
+		set_reject(error, cause.code);
+	else if (cause.kind == CAUSE_CM_UNREACHABLE || cause.kind == CAUSE_CM_CONNECT_ERROR)
+		set_cm_event(error, cause.code);
+	else if (cause.kind == CAUSE_PEER_DISCONNECT)
+		set_cm_event(error, CM_EVENT_DISCONNECTED);
 	else
-		finding->info = find_in(reading, "could not be set up") ?
-					cm_event_info(CM_EVENT_CONNECT_ERROR) :
-					&no_reason;
+		error->info = cause.kind == CAUSE_OWNER_RECOVERY ? &gave_up : &no_reason;
+	error->cause = cause;
 }
 
 /* "DEV/PORT qp N failed: OWNER[ queue N][ pid N]: REASON" */
 static bool read_own_line(struct reading *reading)
 {
 	const char *start, *end = reading->match.start - 1;
-	char owner[NAME_SIZE];
+	char owner[LOG_NAME_SIZE];
 
 	if (end <= reading->line)
 		return false;
@@ -111,11 +94,10 @@ static bool read_own_line(struct reading *reading)
 		;
 	if (!memchr(start, '/', end - start) && !strcasestr(reading->line, "rdma_qperr"))
 		return false;
-	snprintf(reading->finding->origin.device, NAME_SIZE, "%.*s", (int)strcspn(start, "/ \n"),
-		 start);
+	snprintf(reading->error->device, LOG_NAME_SIZE, "%.*s", (int)strcspn(start, "/ \n"), start);
 	capture_text(&reading->match, SLOT_TEXT, owner, sizeof(owner));
-	add_detail(reading->finding, "owner %.*s", (int)strcspn(owner, ":"), owner);
-	read_own_reason(reading);
+	add_detail(reading->error, "owner %.*s", (int)strcspn(owner, ":"), owner);
+	set_own_cause(reading->error, cause_of_reason(reading->match.end));
 	return true;
 }
 
@@ -124,15 +106,15 @@ static bool read_nvme_reject(struct reading *reading)
 	int64_t status = number_at(reading, SLOT_A);
 
 	if (status >= 0)
-		add_detail(reading->finding, "NVMe status %jd (%s)", status,
+		add_detail(reading->error, "NVMe status %jd (%s)", status,
 			   nvme_reject_text(status) ?: "undefined");
 	return true;
 }
 
 static bool read_old_nvme_reject(struct reading *reading)
 {
-	reading->finding->info = cm_event_info(CM_EVENT_REJECTED);
-	add_detail(reading->finding, "status %jd", number_at(reading, SLOT_A));
+	set_cm_event(reading->error, CM_EVENT_REJECTED);
+	add_detail(reading->error, "status %jd", number_at(reading, SLOT_A));
 	return true;
 }
 
@@ -140,35 +122,35 @@ static bool read_srp_login(struct reading *reading)
 {
 	int64_t reason = number_at(reading, SLOT_A);
 
-	set_reject(reading->finding, REJECT_CONSUMER);
-	add_detail(reading->finding, "SRP login reason 0x%08jx (%s)", reason,
+	set_reject(reading->error, REJECT_CONSUMER);
+	add_detail(reading->error, "SRP login reason 0x%08jx (%s)", reason,
 		   srp_reject_text(reason) ?: "undefined");
 	return true;
 }
 
-static bool is_connect_error(struct reading *reading)
+static bool read_connect_error(struct reading *reading)
 {
 	int error = -(int32_t)(number_at(reading, SLOT_A) | ~0xfffLL);
 
-	reading->finding->info = &connect_failed;
-	add_detail(reading->finding, "errno %d (%s)", error, strerror(error));
+	reading->error->info = &connect_failed;
+	add_detail(reading->error, "errno %d (%s)", error, strerror(error));
 	return true;
 }
 
 /* The host and the target share the line. The operation comes before the match. */
-static bool tell_nvme_ends(struct reading *reading)
+static bool read_nvme_role(struct reading *reading)
 {
 	const char *start = reading->match.start;
 	int length;
 
 	if (strcasestr(reading->line, "nvmet"))
-		reading->finding->origin.printer = "nvmet_rdma (NVMe target)";
+		reading->error->printer = "nvmet_rdma (NVMe target)";
 	while (start > reading->line && !strchr(":]\n", start[-1]))
 		start--;
 	start += *start == ' ';
 	length = (int)(reading->match.start - start) - 1;
 	if (length > 0 && length < 16)
-		add_detail(reading->finding, "%.*s", length, start);
+		add_detail(reading->error, "%.*s", length, start);
 	return true;
 }
 
@@ -183,23 +165,16 @@ static bool read_reject_words(struct reading *reading)
 	char words[128];
 
 	capture_text(&reading->match, SLOT_TEXT, words, sizeof(words));
-	reading->finding->info = cm_event_info(CM_EVENT_REJECTED);
+	set_cm_event(reading->error, CM_EVENT_REJECTED);
 	if (reject_by_words(words) > 0)
-		set_reject(reading->finding, reject_by_words(words));
+		set_reject(reading->error, reject_by_words(words));
 	return true;
 }
 
-/* After the address comes the type of service. */
-static bool trim_rds_peer(struct reading *reading)
-{
-	*strchrnul(reading->finding->peer, ',') = '\0';
-	return true;
-}
-
-static bool tell_iser_ends(struct reading *reading)
+static bool read_iser_role(struct reading *reading)
 {
 	if (strcasestr(reading->line, "isert"))
-		reading->finding->origin.printer = "isert (iSER target)";
+		reading->error->printer = "isert (iSER target)";
 	return true;
 }
 
@@ -216,7 +191,7 @@ const struct format ulp_formats[] = {
 	  .refine = read_own_line },
 
 	{ "nvme_rdma", "for CQE {*}failed with status {text:t} ({status})",
-	  .refine = tell_nvme_ends },
+	  .refine = read_nvme_role },
 	{ "nvme_rdma",
 	  "Connect rejected: status {reason}",
 	  { "nvme status {a}" },
@@ -224,14 +199,14 @@ const struct format ulp_formats[] = {
 	{ "nvme_rdma", "Connect rejected, status {a}", .refine = read_old_nvme_reject,
 	  .caveat = "In this older line the number is ambiguous: it may be NVMe's own status, and "
 		    "is 0 when the peer gave none." },
-	{ "nvme_rdma", "rdma connection establishment failed ({a})", .refine = is_connect_error },
-	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = is_connect_error },
-	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = is_connect_error },
+	{ "nvme_rdma", "rdma connection establishment failed ({a})", .refine = read_connect_error },
+	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = read_connect_error },
+	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = read_connect_error },
 	{ "nvme_rdma", "CM error event {cm}" },
-	{ "nvme", "nvme{*}QID {a} timeout", .info = &gave_up, .caveat = ANY_TRANSPORT,
+	{ "nvme", "nvme{*}QID {a} timeout", GAVE_UP, .caveat = ANY_TRANSPORT,
 	  .refine = is_not_pcie },
 	{ "nvme", "nvme{*}starting error recovery", .info = &recovery, .caveat = ANY_TRANSPORT },
-	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", .info = &gave_up,
+	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", GAVE_UP,
 	  .caveat = ANY_TRANSPORT },
 	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .info = &recovery },
 	{ "nvmet_rdma (NVMe target)", "received IB QP event: {text:t} ({event})" },
@@ -245,10 +220,10 @@ const struct format ulp_formats[] = {
 	{ NFS, "rpcrdma: connection to {peer:w} rejected: {text:t}", .refine = read_reject_words },
 	{ NFS, "rpcrdma: connection to {peer:w} closed", .info = &recovery },
 
-	{ "iser", "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = tell_iser_ends },
+	{ "iser", "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = read_iser_role },
 	{ "iser", "iser{*}qp event {text:t} ({event})" },
 	{ "isert (iSER target)", "isert_qp_event_callback: {text:t} ({event})" },
-	{ "iscsi", "ping timeout of {a} secs expired", .info = &gave_up, .caveat = ANY_TRANSPORT },
+	{ "iscsi", "ping timeout of {a} secs expired", GAVE_UP, .caveat = ANY_TRANSPORT },
 	{ "iscsi", "detected conn error (10{a})", .info = &recovery, .caveat = ANY_TRANSPORT },
 
 	{ "ib_srp", "ib_srp: failed {op:t} status {text:t} ({status})" },
@@ -256,19 +231,19 @@ const struct format ulp_formats[] = {
 	{ "ib_srp", "failed {op:t} status {text:t} ({status}) for CQE" },
 	{ "ib_srp", "REJ reason {reason:x}" },
 	{ "ib_srp", "SRP LOGIN {*}REJECTED, reason {a:x}", .refine = read_srp_login },
-	{ "ib_srp", "SRP abort called", .info = &gave_up },
+	{ "ib_srp", "SRP abort called", GAVE_UP },
 	{ "ib_srpt (SRP target)", "for ioctx {*}with status {status}" },
 	{ "ib_srpt (SRP target)", "Received CM REJ for ch {peer:w}-{qpn}; reason {reason}" },
 	{ "ib_srpt (SRP target)", "Rejecting login with reason {a:x}", .refine = read_srp_login },
 
 	{ "ipoib", "failed {op:t} event (status={status}, wrid={a} vend_err {vendor:x}" },
 	{ "ipoib", "cm recv error (status={status}, wrid={a} vend_err {vendor:x}" },
+	/* Newer kernels print the type of service after the addresses. */
+	{ "rds",
+	  "completion on <{text:w},{peer:w},{a}>{*}had status {status}",
+	  { "vendor err {vendor:x}" } },
 	{ "rds",
 	  "completion on <{text:w},{peer:w}>{*}had status {status}",
-	  { "vendor err {vendor:x}" },
-	  .refine = trim_rds_peer },
-	{ "rds",
-	  "completion on <{text:w},{peer:w}, {a}>{*}had status {status}",
 	  { "vendor err {vendor:x}" } },
 	{ "rds", "completion on {peer:w} had status {status}" },
 	{ "rds",
@@ -288,8 +263,8 @@ const struct format ulp_formats[] = {
 	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: reason {reason}" },
 	{ LUSTRE, "kiblnd_rejected()) {peer:w} rejected: {op:t}", MEANS(REASON, REJECT_CONSUMER) },
 	{ LUSTRE, "kiblnd_cm_callback()) {peer:w}: {cm:t} -{a}" },
-	{ LUSTRE, "Timed out RDMA with {peer:w}", .info = &gave_up },
-	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", .info = &gave_up },
-	{ LUSTRE, "kiblnd{*}Timed out tx:", .info = &gave_up },
+	{ LUSTRE, "Timed out RDMA with {peer:w}", GAVE_UP },
+	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", GAVE_UP },
+	{ LUSTRE, "kiblnd{*}Timed out tx:", GAVE_UP },
 	{}
 };

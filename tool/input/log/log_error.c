@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "decode/cm.h"
+#include "decode/drivers.h"
+#include "decode/event.h"
+#include "decode/mlx5.h"
+#include "decode/status.h"
+#include "decode/terminate.h"
+#include "input/log/log_error.h"
+
+static const struct error_info unknown_status = {
+	NULL,
+	"unknown completion status",
+	ROLE_CAUSE,
+	"No completion status has this number or text. It may be a driver's own code, or an errno.",
+	NULL,
+	{ { HYP_UNDETERMINED, "the kernel may have logged the fault", CHECK_KERNEL_LOG } }
+};
+
+static const char *unless_empty(const char *text)
+{
+	return *text ? text : NULL;
+}
+
+void emit_error(const struct log_error *error, const struct observer *observer)
+{
+	struct observation observation = empty_observation();
+	const struct log_line line = {
+		.number = error->line,
+		.code_kind = error->code_kind,
+		.code = error->code,
+		.detail = unless_empty(error->detail),
+		.vendor_code = unless_empty(error->vendor_code),
+		.caveat = error->caveat,
+		.repeats_last = error->repeats_last,
+	};
+
+	observation.reporter = error->printer;
+	observation.host = unless_empty(error->host);
+	observation.device = unless_empty(error->device);
+	observation.local.qpn = error->qpn;
+	observation.peer.address = unless_empty(error->peer);
+	observation.status = error->info->role == ROLE_CONTEXT ? QP_LIVE : QP_FAILED;
+	observation.cause = error->cause;
+	observation.when = error->when;
+	observation.error = error->info;
+	observation.line = &line;
+	observer->observe(observer->context, &observation);
+}
+
+static void set_cause(struct log_error *error, const struct error_info *info, enum cause_kind kind,
+		      int64_t code)
+{
+	error->info = info;
+	error->cause = (struct cause){ .kind = kind, .code = code };
+}
+
+static void name_by_code(struct log_error *error, const char *kind, int64_t code)
+{
+	error->code_kind = kind;
+	error->code = code;
+}
+
+void set_status(struct log_error *error, int64_t status)
+{
+	if (status_info(status)) {
+		set_cause(error, status_info(status), CAUSE_COMPLETION, status);
+		name_by_code(error, "status", status);
+		return;
+	}
+	set_cause(error, &unknown_status, CAUSE_OTHER, -1);
+	if (status != -1)
+		add_detail(error, "status %jd", status);
+}
+
+void set_event(struct log_error *error, int64_t event)
+{
+	set_cause(error, event_info(event), CAUSE_EVENT, event);
+	name_by_code(error, "event", event);
+}
+
+void set_cq_overrun(struct log_error *error)
+{
+	set_cause(error, &cq_overrun_info, CAUSE_EVENT, EVENT_CQ_ERR);
+	add_evidence(&error->cause.evidence, CQ_OVERRAN);
+}
+
+void set_syndrome(struct log_error *error, int64_t syndrome)
+{
+	set_cause(error, syndrome_info(syndrome), CAUSE_SYNDROME, syndrome);
+	if (syndrome_status(syndrome) >= 0)
+		name_by_code(error, "status", syndrome_status(syndrome));
+}
+
+/* An errno comes as -104, or from an unsigned format as 0xffffff98. */
+void set_reject(struct log_error *error, int64_t reason)
+{
+	reason = (int32_t)reason;
+	set_cause(error, reject_info(reason), CAUSE_CM_REJECTED, reason);
+	if (reason < 0)
+		add_detail(error, "errno %d (%s), not a reason code", (int)-reason,
+			   strerror((int)-reason));
+	else if (error->info->name)
+		name_by_code(error, "reason", reason);
+	else
+		add_detail(error, "reason %jd", reason);
+}
+
+void set_cm_event(struct log_error *error, int64_t event)
+{
+	const struct error_info *info = cm_event_info(event);
+
+	if (event == CM_EVENT_REJECTED)
+		set_cause(error, info, CAUSE_CM_REJECTED, -1);
+	else if (event == CM_EVENT_UNREACHABLE)
+		set_cause(error, info, CAUSE_CM_UNREACHABLE, event);
+	else if (event == CM_EVENT_CONNECT_ERROR || event == CM_EVENT_ADDR_ERROR ||
+		 event == CM_EVENT_ROUTE_ERROR)
+		set_cause(error, info, CAUSE_CM_CONNECT_ERROR, event);
+	else
+		set_cause(error, info, CAUSE_CM_EVENT, event);
+}
+
+void set_terminate(struct log_error *error, int64_t layer, int64_t type, int64_t code)
+{
+	set_cause(error, terminate_info(layer, type, code), CAUSE_TERMINATE,
+		  terminate_code(layer, type, code));
+}
+
+void set_vendor_code(struct log_error *error, const char *driver, int64_t code)
+{
+	AUTO_TEXT struct text text = {};
+
+	describe_vendor_code(&text, driver, code,
+			     equals(error->code_kind, "status") ? (int)error->code : -1);
+	snprintf(error->vendor_code, sizeof(error->vendor_code), "%s", text.data);
+}
+
+void add_detail(struct log_error *error, const char *format, ...)
+{
+	char *detail = error->detail;
+	size_t used = strlen(detail);
+	va_list arguments;
+
+	if (used + 3 >= LOG_DETAIL_SIZE)
+		return;
+	if (used)
+		used += snprintf(detail + used, 3, ", ");
+	va_start(arguments, format);
+	vsnprintf(detail + used, LOG_DETAIL_SIZE - used, format, arguments);
+	va_end(arguments);
+}

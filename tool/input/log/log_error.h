@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One error, while it is being read from its lines. It leaves the reader as an observation. */
+#ifndef TOOL_INPUT_LOG_LOG_ERROR_H
+#define TOOL_INPUT_LOG_LOG_ERROR_H
+
+#include "decode/error_info.h"
+#include "model/log_line.h"
+#include "model/observation.h"
+
+struct log_error {
+	const struct error_info *info; /* NULL until the error is known */
+	struct cause cause;
+	struct interval when;
+	const char *printer;
+	char host[LOG_NAME_SIZE];
+	char device[LOG_NAME_SIZE];
+	char peer[LOG_NAME_SIZE];
+	int64_t qpn; /* -1 if unknown */
+
+	/* See struct log_line. */
+	uint64_t line;
+	const char *code_kind;
+	int64_t code;
+	char detail[LOG_DETAIL_SIZE];
+	char vendor_code[LOG_VENDOR_CODE_SIZE];
+	const char *caveat;
+	bool repeats_last;
+};
+
+/*
+ * The observation and its strings last only until the call returns. They are not interned, since
+ * memory would then grow with the log: whoever keeps a string copies or interns it.
+ */
+struct observer {
+	void (*observe)(void *context, const struct observation *observation);
+	void *context;
+};
+
+void emit_error(const struct log_error *error, const struct observer *observer);
+
+/* Each of these sets the error's cause, and what is known about it. */
+void set_status(struct log_error *error, int64_t status);
+void set_event(struct log_error *error, int64_t event);
+void set_cq_overrun(struct log_error *error);
+void set_syndrome(struct log_error *error, int64_t syndrome);
+void set_reject(struct log_error *error, int64_t reason);
+void set_cm_event(struct log_error *error, int64_t event);
+void set_terminate(struct log_error *error, int64_t layer, int64_t type, int64_t code);
+
+/* Call it once the status is set. */
+void set_vendor_code(struct log_error *error, const char *driver, int64_t code);
+PRINTF(2) void add_detail(struct log_error *error, const char *format, ...);
+
+#endif
