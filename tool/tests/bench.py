@@ -21,6 +21,19 @@ EVERYDAY = [
     "python3[{0}]: epoch 7 step {0} loss 0.4321 lr 0.0003 tokens/s 51234 grad_norm 0.87",
     "sshd[{0}]: Connection closed by 192.0.2.7 port {0} [preauth]",
 ]
+NCCL_RANK = "gpu{0}:{1}:{2} [{3}] "
+NCCL_INFO = [NCCL_RANK + "NCCL INFO " + text for text in (
+    "Channel 0{3}/0 : {0}[{3}] -> {1}[0] [send] via NET/IB/{3}/GDRDMA",
+    "Channel 0{3}/0 : {0}[{3}] -> {1}[1] via P2P/CUMEM",
+    "NET/IB : Using [0]mlx5_0:1/RoCE [1]mlx5_1:1/RoCE [RO]; OOB eth0:192.0.2.{3}<0>",
+    "AllReduce: opCount {1} sendbuff 0x7f00{2} recvbuff 0x7f01{2} count 1048576 datatype 7 op 0",
+    "Connected all rings",
+    "comm 0x5500{2} rank {0} nranks 1000 cudaDev {3} busId {1} - Init COMPLETE")]
+NCCL_ERRORS = [
+    NCCL_RANK + "transport/net_ib.cc:1700 NCCL WARN NET/IB: Got completion from peer "
+    "192.0.2.{3}<{1}> with status=" + status + " opcode=0 len=0 vendor err " + vendor + " (Recv) "
+    "localGid ::ffff:192.0.2.1 remoteGids::ffff:192.0.2.{3} hca mlx5_{3}"
+    for status, vendor in (("12", "129"), ("5", "249"))]
 
 
 def measure(*words, runs=1):
@@ -30,19 +43,32 @@ def measure(*words, runs=1):
         stderr=subprocess.PIPE, check=True).stderr.split())) for _ in range(runs))
 
 
-def bench_explain(folder):
-    chance = random.Random(1)
-    block = "".join("Mar  1 04:05:06 store1 " + (
-        chance.choice(LINES)[0] if chance.random() < .001 else
-        chance.choice(EVERYDAY).format(chance.randrange(99999))) + "\n"
-                    for _ in range(100000)).encode()
+def bench_log(folder, title, lines, megabytes):
+    block = "".join(line + "\n" for line in lines).encode()
     with open(folder / "log", "wb") as log:
-        while log.tell() < 2e9:
+        while log.tell() < megabytes * 1e6:
             log.write(block)
         size = log.tell() / 1e6
     seconds, memory = measure("explain", folder / "log", runs=2)
     (folder / "log").unlink()
-    print(f"explain, {size:.0f} MB: {size / seconds:.0f} MB/s, {memory / 1024:.1f} MiB")
+    print(f"explain, {size:.0f} MB of {title}: {size / seconds:.0f} MB/s, {memory / 1024:.1f} MiB")
+
+
+def bench_explain(folder):
+    chance = random.Random(1)
+
+    def everyday_line():
+        return "Mar  1 04:05:06 store1 " + (
+            chance.choice(LINES)[0] if chance.random() < .001 else
+            chance.choice(EVERYDAY).format(chance.randrange(99999)))
+
+    def nccl_lines(templates):
+        return (chance.choice(templates).format(*map(chance.randrange, (1000, 99999, 99999, 8)))
+                for _ in range(50000))
+
+    bench_log(folder, "syslog", (everyday_line() for _ in range(100000)), 2000)
+    bench_log(folder, "NCCL's INFO lines", nccl_lines(NCCL_INFO), 100)
+    bench_log(folder, "NCCL's errors", nccl_lines(NCCL_ERRORS), 20)
 
 
 def like_a_real_one(template, **keys):
@@ -72,6 +98,7 @@ def bench_records(folder):
     print(f"merge, 1,000 dumps of 100 records: {seconds:.1f} s, {memory / 1024:.0f} MiB")
 
 
-with tempfile.TemporaryDirectory() as name:
-    bench_explain(Path(name))
-    bench_records(Path(name))
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        bench_explain(Path(name))
+        bench_records(Path(name))

@@ -1,12 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
+import bz2
 import gzip
+import io
 import json
+import lzma
 import os
 import random
 import re
+import subprocess
 import textwrap
+import zipfile
 
-from harness import ROOT, SEED, ToolTest
+from harness import ROOT, SEED, TOOL, ToolTest
 from log_lines import BYTE_DUMP, DUMP, HARMLESS, LINES, NCCL
 
 NVME = "nvme nvme3: RECV for CQE 0x00000000aabbccdd failed with status local protection error (4)\n"
@@ -19,6 +24,12 @@ def each_line(change):
     return lambda log: "".join(change(line) + "\n" for line in log.splitlines())
 
 
+def zstd_compress(data):
+    return subprocess.run(["zstd"], input=data, stdout=subprocess.PIPE, check=True).stdout
+
+
+COMPRESSORS = {"gzip": gzip.compress, "xz": lzma.compress, "zstd": zstd_compress,
+               "bzip2": bz2.compress}
 PASTES = {
     "dmesg": each_line(lambda line: "[ 1234.567890] " + line),
     "dmesg -T": each_line(lambda line: "[Sun Mar  1 04:05:06 2026] " + line),
@@ -32,7 +43,7 @@ PASTES = {
     "double spacing": lambda log: log.replace("\n", "\n\n"),
     "BOM": lambda log: "\ufeff" + log,
     "UTF-16": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16BE, no BOM": lambda log: log.encode("utf-16-be"),
+    "UTF-16BE": lambda log: ("\ufeff" + log).encode("utf-16-be"),
     "tabs": lambda log: log.replace(" ", "\t"),
     "no-break spaces": lambda log: log.replace(" ", "\xa0"),
     "upper case": str.upper,
@@ -40,6 +51,7 @@ PASTES = {
     "times sign": lambda log: log.replace("0x", "0×"),
     "one line": lambda log: log.replace("\n", " "),
     "gzip": lambda log: gzip.compress(log.encode()),
+    "UTF-16 in xz": lambda log: lzma.compress(log.encode("utf-16")),
     "after a crash": lambda log: "boot\n" + "\0" * 4096 + "\n" + log,
     **{f"wrapped at {width}": each_line(lambda line, width=width: textwrap.fill(
         line, width, break_on_hyphens=False, break_long_words=False)) for width in (50, 64, 72)},
@@ -115,13 +127,46 @@ class Explain(ToolTest):
             self.assertEqual(self.text("explain", feed=log), "No RDMA error was found.\n")
 
     def test_bad_input_is_named(self):
-        noise = random.Random(SEED).randbytes(4096)
-        self.assertRefuses("binary data", "explain", feed=noise)
-        self.assertRefuses("xzcat", "explain", feed=b"\xfd7zXZ\0" + noise)
         self.assertRefuses("--from", "explain", self.dump())
         self.assertRefuses("No such file", "explain", self.folder / "none")
         self.assertRefuses("Is a directory", "explain", self.folder)
-        self.assertRefuses("cut short", "explain", feed=gzip.compress(LOG.encode() * 99)[:-9])
+
+    def assertUnread(self, message, data):
+        done = self.run_tool("explain", feed=data, statuses=(1,))
+        self.assertIn(message, done.stderr.decode())
+        self.assertNotIn(b"No RDMA error", done.stdout)
+
+    def test_binary_input_gets_no_answer(self):
+        noise = random.Random(SEED).randbytes(4096)
+        zipped = io.BytesIO()
+        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("kern.log", LOG)
+        with open(TOOL, "rb") as program:
+            inputs = {"noise": noise, "compressed noise": lzma.compress(noise),
+                      "zip": zipped.getvalue(), "program": program.read(4096),
+                      "UTF-16 with no mark": LOG.encode("utf-16-le"),
+                      "UTF-32": LOG.encode("utf-32")}
+        for name, data in inputs.items():
+            with self.subTest(name):
+                self.assertUnread("binary data", data)
+
+    def test_compressed_logs(self):
+        log = (HARMLESS * 400 + NVME).encode()
+        for name, compress in COMPRESSORS.items():
+            with self.subTest(name):
+                data = compress(log)
+                self.assertEqual(self.json("explain", feed=data), self.json("explain", feed=log))
+                self.assertEqual(self.json("explain", feed=data + data)[0]["count"], 2)
+                self.assertEqual(self.json("explain", feed=compress(b"")), [])
+                for length in (20, len(data) // 2, len(data) - 1):
+                    self.assertUnread("cut short or damaged", data[:length])
+                damaged = bytearray(data)
+                damaged[len(data) // 2] ^= 1
+                self.assertUnread("cut short or damaged", bytes(damaged))
+
+    def test_damage_that_only_the_checksum_shows(self):
+        stored = gzip.compress(NVME.encode(), compresslevel=0)
+        self.assertUnread("damaged", stored.replace(b"(4)", b"(0)"))
 
     def test_long_line_costs_only_itself(self):
         done = self.run_tool("explain", feed="x" * (3 << 20) + "\n" + NVME, statuses=(1,))
@@ -129,13 +174,17 @@ class Explain(ToolTest):
         self.assertRegex(done.stdout, b"status 4(.|\n)*line 2")
 
     def test_property_unrelated_lines_change_nothing(self):
+        def facts(log):  # one for each QP, since two lines of one error fold into one
+            return {(title, vendor, qp) for title, vendor, qps in self.facts(log)
+                    for qp in (None, *qps)}
+
         chance = random.Random(SEED)
         for _ in range(25):
             messages = [line + "\n" for line, _ in chance.sample(LINES[4:], 5)]
             noisy = "".join(message + "".join(
                 f"[ 1.000000] {line}\n" for line in chance.sample(HARMLESS.splitlines(), 3)
                 if "PORT_ACTIVE" not in line) for message in messages)
-            self.assertEqual(self.facts(noisy), set().union(*map(self.facts, messages)), noisy)
+            self.assertEqual(facts(noisy), set().union(*map(facts, messages)), noisy)
 
     def test_property_damage_never_crashes(self):
         chance = random.Random(SEED)

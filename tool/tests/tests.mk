@@ -11,8 +11,9 @@ FUZZ_SECONDS ?= 60
 
 check:
 	@../scripts/setup tool tool-tests
-	@$(MAKE) -s -j$(shell nproc) OUT=$(CHECKED) PROGRAM=$(CHECKED)/rdma-qperr CFLAGS='$(SANITIZERS) -Werror'
-	@RDMA_QPERR=$(abspath $(CHECKED)/rdma-qperr) tests/run $(TESTS)
+	@$(MAKE) -s -j$(shell nproc) OUT=$(CHECKED) PROGRAM=$(CHECKED)/rdma-qperr CFLAGS='$(SANITIZERS) -Werror' \
+		$(CHECKED)/rdma-qperr $(CHECKED)/trace-log
+	@RDMA_QPERR=$(abspath $(CHECKED)/rdma-qperr) TRACE_LOG=$(abspath $(CHECKED)/trace-log) tests/run $(TESTS)
 
 fuzz:
 	@../scripts/setup tool tool-tests fuzz
