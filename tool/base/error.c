@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 /* Allocates nothing, since it also reports a lack of memory. */
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments)
+void warn_with_list(const char *format, va_list arguments)
 {
 	char message[1024];
 	const char *at;
@@ -25,7 +25,7 @@ void warn(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	say(format, arguments);
+	warn_with_list(format, arguments);
 	va_end(arguments);
 }
 
@@ -33,25 +33,4 @@ void out_of_memory(void)
 {
 	warn("out of memory");
 	exit(EXIT_FAILURE);
-}
-
-void die(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	say(format, arguments);
-	va_end(arguments);
-	exit(EXIT_FAILURE);
-}
-
-void die_of_usage(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	say(format, arguments);
-	va_end(arguments);
-	fputs("Try 'rdma-qperr --help'.\n", stderr);
-	exit(EXIT_USAGE);
 }

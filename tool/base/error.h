@@ -3,7 +3,8 @@
 #ifndef TOOL_BASE_ERROR_H
 #define TOOL_BASE_ERROR_H
 
-#define EXIT_USAGE 2
+#include <stdarg.h>
+
 #define PRINTF(position) PRINTF_##position
 #define PRINTF_1 __attribute__((format(printf, 1, 2)))
 #define PRINTF_2 __attribute__((format(printf, 2, 3)))
@@ -11,9 +12,8 @@
 #define PRINTF_4 __attribute__((format(printf, 4, 5)))
 
 PRINTF(1) void warn(const char *format, ...);
+__attribute__((format(printf, 1, 0))) void warn_with_list(const char *format, va_list arguments);
 /* The only way in which code below commands/ ends the program. */
 __attribute__((noreturn)) void out_of_memory(void);
-PRINTF(1) __attribute__((noreturn)) void die(const char *format, ...);
-PRINTF(1) __attribute__((noreturn)) void die_of_usage(const char *format, ...);
 
 #endif

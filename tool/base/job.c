@@ -14,7 +14,7 @@
 #define MAX_OUTPUT (32 << 20)
 #define NOT_INSTALLED 127
 
-static void become(const struct job *job, int output)
+static void run_in_child(const struct job *job, int output)
 {
 	int fd;
 
@@ -33,7 +33,7 @@ static void become(const struct job *job, int output)
 	_exit(NOT_INSTALLED);
 }
 
-static void start(struct job *job)
+static void start_job(struct job *job)
 {
 	int ends[2];
 
@@ -43,7 +43,7 @@ static void start(struct job *job)
 		return;
 	job->pid = fork();
 	if (!job->pid)
-		become(job, ends[1]);
+		run_in_child(job, ends[1]);
 	close(ends[1]);
 	if (job->pid > 0)
 		job->fd = ends[0];
@@ -52,7 +52,7 @@ static void start(struct job *job)
 }
 
 /* One that is stuck in the kernel cannot be waited for. */
-static void abandon(struct job *job, const char *problem)
+static void abandon_job(struct job *job, const char *problem)
 {
 	kill(job->pid, SIGKILL);
 	waitpid(job->pid, NULL, WNOHANG);
@@ -61,7 +61,7 @@ static void abandon(struct job *job, const char *problem)
 	job->problem = problem;
 }
 
-static void finish(struct job *job)
+static void finish_job(struct job *job)
 {
 	int status = 0;
 
@@ -74,15 +74,15 @@ static void finish(struct job *job)
 		job->problem = status ? "failed" : NULL;
 }
 
-static void take_output(struct job *job)
+static void read_output(struct job *job)
 {
 	char chunk[65536];
 	ssize_t length = read(job->fd, chunk, sizeof(chunk));
 
 	if (length <= 0)
-		finish(job);
+		finish_job(job);
 	else if (job->output.length > MAX_OUTPUT)
-		abandon(job, "cut off at 32 MiB");
+		abandon_job(job, "cut off at 32 MiB");
 	else
 		text_append(&job->output, chunk, length);
 }
@@ -95,7 +95,7 @@ void run_jobs(struct job *jobs, size_t count, double timeout)
 
 	fflush(NULL);
 	for (i = 0; i < count; i++)
-		start(&jobs[i]);
+		start_job(&jobs[i]);
 	deadline = monotonic_now() + timeout;
 	while ((left = deadline - monotonic_now()) > 0) {
 		for (i = 0, running = 0; i < count; i++) {
@@ -107,11 +107,11 @@ void run_jobs(struct job *jobs, size_t count, double timeout)
 		poll(pipes, count, (int)(left * 1000) + 1);
 		for (i = 0; i < count; i++) {
 			if (pipes[i].revents)
-				take_output(&jobs[i]);
+				read_output(&jobs[i]);
 		}
 	}
 	for (i = 0; i < count; i++) {
 		if (jobs[i].fd >= 0)
-			abandon(&jobs[i], "timed out");
+			abandon_job(&jobs[i], "timed out");
 	}
 }

@@ -35,6 +35,12 @@ void put_number(json *object, const char *key, int64_t value)
 	put_child(object, key, json_object_new_int64(value));
 }
 
+void put_known_number(json *object, const char *key, int64_t value)
+{
+	if (value >= 0)
+		put_number(object, key, value);
+}
+
 void put_seconds(json *object, const char *key, double value)
 {
 	char digits[40];

@@ -14,6 +14,8 @@ typedef struct json_object json;
 void put_string(json *object, const char *key, const char *value);
 PRINTF(3) void put_format(json *object, const char *key, const char *format, ...);
 void put_number(json *object, const char *key, int64_t value);
+/* Leaves out a negative one. */
+void put_known_number(json *object, const char *key, int64_t value);
 void put_seconds(json *object, const char *key, double value);
 void put_bool(json *object, const char *key, bool value);
 json *put_child(json *object, const char *key, json *child);

@@ -6,8 +6,7 @@
 #include "collect/sources.h"
 #include "host/details.h"
 #include "model/facts.h"
-#include "report/incidents.h"
-#include "report/qp.h"
+#include "report/summary.h"
 
 #define MAX_OTHERS 16384
 
@@ -20,17 +19,19 @@ void add_details(const struct snapshot *snapshot, struct record **records, size_
 		text_add(notes, "missing: some records' details (%s)\n", problem);
 }
 
-static enum dump_rank rank_of(const struct records *failures)
+static enum dump_class class_of(const struct records *failures)
 {
-	enum dump_rank rank = RANK_PROCESSES;
+	enum dump_class dump_class = DUMP_OF_PROCESSES;
+	struct cause cause;
 	size_t i;
 
-	for (i = 0; i < failures->count && rank != RANK_KERNEL; i++) {
-		if (!is_process(failures->items[i]))
-			rank = is_connect_failure(failures->items[i]) ? RANK_CONNECT_FAILURES :
-									RANK_KERNEL;
+	for (i = 0; i < failures->count && dump_class != DUMP_OF_KERNEL; i++) {
+		if (is_process(failures->items[i]))
+			continue;
+		cause = cause_of_record(failures->items[i]);
+		dump_class = is_connect_failure(&cause) ? DUMP_OF_CONNECT_FAILURES : DUMP_OF_KERNEL;
 	}
-	return rank;
+	return dump_class;
 }
 
 static void write_manifest(struct text *text, const struct snapshot *snapshot, const char *notes)
@@ -40,35 +41,23 @@ static void write_manifest(struct text *text, const struct snapshot *snapshot, c
 	text_add(text, "dump_format: %d\ntool_version: %s\n", DUMP_FORMAT, VERSION);
 	text_add(text, "host: %s\nload_id: %s\ntaken_at: %s\n", snapshot->host, snapshot->load_id,
 		 snapshot->taken_at);
-	text_add(text, "failures: %zu\nrank: %d\n", failures->count, rank_of(failures));
+	text_add(text, "failures: %zu\nrank: %d\n", failures->count, class_of(failures));
 	if (failures->count)
-		text_add(text, "first_id: %s\nlast_id: %s\n", record_get(failures->items[0], "id"),
-			 record_get(failures->items[failures->count - 1], "id"));
+		text_add(text, "first_id: %s\nlast_id: %s\n",
+			 record_get(failures->items[0], KEY_ID),
+			 record_get(failures->items[failures->count - 1], KEY_ID));
 	text_add(text, "%s", notes);
 }
 
 static void draw_summary(FILE *out, const struct snapshot *snapshot, const struct text *failures)
 {
 	struct snapshot copy = { snapshot->host, snapshot->load_id };
-	json *incidents, *rows = json_object_new_array();
-	AUTO_FLEET struct fleet fleet = {};
-	size_t i;
+	AUTO_SOURCE struct source source = {};
 
 	records_parse(&copy.failures, failures->data, failures->length);
-	fleet_add(&fleet, &copy);
+	source_from_snapshot(&source, &copy, 0);
 	records_free(&copy.failures);
-	fleet_connect(&fleet, false);
-	incidents = incidents_report(&fleet);
-	for (i = 0; i < snapshot->failures.count; i++)
-		json_object_array_add(rows, qp_row(snapshot->failures.items[i]));
-
-	fprintf(out, "RDMA failures on %s, saved at %s\n", snapshot->host, snapshot->taken_at);
-	fputs("For one in full: rdma-qperr show ID --from THIS_DUMP\n\n", out);
-	draw_incidents(out, incidents);
-	fputc('\n', out);
-	draw_table(out, rows, qp_columns);
-	json_object_put(incidents);
-	json_object_put(rows);
+	draw_dump_summary(out, &source, snapshot->taken_at);
 }
 
 void dump_describe(struct dump *dump, const struct snapshot *snapshot, const char *notes)

@@ -4,13 +4,13 @@
 #define TOOL_COLLECT_BUILD_H
 
 #include "input/archive.h"
-#include "input/source.h"
+#include "input/snapshot.h"
 
-/* How much a dump matters, which decides what is rotated out first. */
-enum dump_rank {
-	RANK_PROCESSES,
-	RANK_CONNECT_FAILURES,
-	RANK_KERNEL
+/* How much a dump matters, which decides what is deleted first. The manifest calls it "rank". */
+enum dump_class {
+	DUMP_OF_PROCESSES,
+	DUMP_OF_CONNECT_FAILURES,
+	DUMP_OF_KERNEL
 };
 
 /*

@@ -18,25 +18,23 @@
 static int by_id(const void *id, const void *record)
 {
 	return compare_numbers((double)*(const int64_t *)id,
-			       (double)record_number(*(struct record *const *)record, "id"));
+			       (double)record_number(*(struct record *const *)record, KEY_ID));
 }
 
 /* A record goes on changing: its cause can improve, and its QP is torn down. */
-static bool refresh(struct storm *storm, struct record **fresh)
+static bool refresh_failure(struct storm *storm, struct record **fresh)
 {
-	int64_t id = record_number(*fresh, "id");
+	int64_t id = record_number(*fresh, KEY_ID);
 	struct record **saved = storm->failures.count ?
 					bsearch(&id, storm->failures.items, storm->failures.count,
 						sizeof(void *), by_id) :
 					NULL;
-	static const char *const keys[] = { "revision", "repeats", "teardown_mono", "destroyed",
-					    "syndrome" };
+	const struct key_row *key;
 	bool changed = false;
-	size_t i;
 
-	for (i = 0; saved && i < ARRAY_SIZE(keys); i++)
-		changed |= record_get(*fresh, keys[i]) &&
-			   !record_is(*saved, keys[i], record_get(*fresh, keys[i]));
+	for (key = key_rows; saved && key->name; key++)
+		changed |= key->flags & CHANGES_LATE && record_get(*fresh, key->id) &&
+			   !record_is(*saved, key->id, record_get(*fresh, key->id));
 	if (!changed)
 		return false;
 	record_inherit(*fresh, *saved);
@@ -57,8 +55,8 @@ static bool ends_storm(const struct config *config, const struct storm *storm,
 }
 
 /* The dump first, the cursor last: a pass that is cut short is simply repeated. */
-static int save(const struct config *config, struct snapshot *snapshot, struct storm *storm,
-		size_t first_new)
+static int save_storm(const struct config *config, struct snapshot *snapshot, struct storm *storm,
+		      size_t first_new)
 {
 	AUTO_FREE char *name = storm_dump_name(storm, snapshot->load_id);
 	AUTO_FREE char *path = format_string("%s/%s", config->directory, name);
@@ -78,68 +76,83 @@ static int save(const struct config *config, struct snapshot *snapshot, struct s
 	return err;
 }
 
-/* Returns how many dumps it wrote. */
-static unsigned int take_pass(const struct config *config, struct snapshot *snapshot,
-			      struct storm *storm)
+/* Returns how many dumps it wrote, or -1. */
+static int run_pass(const struct config *config, struct snapshot *snapshot, struct storm *storm)
 {
 	size_t i, first_new = storm->failures.count;
-	unsigned int written = 0;
+	int written = 0;
 	struct record **record;
 	bool changed = false;
 	int err = 0;
 
 	for (i = 0; i < snapshot->failures.count && !err; i++) {
 		record = &snapshot->failures.items[i];
-		if (record_number(*record, "id") <= storm->cursor) {
-			changed |= refresh(storm, record);
+		if (record_number(*record, KEY_ID) <= storm->cursor) {
+			changed |= refresh_failure(storm, record);
 			continue;
 		}
-		if (config_ignores(config, record_get(*record, "owner")))
+		if (config_ignores(config, record_get(*record, KEY_OWNER)))
 			continue;
 		if (ends_storm(config, storm, *record)) {
-			err = changed ? save(config, snapshot, storm, first_new) : 0;
+			err = changed ? save_storm(config, snapshot, storm, first_new) : 0;
 			written += changed;
 			records_free(&storm->failures);
 			first_new = 0;
 		}
 		if (!storm->failures.count)
-			record_set(*record, "storm_at", origin_at(*record) ?: "");
-		storm->cursor = record_number(*record, "id");
+			record_set(*record, KEY_STORM_AT, origin_at(*record) ?: "");
+		storm->cursor = record_number(*record, KEY_ID);
 		records_add(&storm->failures, *record);
 		*record = NULL;
 		changed = true;
 	}
 	if (changed && !err)
-		err = save(config, snapshot, storm, first_new);
-	if (err)
-		die("cannot write to " RUN_DIRECTORY
-		    ": %s; the failures stay in the kernel for the next try",
-		    strerror(err));
-	return written + changed;
+		err = save_storm(config, snapshot, storm, first_new);
+	if (!err)
+		return written + changed;
+	warn("cannot write to %s: %s; the failures stay in the kernel for the next try",
+	     RUN_DIRECTORY, strerror(err));
+	return -1;
+}
+
+static int read_and_save(const struct config *config)
+{
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	const char *problem = snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS);
+	struct storm storm;
+	int written;
+
+	if (problem) {
+		warn("%s", problem);
+		return -1;
+	}
+	storm_load(&storm, snapshot.load_id);
+	written = run_pass(config, &snapshot, &storm);
+	records_free(&storm.failures);
+	return written;
 }
 
 bool collect(const struct config *config)
 {
 	double deadline = monotonic_now() + MAX_RUN_SECONDS;
 	int lock = store_lock("collect", true);
-	unsigned int written = 1;
 	bool delivered = true;
-	struct storm storm;
+	int written = 1;
 
+	if (lock < 0) {
+		warn("cannot lock a file in %s: %s; run it as root", RUN_DIRECTORY,
+		     strerror(-lock));
+		return false;
+	}
 	/* Dumps that wait are delivered even if the module has gone. */
 	if (access(MODULE_SYSFS, F_OK)) {
 		written = 0;
 		delivered = store_deliver(config);
 	}
-	while (written && monotonic_now() < deadline) {
-		AUTO_SNAPSHOT struct snapshot snapshot = {};
-
-		snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS);
-		storm_load(&storm, snapshot.load_id);
-		written = take_pass(config, &snapshot, &storm);
-		records_free(&storm.failures);
+	while (written > 0 && monotonic_now() < deadline) {
+		written = read_and_save(config);
 		/* Once a disk has hung, it is not waited for again. */
-		delivered = delivered && store_deliver(config);
+		delivered = delivered && written >= 0 && store_deliver(config);
 	}
 	close(lock);
 	return delivered;

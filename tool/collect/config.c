@@ -56,7 +56,7 @@ static bool set_string(char *to, size_t size, const char *value)
 }
 
 /* Returns what the value should have been, or NULL. */
-static const char *apply(struct config *config, const char *key, const char *value)
+static const char *apply_setting(struct config *config, const char *key, const char *value)
 {
 	if (!strcasecmp(key, "directory"))
 		return *value == '/' && set_string(config->directory, sizeof(config->directory),
@@ -105,15 +105,15 @@ static bool read_line(struct config *config, char *line, const struct input *inp
 	if (!*line && !value)
 		return true;
 	if (value)
-		expected = apply(&changed, line, value = trim(value));
+		expected = apply_setting(&changed, line, value = trim(value));
 	if (!expected)
 		*config = changed;
 	else if (*expected)
 		warn("%s:%ju: %s must be %s, not '%s'; ignoring the line", input->name,
 		     input->line_number, line, expected, value);
 	else
-		warn("%s:%ju: '%s' is no 'setting = value' of rdma-qperr.conf(5); ignoring the "
-		     "line",
+		warn("%s:%ju: '%s' is not a 'setting = value' that rdma-qperr.conf(5) lists; "
+		     "ignoring the line",
 		     input->name, input->line_number, line);
 	return !expected;
 }

@@ -8,6 +8,7 @@
 #include "collect/journal.h"
 #include "diagnose/diagnosis.h"
 #include "model/facts.h"
+#include "model/observe.h"
 
 /* As in the catalog. */
 #define MESSAGE_ID "9daa234b5df644e292d916ffc06d6e79"
@@ -21,26 +22,26 @@ struct batch {
 	const char *dump_path;
 };
 
-static void send_entry(const struct record *record, const char *dump_path)
+static void send_entry(struct record *record, const char *dump_path)
 {
-	struct diagnosis diagnosis = diagnose(record, NULL);
-	AUTO_FREE char *message = format_string("%s [%s]", record->headline,
-						verdict_name(&diagnosis));
+	struct observation failure = observe_record(record, NULL);
+	const char *verdict = diagnose(&failure, NULL).verdict->name;
+	AUTO_FREE char *message = format_string("%s [%s]", record->headline, verdict);
 	const char *const fields[][2] = {
 		{ "MESSAGE", message },
 		{ "MESSAGE_ID", MESSAGE_ID },
 		{ "PRIORITY", "4" },
 		{ "SYSLOG_IDENTIFIER", "rdma-qperr" },
-		{ "RDMA_QPERR_ID", record_get(record, "id") },
-		{ "RDMA_QPERR_DEVICE", record_get(record, "device") },
-		{ "RDMA_QPERR_QPN", record_get(record, "qpn") },
-		{ "RDMA_QPERR_OWNER", record_get(record, "owner") },
-		{ "RDMA_QPERR_PID", record_get(record, "pid") },
-		{ "RDMA_QPERR_QUEUE", record_get(record, "queue") },
+		{ "RDMA_QPERR_ID", record_get(record, KEY_ID) },
+		{ "RDMA_QPERR_DEVICE", record_get(record, KEY_DEVICE) },
+		{ "RDMA_QPERR_QPN", record_get(record, KEY_QPN) },
+		{ "RDMA_QPERR_OWNER", record_get(record, KEY_OWNER) },
+		{ "RDMA_QPERR_PID", record_get(record, KEY_PID) },
+		{ "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE) },
 		{ "RDMA_QPERR_PEER", peer_address(record) },
-		{ "RDMA_QPERR_CAUSE", record_get(record, "cause") },
-		{ "RDMA_QPERR_REASON", record_get(record, "reason") },
-		{ "RDMA_QPERR_VERDICT", verdict_name(&diagnosis) },
+		{ "RDMA_QPERR_CAUSE", record_get(record, KEY_CAUSE) },
+		{ "RDMA_QPERR_REASON", record_get(record, KEY_REASON) },
+		{ "RDMA_QPERR_VERDICT", verdict },
 		{ "RDMA_QPERR_DUMP", dump_path },
 	};
 	struct iovec pieces[ARRAY_SIZE(fields)];

@@ -3,17 +3,28 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "collect/redact.h"
+#include "model/keys.h"
 
 #define HEX "0123456789abcdefABCDEF"
 #define ALPHANUMERIC HEX "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ"
 #define MAPPED_PREFIX "\0\0\0\0\0\0\0\0\0\0\xff\xff"
 
+enum name_kind {
+	NAME_IPV4,
+	NAME_IPV6,
+	NAME_LINK,
+	NAME_GUID,
+	NAME_STORAGE,
+	NAME_COMMAND,
+	NAME_KINDS
+};
+
 struct redactor {
-	json *numbers; /* by kind, and then by original */
-	json *host_names;
+	struct map originals[NAME_KINDS];
+	struct map host_names;
 	unsigned int salt; /* keeps two hosts' stand-in names apart, for a merge */
 	struct text out;
 };
@@ -32,17 +43,12 @@ static size_t span(const char *at, const char *accepted)
 }
 
 /* From 1, in the order of first sight. */
-static unsigned int number_for(struct redactor *redactor, const char *kind, const char *at,
+static unsigned int number_for(struct redactor *redactor, enum name_kind kind, const char *at,
 			       size_t length)
 {
-	json *known = get_child(redactor->numbers, kind) ?:
-			      put_child(redactor->numbers, kind, json_object_new_object());
-	AUTO_FREE char *key = copy_bytes(at, length);
+	AUTO_FREE char *original = copy_bytes(at, length);
 
-	if (!get_child(known, key))
-		json_object_object_add(known, key,
-				       json_object_new_int(json_object_object_length(known) + 1));
-	return json_object_get_int(get_child(known, key));
+	return map_add(&redactor->originals[kind], original)->index + 1;
 }
 
 /* In the range that is reserved for benchmarks. */
@@ -53,7 +59,8 @@ static uint32_t stand_in_ipv4(struct redactor *redactor, const void *address)
 	inet_ntop(AF_INET, address, text, sizeof(text));
 	if (starts_with(text, "0.") || starts_with(text, "127.") || starts_with(text, "255."))
 		return inet_addr(text);
-	return htonl((198U << 24 | 18U << 16) + number_for(redactor, "ipv4", text, strlen(text)));
+	return htonl((198U << 24 | 18U << 16) +
+		     number_for(redactor, NAME_IPV4, text, strlen(text)));
 }
 
 static size_t replace_ipv4(struct redactor *redactor, const char *at, char before)
@@ -91,7 +98,7 @@ static void write_ipv6(struct redactor *redactor, struct in6_addr *address)
 	} else {
 		text_add(&redactor->out, "%s::%x",
 			 IN6_IS_ADDR_LINKLOCAL(address) ? "fe80" : "2001:db8",
-			 number_for(redactor, "ipv6", text, strlen(text)));
+			 number_for(redactor, NAME_IPV6, text, strlen(text)));
 	}
 }
 
@@ -137,7 +144,7 @@ static size_t replace_link_address(struct redactor *redactor, const char *at, ch
 	if (groups < 6 || starts_with(at, "ff:ff:ff:ff:ff:ff") ||
 	    starts_with(at, "00:00:00:00:00:00 "))
 		return 0;
-	number = number_for(redactor, "link", at, 3 * groups - 1);
+	number = number_for(redactor, NAME_LINK, at, 3 * groups - 1);
 	text_add(&redactor->out, "02:00:00:%02x:%02x:%02x", number >> 16, number >> 8 & 0xff,
 		 number & 0xff);
 	return 3 * groups - 1;
@@ -155,7 +162,7 @@ static size_t replace_guid(struct redactor *redactor, const char *at, char befor
 	else if (length != 16 && length != 32)
 		return 0;
 	text_add(&redactor->out, length == 19 ? "0000:0000:0000:%04x" : "%016x",
-		 number_for(redactor, "guid", at, length));
+		 number_for(redactor, NAME_GUID, at, length));
 	return length;
 }
 
@@ -170,7 +177,7 @@ static size_t replace_storage_name(struct redactor *redactor, const char *at, ch
 	for (length = strspn(at, ALPHANUMERIC ".:-_"); strchr(".:", at[length - 1]); length--)
 		;
 	text_add(&redactor->out, "%.3s.2000-01.example:name-%u", at,
-		 number_for(redactor, "name", at, length));
+		 number_for(redactor, NAME_STORAGE, at, length));
 	return length;
 }
 
@@ -178,9 +185,9 @@ static size_t replace_host_name(struct redactor *redactor, const char *at, char 
 {
 	size_t i, length;
 
-	for (i = 0; !isalnum((unsigned char)before) && i < length_of(redactor->host_names); i++) {
-		length = strlen(string_at(redactor->host_names, i));
-		if (strncasecmp(at, string_at(redactor->host_names, i), length) != 0 ||
+	for (i = 0; !isalnum((unsigned char)before) && i < redactor->host_names.count; i++) {
+		length = strlen(redactor->host_names.entries[i]->key);
+		if (strncasecmp(at, redactor->host_names.entries[i]->key, length) != 0 ||
 		    isalnum((unsigned char)at[length]))
 			continue;
 		while (at[length] == '.' && isalpha((unsigned char)at[length + 1]))
@@ -199,7 +206,8 @@ static size_t replace_command_line(struct redactor *redactor, const char *at, ch
 	if (!starts_with(at, key))
 		return 0;
 	length = strcspn(at, "\n");
-	text_add(&redactor->out, "%scommand-%u", key, number_for(redactor, "command", at, length));
+	text_add(&redactor->out, "%scommand-%u", key,
+		 number_for(redactor, NAME_COMMAND, at, length));
 	return length;
 }
 
@@ -209,7 +217,7 @@ static void learn_host_name(struct redactor *redactor, const char *at)
 
 	if (strlen(name) > strspn(name, HEX) ||
 	    (*name && isalpha((unsigned char)*name) && at[strlen(name)] != ':'))
-		add_unique(redactor->host_names, name);
+		map_add(&redactor->host_names, name);
 }
 
 /* Our own, and those that the kernel's log gives for NFS servers. */
@@ -230,14 +238,20 @@ static void learn_host_names(struct redactor *redactor, const struct dump *dump)
 	}
 }
 
+static const struct key_row *key_of_line(const char *line)
+{
+	AUTO_FREE char *name = copy_bytes(line, strcspn(line, ":\n"));
+
+	return key_named(name);
+}
+
 /* A host may be called "server" or "error": such words keep their meaning in a record. */
 static bool may_name_hosts(const char *member, const char *line)
 {
 	if (equals(member, "manifest"))
 		return starts_with(line, "host: ");
 	if (equals(member, "failures") || equals(member, "others"))
-		return starts_with(line, "nfs_mount: ") || starts_with(line, "nvme_subsystem: ") ||
-		       starts_with(line, "cgroup: ") || starts_with(line, "label: ");
+		return key_of_line(line)->flags & NAMES_HOST;
 	return !equals(member, "counters") && !equals(member, "events");
 }
 
@@ -275,14 +289,15 @@ static void redact_member(struct redactor *redactor, struct member *member)
 
 void dump_redact(struct dump *dump)
 {
-	struct redactor redactor = { json_object_new_object(), json_object_new_array() };
+	struct redactor redactor = {};
 	size_t i;
 
 	learn_host_names(&redactor, dump);
 	for (i = 0; i < dump->count; i++)
 		redact_member(&redactor, &dump->members[i]);
 	text_add(dump_member(dump, "manifest"), "redacted: yes\n");
-	json_object_put(redactor.numbers);
-	json_object_put(redactor.host_names);
+	for (i = 0; i < NAME_KINDS; i++)
+		map_free(&redactor.originals[i]);
+	map_free(&redactor.host_names);
 	text_free(&redactor.out);
 }

@@ -9,10 +9,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/job.h"
-#include "base/json.h"
+#include "base/map.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "collect/sources.h"
-#include "input/live.h"
 #include "model/facts.h"
 
 #define MAX_DEVICES 16
@@ -21,13 +21,13 @@
 #define NET "/sys/class/net/"
 
 /* In a per-device or per-interface source, "@" stands for that name. */
-struct source {
+struct host_source {
 	const char *name;
 	const char *files; /* a glob */
 	const char *argv[JOB_MAX_WORDS];
 };
 
-static const struct source host_sources[] = {
+static const struct host_source host_sources[] = {
 	{ "versions", "{/proc/version,/proc/sys/kernel/tainted,/etc/os-release,/sys/module/"
 		      "{rdma_qperr*,mlx*,ib_core,bnxt_re,irdma,ice}/{version,srcversion}}" },
 	{ "qps", MODULE_DEBUGFS "/*/qps" },
@@ -40,7 +40,7 @@ static const struct source host_sources[] = {
 	{}
 };
 
-static const struct source device_sources[] = {
+static const struct host_source device_sources[] = {
 	{ "ports", RDMA "@/{fw_ver,hca_type,board_id,node_guid,ports/*/"
 			"{state,phys_state,rate,link_layer,lid,sm_lid,pkeys/0}}" },
 	{ "counters", RDMA "@/{hw_counters,ports/*/{counters,hw_counters}}/*" },
@@ -51,7 +51,7 @@ static const struct source device_sources[] = {
 	{}
 };
 
-static const struct source interface_sources[] = {
+static const struct host_source interface_sources[] = {
 	{ "statistics", NULL, { "ethtool", "-S", "@" } },
 	{ "pause", NULL, { "ethtool", "-a", "@" } },
 	{ "driver", NULL, { "ethtool", "-i", "@" } },
@@ -65,7 +65,6 @@ struct plan {
 	struct job *jobs;
 	char **names;
 	size_t count;
-	json *strings; /* keeps what the jobs point at */
 };
 
 static void print_files(const void *pattern)
@@ -108,15 +107,14 @@ static void print_kernel_log(const void *since)
 	}
 }
 
-static const char *with_name(struct plan *plan, const char *pattern, const char *name)
+static const char *with_name(const char *pattern, const char *name)
 {
 	AUTO_TEXT struct text text = {};
 
 	for (; *pattern; pattern++)
 		text_append(&text, *pattern == '@' ? name : pattern,
 			    *pattern == '@' ? strlen(name) : 1);
-	add_string(plan->strings, text_of(&text));
-	return string_at(plan->strings, length_of(plan->strings) - 1);
+	return intern(text_of(&text));
 }
 
 static struct job *add_job(struct plan *plan, char *name)
@@ -127,80 +125,79 @@ static struct job *add_job(struct plan *plan, char *name)
 	return &plan->jobs[plan->count++];
 }
 
-static void add_sources(struct plan *plan, const struct source *source, const char *kind,
+static void add_sources(struct plan *plan, const struct host_source *host_source, const char *kind,
 			const char *name)
 {
 	struct job *job;
 	int i;
 
-	for (; source->name; source++) {
-		job = add_job(plan, format_string("%s%s/%s", kind, name, source->name));
-		if (source->files) {
+	for (; host_source->name; host_source++) {
+		job = add_job(plan, format_string("%s%s/%s", kind, name, host_source->name));
+		if (host_source->files) {
 			job->function = print_files;
-			job->context = with_name(plan, source->files, name);
+			job->context = with_name(host_source->files, name);
 		}
-		for (i = 0; source->argv[i]; i++)
-			job->argv[i] = with_name(plan, source->argv[i], name);
+		for (i = 0; host_source->argv[i]; i++)
+			job->argv[i] = with_name(host_source->argv[i], name);
 	}
 }
 
-static void note_name(json *names, const char *name)
+static void add_name(struct map *names, const char *name)
 {
 	/* One that begins with a dash would be an option. */
-	if (name && *name != '-' && length_of(names) < MAX_DEVICES)
-		add_unique(names, name);
+	if (name && *name != '-' && names->count < MAX_DEVICES)
+		map_add(names, name);
 }
 
 /* Those of the failures come first, since a host can have hundreds. */
-static void choose_devices(const struct records *failures, json *devices, json *interfaces)
+static void choose_devices(const struct records *failures, struct map *devices,
+			   struct map *interfaces)
 {
 	AUTO_GLOB glob_t found;
 	size_t i;
 
 	for (i = 0; i < failures->count; i++) {
-		note_name(devices, record_get(failures->items[i], "device"));
-		note_name(interfaces, record_get(failures->items[i], "interface"));
+		add_name(devices, record_get(failures->items[i], KEY_DEVICE));
+		add_name(interfaces, record_get(failures->items[i], KEY_INTERFACE));
 	}
 	find_paths(&found, RDMA "*");
 	for (i = 0; !failures->count && i < found.gl_pathc; i++)
-		note_name(devices, last_component(found.gl_pathv[i]));
-	for (i = 0; i < length_of(devices); i++) {
+		add_name(devices, last_component(found.gl_pathv[i]));
+	for (i = 0; i < devices->count; i++) {
 		AUTO_FREE char *netdev = read_value(RDMA "%s/ports/1/gid_attrs/ndevs/0",
-						    string_at(devices, i));
+						    devices->entries[i]->key);
 
-		note_name(interfaces, netdev);
+		add_name(interfaces, netdev);
 	}
 }
 
 /* A bond's or a VLAN's counters are on the interfaces under it. */
-static void add_lower_interfaces(json *interfaces)
+static void add_lower_interfaces(struct map *interfaces)
 {
 	size_t i, lower;
 
-	for (i = 0; i < length_of(interfaces); i++) {
+	for (i = 0; i < interfaces->count; i++) {
 		AUTO_GLOB glob_t links;
 
-		find_paths(&links, NET "%s/lower_*", string_at(interfaces, i));
+		find_paths(&links, NET "%s/lower_*", interfaces->entries[i]->key);
 		for (lower = 0; lower < links.gl_pathc; lower++)
-			note_name(interfaces,
-				  last_component(links.gl_pathv[lower]) + strlen("lower_"));
+			add_name(interfaces,
+				 last_component(links.gl_pathv[lower]) + strlen("lower_"));
 	}
 }
 
 static void plan_sources(struct plan *plan, const struct records *failures)
 {
-	json *devices = json_object_new_array(), *interfaces = json_object_new_array();
+	AUTO_MAP struct map devices = {}, interfaces = {};
 	size_t i;
 
-	choose_devices(failures, devices, interfaces);
-	add_lower_interfaces(interfaces);
+	choose_devices(failures, &devices, &interfaces);
+	add_lower_interfaces(&interfaces);
 	add_sources(plan, host_sources, "host", "");
-	for (i = 0; i < length_of(devices); i++)
-		add_sources(plan, device_sources, "devices/", string_at(devices, i));
-	for (i = 0; i < length_of(interfaces); i++)
-		add_sources(plan, interface_sources, "interfaces/", string_at(interfaces, i));
-	json_object_put(devices);
-	json_object_put(interfaces);
+	for (i = 0; i < devices.count; i++)
+		add_sources(plan, device_sources, "devices/", devices.entries[i]->key);
+	for (i = 0; i < interfaces.count; i++)
+		add_sources(plan, interface_sources, "interfaces/", interfaces.entries[i]->key);
 }
 
 void gather_sources(struct dump *dump, const struct records *failures, double timeout,
@@ -208,7 +205,7 @@ void gather_sources(struct dump *dump, const struct records *failures, double ti
 {
 	double since = (failures->count ? origin_mono(failures->items[0]) : monotonic_now()) -
 		       LOG_LEAD_SECONDS;
-	struct plan plan = { .strings = json_object_new_array() };
+	struct plan plan = {};
 	struct job *job = add_job(&plan, copy_string("kernel.log"));
 	size_t i;
 
@@ -229,5 +226,4 @@ void gather_sources(struct dump *dump, const struct records *failures, double ti
 	}
 	free(plan.jobs);
 	free(plan.names);
-	json_object_put(plan.strings);
 }

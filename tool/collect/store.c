@@ -17,24 +17,27 @@
 /* /run is memory. */
 #define MAX_PENDING_SIZE (64 << 20)
 
-struct kept {
+struct stored_dump {
 	const char *path;
 	uint64_t size;
-	uint64_t rank;
+	uint64_t dump_class;
 };
 
 int store_lock(const char *name, bool wait)
 {
 	AUTO_FREE char *path = format_string(RUN_DIRECTORY "/%s.lock", name);
-	int fd = make_directory(RUN_DIRECTORY) ? -1 :
-						 open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	int fd, err = make_directory(RUN_DIRECTORY);
 
+	if (err)
+		return -err;
+	fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
-		die("cannot open %s: %m; run it as root", path);
+		return -errno;
 	if (!flock(fd, LOCK_EX | (wait ? 0 : LOCK_NB)))
 		return fd;
+	err = errno;
 	close(fd);
-	return -1;
+	return -err;
 }
 
 static void read_manifest(const char *path, struct dump *dump)
@@ -53,17 +56,19 @@ static uint64_t number_in(const struct dump *dump, const char *key)
 }
 
 /* Names begin with the time. */
-static int by_rank_then_age(const void *left, const void *right)
+static int by_class_then_age(const void *left, const void *right)
 {
-	const struct kept *a = left, *b = right;
+	const struct stored_dump *a = left, *b = right;
 
-	return compare_numbers((double)a->rank, (double)b->rank) ?: strcmp(a->path, b->path);
+	return compare_numbers((double)a->dump_class, (double)b->dump_class) ?:
+		       strcmp(a->path, b->path);
 }
 
 /* Processes' dumps go first, then those of mere reconnects. The one just written stays. */
-static void rotate(const char *directory, const char *newest, uint64_t max_dumps, uint64_t max_size)
+static void delete_surplus(const char *directory, const char *newest, uint64_t max_dumps,
+			   uint64_t max_size)
 {
-	AUTO_FREE struct kept *all = NULL;
+	AUTO_FREE struct stored_dump *all = NULL;
 	uint64_t size = 0, count;
 	AUTO_GLOB glob_t files;
 	struct stat status;
@@ -73,8 +78,9 @@ static void rotate(const char *directory, const char *newest, uint64_t max_dumps
 	count = files.gl_pathc;
 	all = allocate(count, sizeof(*all));
 	for (i = 0; i < count; i++) {
-		all[i] = (struct kept){ files.gl_pathv[i],
-					stat(files.gl_pathv[i], &status) ? 0 : status.st_size };
+		all[i] = (struct stored_dump){ files.gl_pathv[i], stat(files.gl_pathv[i], &status) ?
+									  0 :
+									  status.st_size };
 		size += all[i].size;
 	}
 	if (count <= max_dumps && size <= max_size)
@@ -83,9 +89,9 @@ static void rotate(const char *directory, const char *newest, uint64_t max_dumps
 		AUTO_DUMP struct dump dump = {};
 
 		read_manifest(all[i].path, &dump);
-		all[i].rank = number_in(&dump, "rank");
+		all[i].dump_class = number_in(&dump, "rank");
 	}
-	sort(all, count, sizeof(*all), by_rank_then_age);
+	sort(all, count, sizeof(*all), by_class_then_age);
 	for (i = 0; i < files.gl_pathc && (count > max_dumps || size > max_size); i++) {
 		if (!equals(last_component(all[i].path), newest) && !unlink(all[i].path)) {
 			count--;
@@ -105,8 +111,8 @@ static void remove_partial_files(const char *directory)
 		unlink(files.gl_pathv[i]);
 }
 
-static int keep(const char *directory, const char *name, const struct text *bytes,
-		uint64_t max_dumps, uint64_t max_size)
+static int save_dump(const char *directory, const char *name, const struct text *bytes,
+		     uint64_t max_dumps, uint64_t max_size)
 {
 	AUTO_FREE char *path = format_string("%s/%s", directory, name);
 	int fd, err;
@@ -121,31 +127,37 @@ static int keep(const char *directory, const char *name, const struct text *byte
 		fsync(fd);
 		close(fd);
 	}
-	rotate(directory, name, max_dumps, max_size);
+	delete_surplus(directory, name, max_dumps, max_size);
 	return 0;
 }
 
 int store_stage(const struct config *config, const char *name, const struct dump *dump)
 {
 	AUTO_TEXT struct text bytes = {};
+	const char *problem = dump_pack(dump, &bytes);
 
-	dump_pack(dump, &bytes);
+	if (problem) {
+		warn("%s", problem);
+		return EIO;
+	}
 	remove_partial_files(RUN_DIRECTORY);
-	return keep(PENDING_DIRECTORY, name, &bytes, UINT64_MAX, MAX_PENDING_SIZE);
+	return save_dump(PENDING_DIRECTORY, name, &bytes, UINT64_MAX, MAX_PENDING_SIZE);
 }
 
 static void deliver_pending(const void *context)
 {
 	const struct config *config = context;
 	struct stat before, after;
-	AUTO_GLOB glob_t files;
+	int err, lock = store_lock("deliver", false);
+	AUTO_GLOB glob_t files = {};
 	size_t i;
-	int err;
 
-	if (store_lock("deliver", false) < 0) {
+	if (lock == -EWOULDBLOCK)
 		printf("an earlier write to %s still hangs", config->directory);
+	else if (lock < 0)
+		printf("cannot lock a file in " RUN_DIRECTORY ": %s", strerror(-lock));
+	if (lock < 0)
 		return;
-	}
 	find_paths(&files, PENDING_DIRECTORY "/" DUMP_NAMES);
 	for (i = 0; i < files.gl_pathc; i++) {
 		const char *path = files.gl_pathv[i];
@@ -153,8 +165,8 @@ static void deliver_pending(const void *context)
 
 		if (stat(path, &before) || read_file(path, &bytes))
 			continue;
-		err = keep(config->directory, last_component(path), &bytes, config->max_dumps,
-			   config->max_size);
+		err = save_dump(config->directory, last_component(path), &bytes, config->max_dumps,
+				config->max_size);
 		if (err) {
 			printf("cannot write to %s: %s", config->directory, strerror(err));
 			return;

@@ -3,9 +3,9 @@
 #ifndef TOOL_COLLECT_STORE_H
 #define TOOL_COLLECT_STORE_H
 
+#include "base/paths.h"
 #include "collect/config.h"
 #include "input/archive.h"
-#include "input/live.h"
 
 #define PENDING_DIRECTORY RUN_DIRECTORY "/pending"
 
@@ -15,7 +15,7 @@ int store_stage(const struct config *config, const char *name, const struct dump
 bool store_deliver(const struct config *config);
 /* The path of the kept dump that has this failure, or NULL. */
 char *store_find(const struct config *config, const char *load_id, uint64_t id);
-/* Returns a descriptor that holds the lock, or -1 if it is taken and @wait is false. */
+/* Returns a descriptor that holds the lock, or a negative errno: -EWOULDBLOCK if it is taken. */
 int store_lock(const char *name, bool wait);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "collect/storm.h"
-#include "input/live.h"
 
 /* A line "LOAD_ID CURSOR", and then records. */
 #define STORM_PATH RUN_DIRECTORY "/storm"
@@ -35,7 +35,7 @@ int storm_save(const struct storm *storm, const char *load_id)
 char *storm_dump_name(const struct storm *storm, const char *load_id)
 {
 	const struct record *first = storm->failures.items[0];
-	const char *at = record_get(first, "storm_at");
+	const char *at = record_get(first, KEY_STORM_AT);
 	AUTO_TEXT struct text time = {};
 
 	for (; at && *at && *at != '.'; at++) {
@@ -43,5 +43,5 @@ char *storm_dump_name(const struct storm *storm, const char *load_id)
 			text_append(&time, at, 1);
 	}
 	return format_string("qperr-%sZ-%.8s-%jd.tar.gz", text_of(&time), load_id,
-			     record_number(first, "id"));
+			     record_number(first, KEY_ID));
 }

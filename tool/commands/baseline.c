@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/paths.h"
 #include "commands/command.h"
 #include "host/baseline.h"
-#include "input/live.h"
 
 static int run(const struct arguments *arguments)
 {

@@ -1,29 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "commands/command.h"
-#include "host/details.h"
 
-void add_live_details(const struct snapshot *snapshot, struct record **records, size_t count)
+void die(const char *format, ...)
 {
-	const char *problem = snapshot->from_dump ? NULL :
-						    details_add(records, count, snapshot->load_id,
-								DETAILS_TIMEOUT);
+	va_list arguments;
 
-	if (problem)
-		warn("some details of owners and paths are missing: the search %s", problem);
+	va_start(arguments, format);
+	warn_with_list(format, arguments);
+	va_end(arguments);
+	exit(EXIT_FAILURE);
 }
 
-void load_filtered(struct snapshot *snapshot, const struct arguments *arguments, unsigned int parts)
+void die_of_usage(const char *format, ...)
 {
-	snapshot_load(snapshot, arguments->from, parts);
-	filter_apply(&arguments->filter, &snapshot->failures);
-	filter_apply(&arguments->filter, &snapshot->others);
-	add_live_details(snapshot, snapshot->failures.items, snapshot->failures.count);
+	va_list arguments;
+
+	va_start(arguments, format);
+	warn_with_list(format, arguments);
+	va_end(arguments);
+	fputs("Try 'rdma-qperr --help'.\n", stderr);
+	exit(EXIT_USAGE);
+}
+
+void die_on_problem(const char *problem)
+{
+	if (problem)
+		die("%s", problem);
+}
+
+struct record *find_record(struct snapshot *snapshot, const char *dump, const char *name)
+{
+	const char *slash = strrchr(name, '/');
+	/* DEV/PORT/QPN is understood too. */
+	AUTO_FREE char *device = slash ? copy_bytes(name, strcspn(name, "/")) : NULL;
+	struct record *record;
+	uint64_t number;
+
+	if (!parse_number(slash ? slash + 1 : name, &number))
+		die_of_usage("'%s' is neither DEV/QPN nor a failure's id", name);
+	die_on_problem(snapshot_load(snapshot, dump, 0));
+	record = newest_record(&snapshot->failures, device, number);
+	if (!record && device) {
+		snapshot_free(snapshot);
+		die_on_problem(snapshot_load(snapshot, dump, WITH_OTHERS));
+		record = newest_record(&snapshot->others, device, number);
+	}
+	if (!record)
+		die("no record of %s%s; 'rdma-qperr list --all' shows those that are kept",
+		    device ? "QP " : "failure ", name);
+	add_live_details(snapshot, &record, 1);
+	return record;
 }
 
 static int write_in_place(const char *path, const struct text *bytes)

@@ -6,6 +6,7 @@
 #include "commands/options.h"
 #include "input/source.h"
 
+#define EXIT_USAGE 2
 #define MAX_COMMAND_OPTIONS 8
 #define ANY_NUMBER 1000000
 
@@ -25,11 +26,16 @@ struct command {
 	int (*run)(const struct arguments *arguments); /* returns the exit status */
 };
 
-/* Of --from, or else of the module; filtered; and if live, its failures have their details. */
-void load_filtered(struct snapshot *snapshot, const struct arguments *arguments,
-		   unsigned int parts);
-/* Does nothing for a dump, whose records have theirs already. */
-void add_live_details(const struct snapshot *snapshot, struct record **records, size_t count);
+PRINTF(1) __attribute__((noreturn)) void die(const char *format, ...);
+PRINTF(1) __attribute__((noreturn)) void die_of_usage(const char *format, ...);
+/* For the functions below commands/, which return NULL or what went wrong. */
+void die_on_problem(const char *problem);
+
+/*
+ * Loads @snapshot, and gives the record that @name means, with its details. That is "ID", or
+ * "DEV/QPN" for that number's newest failure, or else its newest record.
+ */
+struct record *find_record(struct snapshot *snapshot, const char *dump, const char *name);
 /* To the file of -o, in one step; "-" and no -o are standard output. */
 void write_output(const struct arguments *arguments, const struct text *bytes, unsigned int mode);
 

@@ -6,42 +6,29 @@
 #include "base/memory.h"
 #include "collect/store.h"
 #include "commands/command.h"
+#include "decode/drivers.h"
 #include "host/baseline.h"
 #include "host/storage.h"
+#include "input/live.h"
 #include "report/checks.h"
 
 #define MIN_FREE_BYTES (16 << 20)
 #define MAX_BASELINE_AGE 600
 #define UNIT_FOLDERS "{/etc,/run,/usr/local/lib,/usr/lib,/lib}/"
 
-static const char *blind_spots_of(const char *driver, bool has_companion)
-{
-	if (equals(driver, "rxe"))
-		return "a responder's refusal of a bad key has no reason before Linux 7.3";
-	if (equals(driver, "siw"))
-		return "a lost TCP connection looks like a clean disconnect";
-	if (equals(driver, "efa"))
-		return "EFA raises no QP events and has no kernel completions, so its failures go "
-		       "unseen";
-	if (equals(driver, "mlx5") && has_companion)
-		return "DEVX QPs have no owner; a process's status 12 is seen only at teardown; "
-		       "not yet run on hardware";
-	return "processes' completions bypass the kernel, so their failures may have no reason; "
-	       "not yet run on hardware";
-}
-
 static void check_device(json *checks, const char *counters, const char *device, const char *driver)
 {
 	AUTO_FREE char *key = format_string(MODULE_DEVICES "/%s/provider: attached", device);
+	const struct driver *row = driver_named(driver);
 	bool has_companion = strstr(counters, key);
 
-	if (equals(driver, "mlx5") && !has_companion)
-		add_check(checks, "companion", BROKEN,
-			  "%s has none; run 'modprobe rdma_qperr_mlx5'", device);
+	if (row->companion && !has_companion)
+		add_check(checks, "companion", BROKEN, "%s has none; run 'modprobe %s'", device,
+			  row->companion);
 	else if (has_companion)
 		add_check(checks, "companion", FINE, "%s has its companion", device);
 	add_check(checks, "device", NOTEWORTHY, "%s (%s): %s", device, driver,
-		  blind_spots_of(driver, has_companion));
+		  driver_blind_spots(row, has_companion));
 }
 
 static bool counts_a_loss(const char *name)
@@ -151,7 +138,7 @@ static int run(const struct arguments *arguments)
 	add_check(checks, "module", problem ? BROKEN : FINE, "%s",
 		  problem ?: "loaded and readable");
 	if (arguments->from)
-		snapshot_load(&snapshot, arguments->from, WITH_COUNTERS);
+		die_on_problem(snapshot_load(&snapshot, arguments->from, WITH_COUNTERS));
 	else
 		module_read_counters(&snapshot.counters);
 	if (snapshot.counters.length)

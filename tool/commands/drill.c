@@ -5,11 +5,14 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "collect/store.h"
 #include "commands/command.h"
+#include "decode/drivers.h"
 #include "host/netlink.h"
 #include "host/test_qp.h"
+#include "input/live.h"
 #include "report/checks.h"
 
 #define PATIENCE_SECONDS 30
@@ -47,39 +50,43 @@ static char *await_dump(const struct config *config, const char *load_id, int64_
 	return path;
 }
 
-static const struct record *find_own(const struct records *failures, const char *device,
-				     uint32_t qpn)
+static const struct record *find_own_failure(const struct records *failures, const char *device,
+					     uint32_t qpn)
 {
 	size_t i = failures->count;
 
 	while (i--) {
-		if (record_is(failures->items[i], "device", device) &&
-		    record_number(failures->items[i], "qpn") == qpn &&
-		    record_number(failures->items[i], "pid") == getpid())
+		if (record_is(failures->items[i], KEY_DEVICE, device) &&
+		    record_number(failures->items[i], KEY_QPN) == qpn &&
+		    record_number(failures->items[i], KEY_PID) == getpid())
 			return failures->items[i];
 	}
 	return NULL;
 }
 
-static void follow(json *checks, const struct config *config, const struct snapshot *snapshot,
-		   const struct record *record, struct mnl_socket *uevents)
+static void check_delivery(json *checks, const struct config *config,
+			   const struct snapshot *snapshot, const struct record *record,
+			   struct mnl_socket *uevents)
 {
-	int64_t id = record_number(record, "id");
+	const char *companion = driver_named(record_get(record, KEY_DRIVER))->companion;
+	int64_t id = record_number(record, KEY_ID);
 	AUTO_FREE char *dump = NULL;
 	bool announced;
 
 	add_check(checks, "record", FINE, "id %jd: %s", id, record->headline);
-	if (record_get(record, "syndrome"))
+	if (record_get(record, KEY_SYNDROME))
 		add_check(checks, "syndrome", FINE,
 			  "the adapter gave syndrome %s, vendor syndrome %s",
-			  record_get(record, "syndrome"), record_get(record, "vendor_syndrome"));
-	else if (record_is(record, "driver", "mlx5"))
+			  record_get(record, KEY_SYNDROME),
+			  record_get(record, KEY_VENDOR_SYNDROME));
+	else if (companion)
 		add_check(checks, "syndrome", BROKEN, "%s",
-			  record_get(record, "note") ?: "none; is rdma_qperr_mlx5 loaded?");
+			  record_get(record, KEY_NOTE) ?:
+				  intern_format("none arrived; is %s loaded?", companion));
 	announced = await_uevent(uevents, id);
 	add_check(checks, "uevent", announced ? FINE : BROKEN,
 		  announced ? "it arrived" : "none arrived");
-	if (config_ignores(config, record_get(record, "owner"))) {
+	if (config_ignores(config, record_get(record, KEY_OWNER))) {
 		add_check(checks, "dump", NOTEWORTHY,
 			  "none is due: ignore_owners covers this program");
 		return;
@@ -109,17 +116,16 @@ static int run(const struct arguments *arguments)
 	struct config config;
 	uint32_t qpn;
 
-	if (module_problem())
-		die("%s", module_problem());
+	die_on_problem(module_problem());
 	if (!uevents || mnl_socket_bind(uevents, KERNEL_UEVENTS, MNL_SOCKET_AUTOPID))
 		die("cannot listen for uevents: %m");
 	device = arguments->word_count ? copy_string(arguments->words[0]) : only_device();
 	config_load(&config, arguments->config);
-	qpn = sacrifice_qp(device);
-	snapshot_load(&snapshot, NULL, 0);
-	record = find_own(&snapshot.failures, device, qpn);
+	die_on_problem(fail_test_qp(device, &qpn));
+	die_on_problem(snapshot_load(&snapshot, NULL, 0));
+	record = find_own_failure(&snapshot.failures, device, qpn);
 	if (record)
-		follow(checks, &config, &snapshot, record, uevents);
+		check_delivery(checks, &config, &snapshot, record, uevents);
 	else
 		add_check(checks, "record", BROKEN, "QP %u on %s left no failed record", qpn,
 			  device);

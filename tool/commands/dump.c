@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "collect/build.h"
 #include "collect/config.h"
 #include "collect/redact.h"
 #include "commands/command.h"
-#include "input/dump.h"
-#include "report/print.h"
+#include "report/summary.h"
 
 static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 {
@@ -16,7 +14,7 @@ static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 	struct config config;
 
 	config_load(&config, arguments->config);
-	snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS);
+	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS));
 	filter_apply(&arguments->filter, &snapshot.failures);
 	filter_apply(&arguments->filter, &snapshot.others);
 	add_details(&snapshot, snapshot.failures.items, snapshot.failures.count,
@@ -24,37 +22,33 @@ static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 	dump_build(dump, &snapshot, config.source_timeout, &notes);
 }
 
-static void draw_result(FILE *out, json *result)
+static void read_whole_dump(const char *path, struct dump *dump)
 {
-	fprintf(out, "Wrote %s\n", get_string(result, "path"));
+	const char *problem = dump_unpack(path, NULL, dump);
+
+	if (problem)
+		die("%s: %s", path, problem);
 }
 
 static int run(const struct arguments *arguments)
 {
 	AUTO_TEXT struct text bytes = {};
 	AUTO_DUMP struct dump dump = {};
-	AUTO_FREE char *path = NULL;
-	json *result;
 
 	if (!arguments->output || (equals(arguments->output, "-") && isatty(STDOUT_FILENO)))
 		die_of_usage("name the archive with -o FILE");
 	if (arguments->from && !filter_is_empty(&arguments->filter))
-		die_of_usage("a dump is copied whole: filters do not go with --from");
+		die_of_usage("filters cannot be used with --from, which copies the whole dump");
 	if (arguments->from)
-		dump_open(arguments->from, NULL, &dump);
+		read_whole_dump(arguments->from, &dump);
 	else
 		dump_this_host(arguments, &dump);
 	if (arguments->redact)
 		dump_redact(&dump);
-	dump_pack(&dump, &bytes);
+	die_on_problem(dump_pack(&dump, &bytes));
 	write_output(arguments, &bytes, 0600);
-	if (equals(arguments->output, "-"))
-		return 0;
-	path = escape_string(arguments->output);
-	result = json_object_new_object();
-	put_string(result, "path", path);
-	put_number(result, "bytes", (int64_t)bytes.length);
-	print_answer(result, draw_result);
+	if (!equals(arguments->output, "-"))
+		print_answer(saved_dump_report(arguments->output, bytes.length), draw_saved_dump);
 	return 0;
 }
 

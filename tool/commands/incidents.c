@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
 #include "report/incidents.h"
-#include "report/print.h"
 
 static int run(const struct arguments *arguments)
 {
-	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	AUTO_SOURCE struct source source = {};
 	AUTO_FLEET struct fleet fleet = {};
 
-	load_filtered(&snapshot, arguments, 0);
-	fleet_add(&fleet, &snapshot);
+	die_on_problem(source_read(&source, arguments->from, &arguments->filter, 0));
+	fleet_add(&fleet, &source);
 	fleet_connect(&fleet, false);
 	print_answer(incidents_report(&fleet), draw_incidents);
 	return 0;

@@ -17,27 +17,44 @@ static void write_page(const struct arguments *arguments, json *report)
 	write_output(arguments, &page, 0644);
 }
 
+/* Returns false if it cannot be read. */
+static bool add_input(struct fleet *fleet, const char *path, const struct filter *filter)
+{
+	AUTO_SOURCE struct source source = {};
+	const char *problem = source_read(&source, path, filter, WITH_OTHERS);
+
+	if (problem)
+		warn("%s", problem);
+	else
+		fleet_add(fleet, &source);
+	return !problem;
+}
+
 static int run(const struct arguments *arguments)
 {
 	AUTO_FLEET struct fleet fleet = {};
-	int i;
+	int i, skipped = 0;
 
 	if (arguments->output && !arguments->html)
-		die_of_usage("-o goes with --html");
+		die_of_usage("-o needs --html");
 	for (i = 0; i < arguments->word_count; i++) {
-		AUTO_SNAPSHOT struct snapshot snapshot = {};
-
 		if (arguments->html && ends_with(arguments->words[i], ".html"))
 			die_of_usage("name the page with '--html -o %s'", arguments->words[i]);
-		snapshot_load(&snapshot, arguments->words[i], WITH_OTHERS);
-		fleet_add(&fleet, &snapshot);
 	}
+	for (i = 0; i < arguments->word_count; i++)
+		skipped += !add_input(&fleet, arguments->words[i], &arguments->filter);
+	/* "No incidents" would be a claim about what was not read. */
+	if (skipped == arguments->word_count)
+		return 1;
+	if (skipped)
+		warn("the report leaves out the %d of %d dumps that could not be read", skipped,
+		     arguments->word_count);
 	fleet_connect(&fleet, true);
 	if (arguments->html)
 		write_page(arguments, merged_report(&fleet));
 	else
 		print_answer(merged_report(&fleet), draw_merged);
-	return 0;
+	return !!skipped;
 }
 
 const struct command merge_command = {

@@ -2,26 +2,27 @@
 #include "commands/command.h"
 #include "host/probe.h"
 #include "model/facts.h"
+#include "model/observe.h"
 #include "report/qp.h"
-
-static void draw_probe(FILE *out, json *report)
-{
-	draw_heading(out, "%s", get_string(report, "headline"));
-	draw_diagnosis(out, report);
-}
 
 static int run(const struct arguments *arguments)
 {
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	struct record *record = snapshot_find(&snapshot, NULL, arguments->words[0]);
+	struct record *record = find_record(&snapshot, NULL, arguments->words[0]);
+	struct details found = {};
+	struct observation qp;
+	size_t i;
 
 	if (!has_failed(record))
 		die("%s has not failed", arguments->words[0]);
-	add_live_details(&snapshot, &record, 1);
-	probe_run(record, snapshot.load_id);
+	die_on_problem(probe_run(record, snapshot.load_id, &found));
+	for (i = 0; i < found.count; i++)
+		record_set(record, found.items[i].key, found.items[i].value);
+	details_free(&found);
 	/* The echoes have made the kernel look for the neighbour again. */
 	add_live_details(&snapshot, &record, 1);
-	print_answer(qp_report(record), draw_probe);
+	qp = observe_record(record, NULL);
+	print_answer(qp_report(&qp), draw_qp_verdict);
 	return 0;
 }
 

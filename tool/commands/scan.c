@@ -1,62 +1,61 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/map.h"
+#include "base/memory.h"
 #include "commands/command.h"
 #include "host/scan.h"
 #include "input/live.h"
-#include "model/facts.h"
-#include "report/print.h"
+#include "model/observe.h"
+#include "report/scan.h"
 
-static const struct record *record_of(const struct records *records, json *qp)
+static char *qp_name(const char *device, int64_t qpn)
+{
+	return format_string("%s/%jd", device ?: "", qpn);
+}
+
+static void index_live_records(struct map *live, const struct records *records)
 {
 	size_t i;
 
 	for (i = 0; i < records->count; i++) {
-		if (record_is(records->items[i], "device", get_string(qp, "ifname")) &&
-		    record_is(records->items[i], "qpn", get_string(qp, "lqpn")) &&
-		    record_is(records->items[i], "status", "live"))
-			return records->items[i];
+		struct record *record = records->items[i];
+		AUTO_FREE char *name = qp_name(record_get(record, KEY_DEVICE),
+					       record_number(record, KEY_QPN));
+
+		if (record_is(record, KEY_STATUS, "live"))
+			map_add(live, name)->value = record;
 	}
-	return NULL;
-}
-
-static void draw_found(FILE *out, json *found)
-{
-	static const struct column columns[] = {
-		{ "DEV", "ifname" }, { "PORT", "port" },   { "LQPN", "lqpn" },
-		{ "RQPN", "rqpn" },  { "STATE", "state" }, { "OWNER", "owner" },
-		{ "PID", "pid" },    { "PEER", "peer" },   {}
-	};
-
-	if (length_of(found))
-		draw_table(out, found, columns);
-	else
-		fputs("No QP is in ERR without a record of why.\n", out);
 }
 
 static int run(const struct arguments *arguments)
 {
-	json *qp, *in_error, *found = json_object_new_array();
+	AUTO_OBSERVATIONS struct observations in_error = {};
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	const struct record *record;
+	AUTO_MAP struct map live = {};
+	struct observation recorded;
+	json *rows;
 	size_t i;
 
-	if (module_problem())
-		die("%s", module_problem());
+	die_on_problem(module_problem());
 	if (!arguments->force && !scan_is_safe())
 		die("on this kernel, listing QPs can crash it if one is destroyed meanwhile; use "
 		    "--force if none will be");
-	in_error = scan_for_errors(arguments->filter.device);
+	die_on_problem(scan_for_errors(arguments->filter.device, &in_error));
 	/* After the scan, so that a QP which has failed or closed meanwhile is known to have. */
-	snapshot_load(&snapshot, NULL, WITH_OTHERS);
-	for (i = 0; (qp = item_at(in_error, i)); i++) {
-		record = record_of(&snapshot.others, qp);
-		if (!record || !filter_accepts(&arguments->filter, record))
+	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS));
+	filter_apply(&arguments->filter, &snapshot.others);
+	index_live_records(&live, &snapshot.others);
+	rows = json_object_new_array();
+	for (i = 0; i < in_error.count; i++) {
+		const struct observation *found = &in_error.items[i];
+		AUTO_FREE char *name = qp_name(found->device, found->local.qpn);
+		struct record *record = map_get(&live, name);
+
+		if (!record)
 			continue;
-		put_string(qp, "owner", record_get(record, "owner"));
-		put_string(qp, "peer", peer_address(record));
-		json_object_array_add(found, json_object_get(qp));
+		recorded = observe_record(record, NULL);
+		json_object_array_add(rows, scan_row(found, &recorded));
 	}
-	json_object_put(in_error);
-	print_answer(found, draw_found);
+	print_answer(rows, draw_scan);
 	return 0;
 }
 

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
+#include "model/observe.h"
 #include "report/qp.h"
 
 static int run(const struct arguments *arguments)
 {
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	struct record *record = snapshot_find(&snapshot, arguments->from, arguments->words[0]);
+	struct record *record = find_record(&snapshot, arguments->from, arguments->words[0]);
+	struct observation qp = observe_record(record, NULL);
 
-	add_live_details(&snapshot, &record, 1);
-	print_answer(qp_report(record), draw_qp_report);
+	print_answer(qp_report(&qp), draw_qp_report);
 	return 0;
 }
 

@@ -18,22 +18,16 @@ static int64_t newest_id(void)
 	return parse_number(text, &id) ? (int64_t)id : 0;
 }
 
-/* Returns false once @left have been printed. */
-static bool print_new(const struct arguments *arguments, int64_t *cursor, uint64_t *left)
+/* Moves the filter past what it prints. Returns false once @left have been printed. */
+static bool print_new(const char *dump, struct filter *filter, uint64_t *left)
 {
-	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	struct records *failures = &snapshot.failures;
-	size_t first = 0;
+	AUTO_SOURCE struct source source = {};
+	size_t i;
 
-	snapshot_load(&snapshot, arguments->from, 0);
-	filter_apply(&arguments->filter, failures);
-	while (first < failures->count && record_number(failures->items[first], "id") <= *cursor)
-		first++;
-	if (first < failures->count)
-		add_live_details(&snapshot, failures->items + first, failures->count - first);
-	for (; first < failures->count && *left; first++, --*left) {
-		*cursor = record_number(failures->items[first], "id");
-		print_answer(qp_row(failures->items[first]),
+	die_on_problem(source_read(&source, dump, filter, 0));
+	for (i = 0; i < source.qps.count && *left; i++, --*left) {
+		filter->after_id = source.qps.items[i].id;
+		print_answer(qp_row(&source.qps.items[i]),
 			     print_options.details ? draw_qp_report : draw_qp_line);
 	}
 	return *left && !flush_output();
@@ -42,19 +36,22 @@ static bool print_new(const struct arguments *arguments, int64_t *cursor, uint64
 static int run(const struct arguments *arguments)
 {
 	uint64_t left = arguments->count ?: UINT64_MAX;
-	int64_t cursor = 0;
+	struct filter filter = arguments->filter;
 	int watch;
 
 	if (arguments->from) {
-		print_new(arguments, &cursor, &left);
+		print_new(arguments->from, &filter, &left);
 		return 0;
 	}
 	watch = module_watch();
-	if (!arguments->filter.since)
-		cursor = newest_id();
-	while (print_new(arguments, &cursor, &left)) {
+	if (watch < 0)
+		die("%s", module_problem() ?: "cannot watch the module");
+	if (!filter.since)
+		filter.after_id = newest_id();
+	while (print_new(NULL, &filter, &left)) {
 		poll(NULL, 0, PAUSE_MS);
-		module_await(watch, -1);
+		if (!module_await(watch, -1))
+			die("the module was unloaded");
 	}
 	return 0;
 }

@@ -1,88 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "diagnose/clocks.h"
 #include "diagnose/fleet.h"
-#include "model/facts.h"
+#include "model/observe.h"
 
 /* One load of the module has one monotonic clock. */
-static size_t host_for(struct fleet *fleet, const struct snapshot *snapshot)
+static size_t host_for(struct fleet *fleet, const struct source *source)
 {
-	size_t i;
+	size_t index = map_add(&fleet->load_ids, source->load_id)->index;
 
-	for (i = 0; i < fleet->host_count; i++) {
-		if (equals(fleet->hosts[i].load_id, snapshot->load_id))
-			return i;
+	if (index == fleet->host_count) {
+		fleet->hosts = grow(fleet->hosts, index, sizeof(*fleet->hosts));
+		fleet->hosts[fleet->host_count++].name = source->host;
 	}
-	fleet->hosts = grow(fleet->hosts, i, sizeof(*fleet->hosts));
-	fleet->hosts[i].name = copy_string(snapshot->host);
-	fleet->hosts[i].load_id = copy_string(snapshot->load_id);
-	return fleet->host_count++;
+	return index;
 }
 
-static void take_records(struct fleet *fleet, struct records *records, size_t index, double taken)
+void fleet_add(struct fleet *fleet, struct source *source)
 {
+	size_t i, index = host_for(fleet, source);
 	struct host *host = &fleet->hosts[index];
-	struct record *record;
+	struct observation *qp;
 	double wall;
-	size_t i;
 
-	for (i = 0; i < records->count; i++) {
-		record = records->items[i];
+	for (i = 0; i < source->qps.count; i++) {
+		qp = &source->qps.items[i];
+		qp->host = host->name;
 		fleet->ends = grow(fleet->ends, fleet->end_count, sizeof(*fleet->ends));
-		fleet->ends[fleet->end_count++] = (struct end){
-			.record = record,
-			.host = index,
-			.taken = taken,
-			.failed = has_failed(record),
-		};
-		if (!host->has_time && parse_wall_time(origin_at(record), &wall)) {
-			host->to_timeline = wall - origin_mono(record);
+		fleet->ends[fleet->end_count++] =
+			(struct end){ .qp = *qp, .host = index, .taken = source->taken };
+		if (!host->has_time && parse_wall_time(qp->wall_time, &wall)) {
+			host->to_timeline = wall - qp->when.latest;
 			host->has_time = true;
 		}
 	}
-	records->count = 0;
+	source->qps.count = 0;
 }
 
-void fleet_add(struct fleet *fleet, struct snapshot *snapshot)
+/* Failures of one moment are listed in this order. */
+static int compare_as_text(int64_t a, int64_t b)
 {
-	size_t host = host_for(fleet, snapshot);
-	double taken = 0;
+	char first[24], second[24];
 
-	parse_wall_time(snapshot->taken_at, &taken);
-	take_records(fleet, &snapshot->failures, host, taken);
-	take_records(fleet, &snapshot->others, host, taken);
+	snprintf(first, sizeof(first), "%jd", a);
+	snprintf(second, sizeof(second), "%jd", b);
+	return strcmp(first, second);
 }
 
 static int compare_qps(const struct end *a, const struct end *b)
 {
-	return compare_numbers((double)a->host, (double)b->host)			  ?:
-		       compare_numbers(birth_mono(a->record), birth_mono(b->record))	  ?:
-		       strcmp(record_get(a->record, "qpn"), record_get(b->record, "qpn")) ?:
-		       strcmp(record_get(a->record, "device"), record_get(b->record, "device"));
+	if (a->host != b->host)
+		return a->host < b->host ? -1 : 1;
+	if (a->qp.created != b->qp.created)
+		return compare_numbers(a->qp.created, b->qp.created);
+	if (a->qp.local.qpn != b->qp.local.qpn)
+		return compare_as_text(a->qp.local.qpn, b->qp.local.qpn);
+	return strcmp(a->qp.device, b->qp.device);
 }
 
 static int by_qp_then_newest(const void *left, const void *right)
 {
 	const struct end *a = left, *b = right;
+	int order = compare_qps(a, b) ?: is_failure(&b->qp) - is_failure(&a->qp);
 
-	return compare_qps(a, b) ?: b->failed - a->failed ?: compare_numbers(b->taken, a->taken);
+	return order ?: compare_numbers(b->taken, a->taken);
 }
 
 /* Two dumps of one host can hold the same QP. The later knows more, but for what has gone since. */
 static void drop_repeats(struct fleet *fleet)
 {
+	struct end *ends = fleet->ends;
 	size_t i, kept = 0;
 
-	sort(fleet->ends, fleet->end_count, sizeof(*fleet->ends), by_qp_then_newest);
+	sort(ends, fleet->end_count, sizeof(*ends), by_qp_then_newest);
 	for (i = 0; i < fleet->end_count; i++) {
-		if (kept && !compare_qps(&fleet->ends[kept - 1], &fleet->ends[i])) {
-			if (fleet->ends[kept - 1].failed && fleet->ends[i].failed)
-				record_inherit(fleet->ends[kept - 1].record, fleet->ends[i].record);
-			record_free(fleet->ends[i].record);
+		if (kept && !compare_qps(&ends[kept - 1], &ends[i])) {
+			if (is_failure(&ends[i].qp))
+				observation_inherit(&ends[kept - 1].qp, &ends[i].qp);
+			observation_free(&ends[i].qp);
 		} else {
-			fleet->ends[kept++] = fleet->ends[i];
+			ends[kept++] = ends[i];
 		}
 	}
 	fleet->end_count = kept;
@@ -91,13 +92,13 @@ static void drop_repeats(struct fleet *fleet)
 struct clock_link {
 	struct host *from;
 	struct host *to;
-	struct peer peer;
+	struct clock_offset offset;
 };
 
-static int by_doubt(const void *a, const void *b)
+static int by_max_error(const void *a, const void *b)
 {
-	return compare_numbers(((const struct clock_link *)a)->peer.doubt,
-			       ((const struct clock_link *)b)->peer.doubt);
+	return compare_numbers(((const struct clock_link *)a)->offset.max_error,
+			       ((const struct clock_link *)b)->offset.max_error);
 }
 
 /* Spreads one host's clock along connections, the surest first. Wall clocks are the last resort. */
@@ -114,10 +115,10 @@ static void align_clocks(struct fleet *fleet)
 			continue;
 		links[count] = (struct clock_link){ &fleet->hosts[end->host],
 						    &fleet->hosts[end->peer->host],
-						    peer_of(end->record, end->peer->record) };
-		count += links[count].peer.has_offset;
+						    offset_between(&end->qp, &end->peer->qp) };
+		count += links[count].offset.is_known;
 	}
-	sort(links, count, sizeof(*links), by_doubt);
+	sort(links, count, sizeof(*links), by_max_error);
 	for (i = 0; i < fleet->host_count && !fleet->hosts[i].has_time; i++)
 		;
 	if (i < fleet->host_count)
@@ -125,7 +126,7 @@ static void align_clocks(struct fleet *fleet)
 	for (i = 0; i < count; i++) {
 		link = &links[i];
 		if (link->from->aligned && !link->to->aligned) {
-			link->to->to_timeline = link->from->to_timeline + link->peer.offset;
+			link->to->to_timeline = link->from->to_timeline + link->offset.seconds;
 			link->to->aligned = true;
 			i = (size_t)-1;
 		}
@@ -134,7 +135,6 @@ static void align_clocks(struct fleet *fleet)
 
 void fleet_connect(struct fleet *fleet, bool use_peers)
 {
-	struct peer peer;
 	struct end *end;
 	size_t i;
 
@@ -143,29 +143,24 @@ void fleet_connect(struct fleet *fleet, bool use_peers)
 	align_clocks(fleet);
 	for (i = 0; i < fleet->end_count; i++) {
 		end = &fleet->ends[i];
-		if (!end->failed)
-			continue;
-		peer = use_peers && end->peer ? peer_of(end->record, end->peer->record) :
-						(struct peer){};
-		end->diagnosis = diagnose(end->record, &peer);
+		if (is_failure(&end->qp))
+			end->diagnosis = diagnose(&end->qp,
+						  use_peers && end->peer ? &end->peer->qp : NULL);
 	}
 }
 
 void fleet_free(struct fleet *fleet)
 {
 	while (fleet->end_count)
-		record_free(fleet->ends[--fleet->end_count].record);
-	while (fleet->host_count--) {
-		free(fleet->hosts[fleet->host_count].name);
-		free(fleet->hosts[fleet->host_count].load_id);
-	}
+		observation_free(&fleet->ends[--fleet->end_count].qp);
+	map_free(&fleet->load_ids);
 	free(fleet->ends);
 	free(fleet->hosts);
 }
 
 double time_on_timeline(const struct fleet *fleet, const struct end *end)
 {
-	return origin_mono(end->record) + fleet->hosts[end->host].to_timeline;
+	return end->qp.when.latest + fleet->hosts[end->host].to_timeline;
 }
 
 static int by_time(const void *left, const void *right, void *fleet)
@@ -182,7 +177,7 @@ struct end **fleet_failures(const struct fleet *fleet, size_t *count)
 	size_t i;
 
 	for (i = 0, *count = 0; i < fleet->end_count; i++) {
-		if (fleet->ends[i].failed)
+		if (is_failure(&fleet->ends[i].qp))
 			failures[(*count)++] = &fleet->ends[i];
 	}
 	qsort_r(failures, *count, sizeof(void *), by_time, (void *)fleet);

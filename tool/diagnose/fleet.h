@@ -3,12 +3,12 @@
 #ifndef TOOL_DIAGNOSE_FLEET_H
 #define TOOL_DIAGNOSE_FLEET_H
 
+#include "base/map.h"
 #include "diagnose/diagnosis.h"
 #include "input/source.h"
 
 struct host {
-	char *name;
-	char *load_id;
+	const char *name;
 	/* Added to its monotonic times, this gives the fleet's one timeline. */
 	double to_timeline;
 	bool has_time;
@@ -16,12 +16,11 @@ struct host {
 };
 
 struct end {
-	struct record *record;
+	struct observation qp;
 	struct end *peer;
 	struct diagnosis diagnosis; /* if it failed */
-	double taken; /* when its snapshot was, by its host's clock */
+	double taken; /* when its source was read, by its host's clock */
 	size_t host;
-	bool failed;
 };
 
 struct fleet {
@@ -29,11 +28,12 @@ struct fleet {
 	struct end *ends;
 	size_t host_count;
 	size_t end_count;
+	struct map load_ids; /* an entry's index is its host's */
 };
 
-/* Takes the snapshot's records. */
-void fleet_add(struct fleet *fleet, struct snapshot *snapshot);
-/* After the last snapshot. Unless @use_peers, a verdict rests on its own end alone. */
+/* Takes the source's observations. */
+void fleet_add(struct fleet *fleet, struct source *source);
+/* After the last source. Unless @use_peers, a verdict rests on its own end alone. */
 void fleet_connect(struct fleet *fleet, bool use_peers);
 void fleet_free(struct fleet *fleet);
 #define AUTO_FLEET __attribute__((cleanup(fleet_free)))

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "diagnose/group.h"
-#include "model/facts.h"
+#include "diagnose/order.h"
 
 /* Owners notice one dead path at very different times. */
 #define PATH_GAP_SECONDS 120
@@ -11,8 +11,12 @@
 /* Two silent peers may be chance. This many, this close together, point at our own link. */
 #define PEERS_THAT_BLAME_THE_PORT 3
 #define SAME_LINK_GAP_SECONDS 30
-#define PATH_TROUBLE \
-	(IS(SILENCE) | IS(PEER_DISCONNECTED) | IS(REQUEST_UNANSWERED) | IS(REPLY_UNANSWERED))
+
+struct grouping {
+	size_t leader; /* the index of its incident's earliest failure */
+	const char *shares; /* for a leader */
+	size_t incident; /* likewise */
+};
 
 struct groups {
 	const struct fleet *fleet;
@@ -34,50 +38,52 @@ struct keyed {
 	size_t index;
 };
 
-static bool is_verdict(const struct end *end, enum verdict verdict)
+static bool is_of_class(const struct end *end, enum fault_class fault_class)
 {
-	return end->diagnosis.rule->verdict == verdict;
+	return end->diagnosis.verdict->fault_class == fault_class;
 }
 
 static bool has_path_trouble(const struct end *end)
 {
-	return end->diagnosis.signs & PATH_TROUBLE && !is_verdict(end, LINK_DOWN);
+	return !is_of_class(end, CLASS_OWN_PORT) &&
+	       has_any_evidence(end->diagnosis.evidence,
+				EVIDENCE(SILENCE, PEER_DISCONNECTED, REQUEST_UNANSWERED,
+					 REPLY_UNANSWERED));
 }
 
-static char *port_key(const struct end *end, const char *detail)
+static char *port_key(const struct end *end)
 {
-	return format_string("%zu %s/%s %s", end->host, record_get(end->record, "device"),
-			     record_get(end->record, "port") ?: "1", detail);
+	return format_string("%zu %s", end->host, port_name(&end->qp));
 }
 
 static char *dead_port(const struct end *end)
 {
-	if (is_verdict(end, DEVICE_FAULT))
-		return format_string("%zu %s", end->host, record_get(end->record, "device"));
-	return is_verdict(end, LINK_DOWN) ? port_key(end, "") : NULL;
+	if (is_of_class(end, CLASS_OWN_DEVICE))
+		return format_string("%zu %s", end->host, end->qp.device);
+	return is_of_class(end, CLASS_OWN_PORT) ? port_key(end) : NULL;
 }
 
 /* The QPs of one CQ fail with one time. */
 static char *failed_cq(const struct end *end)
 {
-	return starts_with(record_get(end->record, "cause"), "event_") &&
-			       record_get(end->record, "failed_queue") ?
-		       port_key(end, record_get(end->record, "failed_mono") ?: "") :
-		       NULL;
+	if (end->qp.cause.kind != CAUSE_EVENT || !end->qp.cause.from_shared_queue)
+		return NULL;
+	return format_string("%zu %s %.6f", end->host, port_name(&end->qp),
+			     has_exact_time(&end->qp) ? end->qp.when.latest : -1);
 }
 
 static char *silent_port(const struct end *end)
 {
-	return has_path_trouble(end) && end->diagnosis.signs & IS(SILENCE) &&
-			       !is_verdict(end, PEER_CLOSED_FIRST) &&
-			       !is_verdict(end, PEER_FAILED_FIRST) ?
-		       port_key(end, "") :
-		       NULL;
+	if (!has_path_trouble(end) || is_peers_victim(end->diagnosis.verdict))
+		return NULL;
+	return has_evidence(end->diagnosis.evidence, SILENCE) ? port_key(end) : NULL;
 }
 
 static const char *peer_name(const struct end *end)
 {
-	return peer_address(end->record) ?: record_get(end->record, "peer_lid") ?: "";
+	if (end->qp.peer.address)
+		return end->qp.peer.address;
+	return end->qp.peer.lid < 0 ? "" : intern_format("%jd", end->qp.peer.lid);
 }
 
 /* An IP address is one peer to every host. */
@@ -85,34 +91,33 @@ static char *troubled_peer(const struct end *end)
 {
 	if (!has_path_trouble(end))
 		return NULL;
-	return *peer_name(end) ? copy_string(peer_name(end)) : port_key(end, "");
+	return *peer_name(end) ? copy_string(peer_name(end)) : port_key(end);
 }
 
 static char *owner_key(const struct end *end, const char *detail)
 {
-	return format_string("%zu %s %s %s", end->host, record_get(end->record, "owner") ?: "",
-			     record_get(end->record, "pid") ?: "", detail);
+	return format_string("%zu %s %jd %s", end->host, end->qp.owner ?: "", end->qp.pid, detail);
 }
 
 /* The refused reconnects that follow a lost connection. */
 static char *reconnecting_owner(const struct end *end)
 {
-	AUTO_FREE char *service = format_string("%s %s", peer_name(end),
-						record_get(end->record, "peer_port") ?: "");
+	AUTO_FREE char *service = format_string("%s %jd", peer_name(end),
+						end->qp.peer.service_port);
 
-	if (!has_path_trouble(end) && !is_connect_failure(end->record) &&
-	    !is_verdict(end, LINK_DOWN))
+	if (!has_path_trouble(end) && !is_connect_failure(&end->qp.cause) &&
+	    !is_of_class(end, CLASS_OWN_PORT))
 		return NULL;
-	return record_get(end->record, "peer_port") ? owner_key(end, service) : NULL;
+	return end->qp.peer.service_port < 0 ? NULL : owner_key(end, service);
 }
 
 static char *faulty_owner(const struct end *end)
 {
-	if (has_path_trouble(end) || is_connect_failure(end->record) ||
-	    is_verdict(end, LINK_DOWN) || is_verdict(end, DEVICE_FAULT) ||
-	    record_get(end->record, "failed_queue"))
+	if (has_path_trouble(end) || is_connect_failure(&end->qp.cause) ||
+	    is_of_class(end, CLASS_OWN_PORT) || is_of_class(end, CLASS_OWN_DEVICE) ||
+	    end->qp.cause.from_shared_queue)
 		return NULL;
-	return owner_key(end, record_get(end->record, "cause") ?: "");
+	return owner_key(end, end->qp.cause.name ?: "");
 }
 
 static size_t leader_of(struct groups *groups, size_t index)
@@ -124,7 +129,7 @@ static size_t leader_of(struct groups *groups, size_t index)
 	return index;
 }
 
-static void join(struct groups *groups, size_t a, size_t b, const char *shares)
+static void join_groups(struct groups *groups, size_t a, size_t b, const char *shares)
 {
 	size_t x = leader_of(groups, a), y = leader_of(groups, b);
 	size_t first = x < y ? x : y, second = x + y - first;
@@ -165,7 +170,7 @@ static bool follows(const struct groups *groups, const struct keyed *entry, doub
 		       time_on_timeline(groups->fleet, groups->failures[entry[-1].index]) + gap;
 }
 
-static void apply(struct groups *groups, const struct link_rule *rule)
+static void apply_link_rule(struct groups *groups, const struct link_rule *rule)
 {
 	AUTO_FREE struct keyed *all = allocate(groups->count, sizeof(*all));
 	size_t i, run, member, count = 0;
@@ -181,7 +186,7 @@ static void apply(struct groups *groups, const struct link_rule *rule)
 		if (!has_enough_peers(groups, &all[i], run, rule->min_peers))
 			continue;
 		for (member = 1; member < run; member++)
-			join(groups, all[i].index, all[i + member].index, rule->shares);
+			join_groups(groups, all[i].index, all[i + member].index, rule->shares);
 	}
 	for (i = 0; i < count; i++)
 		free(all[i].key);
@@ -197,12 +202,41 @@ static void join_both_ends(struct groups *groups)
 		index_of[groups->failures[i] - groups->fleet->ends] = i;
 	for (i = 0; i < groups->count; i++) {
 		peer = groups->failures[i]->peer;
-		if (peer && peer->failed)
-			join(groups, i, index_of[peer - groups->fleet->ends], "connection");
+		if (peer && is_failure(&peer->qp))
+			join_groups(groups, i, index_of[peer - groups->fleet->ends], "connection");
 	}
 }
 
-struct grouping *group_failures(const struct fleet *fleet, struct end **failures, size_t count)
+static void add_member(struct incident *incident, const struct end *end)
+{
+	incident->members = grow(incident->members, incident->count, sizeof(void *));
+	incident->members[incident->count++] = end;
+	/* What follows a connection that was never made cannot be its cause. */
+	if (!incident->distinctive || (weight_of(end) > weight_of(incident->distinctive) &&
+				       !is_connect_failure(&incident->members[0]->qp.cause)))
+		incident->distinctive = end;
+}
+
+static struct incidents list_incidents(struct groups *groups)
+{
+	struct incidents incidents = {};
+	struct grouping *leader;
+	size_t i;
+
+	for (i = 0; i < groups->count; i++) {
+		leader = &groups->of[leader_of(groups, i)];
+		if (leader == &groups->of[i]) {
+			leader->incident = incidents.count;
+			incidents.items = grow(incidents.items, incidents.count,
+					       sizeof(*incidents.items));
+			incidents.items[incidents.count++].shares = leader->shares;
+		}
+		add_member(&incidents.items[leader->incident], groups->failures[i]);
+	}
+	return incidents;
+}
+
+struct incidents find_incidents(const struct fleet *fleet)
 {
 	static const struct link_rule link_rules[] = {
 		{ "port", dead_port, PATH_GAP_SECONDS },
@@ -212,15 +246,22 @@ struct grouping *group_failures(const struct fleet *fleet, struct end **failures
 		{ "peer", reconnecting_owner, PATH_GAP_SECONDS },
 		{ "owner", faulty_owner, OWNER_GAP_SECONDS },
 	};
-	struct groups groups = { fleet, failures, allocate(count, sizeof(*groups.of)), count };
-	size_t i;
+	size_t i, count;
+	AUTO_FREE struct end **failures = fleet_failures(fleet, &count);
+	AUTO_FREE struct grouping *of = allocate(count, sizeof(*of));
+	struct groups groups = { fleet, failures, of, count };
 
 	for (i = 0; i < count; i++)
 		groups.of[i].leader = i;
 	for (i = 0; i < ARRAY_SIZE(link_rules); i++)
-		apply(&groups, &link_rules[i]);
+		apply_link_rule(&groups, &link_rules[i]);
 	join_both_ends(&groups);
-	for (i = 0; i < count; i++)
-		groups.of[i].leader = leader_of(&groups, i);
-	return groups.of;
+	return list_incidents(&groups);
+}
+
+void incidents_free(struct incidents *incidents)
+{
+	while (incidents->count)
+		free(incidents->items[--incidents->count].members);
+	free(incidents->items);
 }

@@ -5,12 +5,21 @@
 
 #include "diagnose/fleet.h"
 
-struct grouping {
-	size_t leader; /* the index of its incident's earliest failure */
-	const char *shares; /* for a leader: "port", "peer", "cq", "owner" or "connection" */
+struct incident {
+	const struct end **members; /* in the order of time */
+	size_t count;
+	const struct end *distinctive; /* the member whose verdict says most */
+	const char *shares; /* "port", "peer", "cq", "owner" or "connection"; NULL for one QP */
 };
 
-/* @failures are in the order of time. Returns an entry for each; the caller frees them. */
-struct grouping *group_failures(const struct fleet *fleet, struct end **failures, size_t count);
+/* Oldest first. */
+struct incidents {
+	struct incident *items;
+	size_t count;
+};
+
+struct incidents find_incidents(const struct fleet *fleet);
+void incidents_free(struct incidents *incidents);
+#define AUTO_INCIDENTS __attribute__((cleanup(incidents_free)))
 
 #endif

@@ -1,145 +1,233 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "diagnose/hypotheses.h"
 
-#define MERGE "rdma-qperr dump -o here.tar.gz  # and on @PEER; then: rdma-qperr merge *.tar.gz"
-#define PATH_FAULTS (IS(PEER_WENT_SILENT) | IS(MTU_BLACK_HOLE) | IS(PACKET_LOSS))
-#define PEER_FIRST (IS(PEER_CLOSED_FIRST) | IS(PEER_FAILED_FIRST))
-
-const struct verdict_text verdict_texts[VERDICTS] = {
-	[NEVER_REACHED_PEER] = { "never_reached_peer",
-				 "nothing ever got through: check the address, GID, VLAN, P_Key "
-				 "and firewall",
-				 "ip route get @PEER; ibv_devinfo -v -d @DEV | grep GID; nft list "
-				 "ruleset",
-				 IS(REACHED_PEER) | IS(PROBE_ANSWERED) },
-	[PEER_WENT_SILENT] = { "peer_went_silent", "it worked, and then nothing came back",
-			       "traceroute -n @PEER",
-			       IS(PROBE_ANSWERED) | IS(SEQUENCE_ERRORS) |
-				       IS(PEER_HEARD_DISCONNECT) },
-	[MTU_BLACK_HOLE] = { "mtu_black_hole", "small packets pass, and full-size ones do not",
-			     "tracepath -n @PEER; ip link show @IF", IS(PROBE_ANSWERED) },
-	[PACKET_LOSS] = { "packet_loss", "the peer answers, but packets are lost",
-			  "ethtool -S @IF | grep -iE 'discard|drop|crc|pause'; dcb pfc show dev "
-			  "@IF",
-			  IS(PROBE_ANSWERED) },
-	[LINK_DOWN] = { "link_down", "our own port went down first",
-			"rdma link show @DEV; ethtool @IF" },
-	[PEER_CLOSED_FIRST] = { "peer_closed_first", "the other end closed its QP first",
-				"ssh @PEER journalctl -n 50", IS(PEER_WAS_THERE) },
-	[PEER_FAILED_FIRST] = { "peer_failed_first",
-				"the other end failed first, and this one is its victim",
-				"ssh @PEER rdma-qperr list", IS(PEER_WAS_THERE) },
-	[NO_RECEIVE_POSTED] = { "no_receive_posted", "the receiver had no buffer posted",
-				"ssh @PEER rdma statistic show link" },
-	[RECEIVE_TOO_SMALL] = { "receive_too_small",
-				"the receiver's buffer is smaller than the message", MERGE },
-	[BAD_RKEY] = { "bad_rkey",
-		       "a READ or WRITE used a stale or wrong rkey, or went outside its region",
-		       "ssh @PEER rdma resource show mr" },
-	[BAD_LKEY] = { "bad_lkey",
-		       "a work request used a stale or wrong lkey, or went outside its region",
-		       "rdma resource show mr dev @DEV; dmesg | grep -iE 'DMAR|AMD-Vi'" },
-	[CQ_OVERRUN] = { "cq_overrun", "a completion queue was too small, or was not polled",
-			 "rdma resource show cq dev @DEV" },
-	[NO_LISTENER] = { "no_listener", "nobody listens on the peer's port",
-			  "ssh @PEER rdma resource show cm_id" },
-	[REFUSED_BY_PEER] = { "refused_by_peer", "the listening end refused the connection",
-			      "ssh @PEER journalctl -n 50" },
-	[DEVICE_FAULT] = { "device_fault", "the adapter or its firmware failed",
-			   "devlink health; dmesg | rdma-qperr explain" },
-	[UNDETERMINED] = { "undetermined", "the evidence fits several causes", MERGE },
-};
+#define RULES(...)                     \
+	.rules = (const struct rule[]) \
+	{                              \
+		__VA_ARGS__,           \
+		{                      \
+		}                      \
+	}
+#define RULED_OUT_BY(...)                          \
+	.ruled_out_by = (const struct condition[]) \
+	{                                          \
+		__VA_ARGS__,                       \
+		{                                  \
+		}                                  \
+	}
 
 const char probe_check[] = "rdma-qperr probe @QP";
+const char merge_check[] =
+	"rdma-qperr dump -o here.tar.gz  # and on @PEER; then: rdma-qperr merge *.tar.gz";
 
-/* In order: the first rule that has all it needs, and nothing it forbids, decides. */
+/* A rule is: name, precedence, confidence, { { all of }, { none of } }, and any candidates. */
 /* clang-format off */
-const struct rule rules[] = {
-	/* name			needs, forbids, verdict, confidence or candidates */
-	{ "device_fatal",	IS(DEVICE_FAILED), 0, DEVICE_FAULT, CERTAIN },
-	{ "cq_overrun",		IS(CQ_OVERRAN), 0, CQ_OVERRUN, CERTAIN },
-	{ "cq_error",		IS(CQ_FAILED), 0, UNDETERMINED, OPEN,
-				IS(CQ_OVERRUN) | IS(DEVICE_FAULT) },
-	{ "no_listener",	IS(NOBODY_LISTENS), 0, NO_LISTENER, CERTAIN },
-	{ "refused",		IS(REFUSED), 0, REFUSED_BY_PEER, CERTAIN },
-	{ "iwarp_refused",	IS(REFUSED_OR_CLOSED_PORT), 0, UNDETERMINED, OPEN,
-				IS(NO_LISTENER) | IS(REFUSED_BY_PEER) },
-	{ "rkey",		IS(RKEY_REFUSED), 0, BAD_RKEY, CERTAIN },
-	{ "lkey",		IS(LKEY_REFUSED), 0, BAD_LKEY, LIKELY },
-	{ "not_ready",		IS(RECEIVER_NOT_READY), 0, NO_RECEIVE_POSTED, CERTAIN },
-	{ "too_long",		IS(MESSAGE_TOO_LONG), 0, RECEIVE_TOO_SMALL, LIKELY },
-	{ "bad_request",	IS(BAD_REQUEST), 0, UNDETERMINED, OPEN,
-				IS(BAD_LKEY) | IS(RECEIVE_TOO_SMALL) | IS(DEVICE_FAULT) },
-
-	/* One fault that both ends take part in, named by the end that can tell. */
-	{ "peer_saw_rkey",	IS(PEER_SAW_RKEY_REFUSED), IS(SILENCE) | IS(PEER_DISCONNECTED),
-				BAD_RKEY, CERTAIN },
-	{ "peer_saw_not_ready",	IS(RECEIVER_REFUSED) | IS(PEER_SAW_NOT_READY), 0,
-				NO_RECEIVE_POSTED, CERTAIN },
-	{ "peer_saw_too_long",	IS(RECEIVER_REFUSED) | IS(PEER_SAW_TOO_LONG), 0,
-				RECEIVE_TOO_SMALL, CERTAIN },
-	{ "receiver_refused",	IS(RECEIVER_REFUSED), 0, UNDETERMINED, OPEN,
-				IS(RECEIVE_TOO_SMALL) | IS(NO_RECEIVE_POSTED) |
-				IS(PEER_FAILED_FIRST) },
-
-	{ "port_down",		IS(PORT_WENT_DOWN), IS(PEER_DISCONNECTED), LINK_DOWN, CERTAIN },
-	{ "peer_reported",	IS(PEER_REPORTED_FAULT), 0, PEER_FAILED_FIRST, CERTAIN },
-	{ "peer_failed",	IS(PEER_FAILED_EARLIER), 0, PEER_FAILED_FIRST, LIKELY },
-	{ "peer_closed",	IS(PEER_CLOSED_EARLIER), 0, PEER_CLOSED_FIRST, LIKELY },
-	{ "peer_disconnected",	IS(PEER_DISCONNECTED), 0, UNDETERMINED, OPEN, PEER_FIRST },
-	{ "request_unanswered",	IS(REQUEST_UNANSWERED), IS(PROBE_LOST_SOME),
-				NEVER_REACHED_PEER, LIKELY },
-
-	/* Status 12 and its kin, which one end's record alone cannot tell apart. */
-	{ "mtu_of_interface",	IS(SILENCE) | IS(MTU_OVER_INTERFACE), IS(PROBE_UNANSWERED),
-				MTU_BLACK_HOLE, LIKELY },
-	{ "mtu_by_probe",	IS(SILENCE) | IS(PROBE_LOST_FULL_SIZE), 0, MTU_BLACK_HOLE, LIKELY },
-	{ "loss_by_probe",	IS(PROBE_LOST_SOME), 0, PACKET_LOSS, LIKELY },
-	{ "never_acknowledged",	IS(SILENCE) | IS(NEVER_ACKNOWLEDGED) | IS(PROBE_UNANSWERED),
-				IS(REACHED_PEER), NEVER_REACHED_PEER, LIKELY },
-	{ "nothing_arrived",	IS(SILENCE) | IS(NOTHING_ARRIVED) | IS(PROBE_UNANSWERED),
-				IS(PEER_IGNORES_PING) | IS(SEQUENCE_ERRORS),
-				NEVER_REACHED_PEER, LIKELY },
-	{ "only_pings_arrive",	IS(SILENCE) | IS(NOTHING_ARRIVED) | IS(PEER_WAS_THERE) |
-				IS(PROBE_ANSWERED), IS(SEQUENCE_ERRORS),
-				NEVER_REACHED_PEER, LIKELY },
-	{ "peer_port_down",	IS(SILENCE) | IS(REACHED_PEER) | IS(PEER_PORT_WENT_DOWN), 0,
-				PEER_WENT_SILENT, LIKELY },
-	{ "neighbour_gone",	IS(SILENCE) | IS(REACHED_PEER) | IS(NEIGHBOUR_FAILED) |
-				IS(PROBE_UNANSWERED), 0, PEER_WENT_SILENT, LIKELY },
-	{ "path_dead",		IS(SILENCE) | IS(REACHED_PEER) | IS(PEER_WAS_THERE) |
-				IS(PROBE_UNANSWERED),
-				IS(PEER_IGNORES_PING) | IS(SEQUENCE_ERRORS) |
-				IS(PEER_HEARD_DISCONNECT), PEER_WENT_SILENT, LIKELY },
-	{ "silence",		IS(SILENCE), 0, UNDETERMINED, OPEN,
-				IS(NEVER_REACHED_PEER) | PATH_FAULTS | PEER_FIRST },
-	{ "reply_unanswered",	IS(REPLY_UNANSWERED), 0, UNDETERMINED, OPEN,
-				IS(NEVER_REACHED_PEER) | IS(PACKET_LOSS) | IS(PEER_CLOSED_FIRST) },
-	{ "no_reason",		0, 0, UNDETERMINED, OPEN,
-				IS(BAD_RKEY) | IS(BAD_LKEY) | IS(PEER_FAILED_FIRST) |
-				IS(DEVICE_FAULT) },
+const struct hypothesis hypotheses[HYPOTHESES] = {
+	[HYP_NEVER_REACHED_PEER] = {
+		"never_reached_peer", CLASS_PATH,
+		"nothing ever got through: check the address, GID, VLAN, P_Key and firewall",
+		"ip route get @PEER; ibv_devinfo -v -d @DEV | grep GID; nft list ruleset",
+		SETTLED_BY_PROBE,
+		RULES({ "request_unanswered", BY_UNANSWERED_REQUEST, LIKELY,
+			{ { REQUEST_UNANSWERED }, { PROBE_LOST_SOME } } },
+		      { "never_acknowledged", BY_NO_ARRIVAL, LIKELY,
+			{ { SILENCE, NEVER_ACKNOWLEDGED, PROBE_UNANSWERED }, { REACHED_PEER } } },
+		      { "nothing_arrived", BY_NO_ARRIVAL, LIKELY,
+			{ { SILENCE, NOTHING_ARRIVED, PROBE_UNANSWERED },
+			  { PEER_IGNORES_PING, SEQUENCE_ERRORS } } },
+		      { "only_pings_arrive", BY_NO_ARRIVAL, LIKELY,
+			{ { SILENCE, NOTHING_ARRIVED, PEER_WAS_THERE, PROBE_ANSWERED },
+			  { SEQUENCE_ERRORS } } }),
+		RULED_OUT_BY({ { REACHED_PEER } }),
+		.doubted_by = { REACHED_PEER, PROBE_ANSWERED },
+	},
+	[HYP_PEER_WENT_SILENT] = {
+		"peer_went_silent", CLASS_PATH,
+		"it worked, and then nothing came back",
+		"traceroute -n @PEER",
+		SETTLED_BY_PEER_RECORD,
+		RULES({ "peer_port_down", BY_DEAD_PATH, LIKELY,
+			{ { SILENCE, REACHED_PEER, PEER_PORT_WENT_DOWN } } },
+		      { "neighbour_gone", BY_DEAD_PATH, LIKELY,
+			{ { SILENCE, REACHED_PEER, NEIGHBOUR_FAILED, PROBE_UNANSWERED } } },
+		      { "path_dead", BY_DEAD_PATH, LIKELY,
+			{ { SILENCE, REACHED_PEER, PEER_WAS_THERE, PROBE_UNANSWERED },
+			  { PEER_IGNORES_PING, SEQUENCE_ERRORS, PEER_HEARD_DISCONNECT } } }),
+		RULED_OUT_BY({ { NOTHING_ARRIVED }, { REACHED_PEER } },
+			     { { NEVER_ACKNOWLEDGED }, { REACHED_PEER } }),
+		.doubted_by = { PROBE_ANSWERED, SEQUENCE_ERRORS, PEER_HEARD_DISCONNECT },
+	},
+	[HYP_MTU_BLACK_HOLE] = {
+		"mtu_black_hole", CLASS_PATH,
+		"small packets pass, and full-size ones do not",
+		"tracepath -n @PEER; ip link show @IF",
+		SETTLED_BY_PROBE,
+		RULES({ "mtu_of_interface", BY_PACKET_SIZE, LIKELY,
+			{ { SILENCE, MTU_OVER_INTERFACE }, { PROBE_UNANSWERED } } },
+		      { "mtu_by_probe", BY_PACKET_SIZE, LIKELY,
+			{ { SILENCE, PROBE_LOST_FULL_SIZE } } }),
+		.doubted_by = { PROBE_ANSWERED },
+	},
+	[HYP_PACKET_LOSS] = {
+		"packet_loss", CLASS_PATH,
+		"the peer answers, but packets are lost",
+		"ethtool -S @IF | grep -iE 'discard|drop|crc|pause'; dcb pfc show dev @IF",
+		SETTLED_BY_PROBE,
+		RULES({ "loss_by_probe", BY_LOSS, LIKELY, { { PROBE_LOST_SOME } } }),
+		.doubted_by = { PROBE_ANSWERED },
+	},
+	[HYP_LINK_DOWN] = {
+		"link_down", CLASS_OWN_PORT,
+		"our own port went down first",
+		"rdma link show @DEV; ethtool @IF",
+		RULES({ "port_down", BY_OWN_PORT, CERTAIN,
+			{ { PORT_WENT_DOWN }, { PEER_DISCONNECTED } } }),
+	},
+	[HYP_PEER_CLOSED_FIRST] = {
+		"peer_closed_first", CLASS_VICTIM_OF_CLOSE,
+		"the other end closed its QP first",
+		"ssh @PEER journalctl -n 50",
+		SETTLED_BY_PEER_RECORD,
+		RULES({ "peer_closed", BY_PEER_CLOSE, LIKELY, { { PEER_CLOSED_EARLIER } } }),
+		RULED_OUT_BY({ { SILENCE, PEER_WAS_THERE }, { PEER_DISCONNECTED } }),
+		.doubted_by = { PEER_WAS_THERE },
+	},
+	[HYP_PEER_FAILED_FIRST] = {
+		"peer_failed_first", CLASS_VICTIM_OF_FAILURE,
+		"the other end failed first, and this one is its victim",
+		"ssh @PEER rdma-qperr list",
+		SETTLED_BY_PEER_RECORD,
+		RULES({ "peer_reported", BY_PEER_FAULT, CERTAIN, { { PEER_REPORTED_FAULT } } },
+		      { "peer_failed", BY_PEER_FAULT, LIKELY, { { PEER_FAILED_EARLIER } } }),
+		RULED_OUT_BY({ { SILENCE, PEER_WAS_THERE }, { PEER_DISCONNECTED } }),
+		.doubted_by = { PEER_WAS_THERE },
+	},
+	[HYP_NO_RECEIVE_POSTED] = {
+		"no_receive_posted", CLASS_OWN_FAULT,
+		"the receiver had no buffer posted",
+		"ssh @PEER rdma statistic show link",
+		RULES({ "not_ready", BY_OWN_CODE, CERTAIN, { { RECEIVER_NOT_READY } } },
+		      { "peer_saw_not_ready", BY_BOTH_CODES, CERTAIN,
+			{ { RECEIVER_REFUSED, PEER_SAW_NOT_READY } } }),
+	},
+	[HYP_RECEIVE_TOO_SMALL] = {
+		"receive_too_small", CLASS_OWN_FAULT,
+		"the receiver's buffer is smaller than the message",
+		merge_check,
+		RULES({ "too_long", BY_OWN_CODE, LIKELY, { { MESSAGE_TOO_LONG } } },
+		      { "peer_saw_too_long", BY_BOTH_CODES, CERTAIN,
+			{ { RECEIVER_REFUSED, PEER_SAW_TOO_LONG } } }),
+	},
+	[HYP_BAD_RKEY] = {
+		"bad_rkey", CLASS_OWN_FAULT,
+		"a READ or WRITE used a stale or wrong rkey, or went outside its region",
+		"ssh @PEER rdma resource show mr",
+		RULES({ "rkey", BY_OWN_CODE, CERTAIN, { { RKEY_REFUSED } } },
+		      { "peer_saw_rkey", BY_BOTH_CODES, CERTAIN,
+			{ { PEER_SAW_RKEY_REFUSED }, { SILENCE, PEER_DISCONNECTED } } }),
+	},
+	[HYP_BAD_LKEY] = {
+		"bad_lkey", CLASS_OWN_FAULT,
+		"a work request used a stale or wrong lkey, or went outside its region",
+		"rdma resource show mr dev @DEV; dmesg | grep -iE 'DMAR|AMD-Vi'",
+		RULES({ "lkey", BY_OWN_CODE, LIKELY, { { LKEY_REFUSED } } }),
+	},
+	[HYP_CQ_OVERRUN] = {
+		"cq_overrun", CLASS_OWN_FAULT,
+		"a completion queue was too small, or was not polled",
+		"rdma resource show cq dev @DEV",
+		RULES({ "cq_overrun", BY_OWN_CODE, CERTAIN, { { CQ_OVERRAN } } }),
+	},
+	[HYP_NO_LISTENER] = {
+		"no_listener", CLASS_PEER_SERVICE,
+		"nobody listens on the peer's port",
+		"ssh @PEER rdma resource show cm_id",
+		RULES({ "no_listener", BY_OWN_CODE, CERTAIN, { { NOBODY_LISTENS } } }),
+	},
+	[HYP_REFUSED_BY_PEER] = {
+		"refused_by_peer", CLASS_PEER_SERVICE,
+		"the listening end refused the connection",
+		"ssh @PEER journalctl -n 50",
+		RULES({ "refused", BY_OWN_CODE, CERTAIN, { { REFUSED } } }),
+	},
+	[HYP_DEVICE_FAULT] = {
+		"device_fault", CLASS_OWN_DEVICE,
+		"the adapter or its firmware failed",
+		"devlink health; dmesg | rdma-qperr explain",
+		RULES({ "device_fatal", BY_OWN_CODE, CERTAIN, { { DEVICE_FAILED } } }),
+	},
+	[HYP_SLOW_PEER] = {
+		"slow_peer", CLASS_PEER_SERVICE,
+		"RDMA worked, but the service behind it answered too late",
+		"ssh @PEER journalctl -n 50",
+	},
+	[HYP_ADDRESS_CHANGED] = {
+		"address_changed", CLASS_OWN_PORT,
+		"our own address or GID went away or moved",
+		"ip address show @IF; ibv_devinfo -v -d @DEV | grep GID",
+	},
+	[HYP_BAD_ADDRESS] = {
+		"bad_address", CLASS_OWN_FAULT,
+		"a GID index, GID or P_Key of one end cannot work",
+		"ibv_devinfo -v -d @DEV | grep GID; ip route get @PEER",
+	},
+	[HYP_RESOURCE_LIMIT] = {
+		"resource_limit", CLASS_OWN_FAULT,
+		"a limit on locked memory, of the RDMA cgroup or of the adapter refused the call",
+		"ulimit -l; rdma resource show",
+	},
+	[HYP_BAD_LINK] = {
+		"bad_link", CLASS_OWN_PORT,
+		"our link corrupts packets, or keeps going down",
+		"ip -s link show @IF; rdma statistic show link",
+	},
+	[HYP_DEVICE_RESET] = {
+		"device_reset", CLASS_OWN_DEVICE,
+		"the adapter was reset or removed while it was in use",
+		"dmesg | rdma-qperr explain",
+	},
+	[HYP_BAD_WORK_REQUEST] = {
+		"bad_work_request", CLASS_OWN_FAULT,
+		"the owner posted a request that is malformed, or that the adapter does not support",
+		"ibv_devinfo -v -d @DEV",
+	},
+	[HYP_DMA_FAULT] = {
+		"dma_fault", CLASS_OWN_FAULT,
+		"the adapter could not reach the memory",
+		"dmesg | grep -iE 'DMAR|AMD-Vi|IOMMU|smmu'",
+	},
+	[HYP_SETTINGS_MISMATCH] = {
+		"settings_mismatch", CLASS_OWN_FAULT,
+		"the two ends disagree on the connection's settings",
+		merge_check,
+	},
+	[HYP_NO_SUBNET_MANAGER] = {
+		"no_subnet_manager", CLASS_PATH,
+		"no subnet manager answers",
+		"sminfo",
+	},
+	[HYP_UNDETERMINED] = {
+		"undetermined", CLASS_UNKNOWN,
+		"the evidence fits several causes",
+		merge_check,
+		RULES({ "cq_error", BY_OWN_CODE, OPEN, { { CQ_FAILED } },
+			{ HYP_CQ_OVERRUN, HYP_DEVICE_FAULT } },
+		      { "iwarp_refused", BY_OWN_CODE, OPEN, { { REFUSED_OR_CLOSED_PORT } },
+			{ HYP_NO_LISTENER, HYP_REFUSED_BY_PEER } },
+		      { "bad_request", BY_OWN_CODE, OPEN, { { BAD_REQUEST } },
+			{ HYP_RECEIVE_TOO_SMALL, HYP_BAD_LKEY, HYP_DEVICE_FAULT } },
+		      { "receiver_refused", BY_PEER_REFUSAL, OPEN, { { RECEIVER_REFUSED } },
+			{ HYP_PEER_FAILED_FIRST, HYP_NO_RECEIVE_POSTED, HYP_RECEIVE_TOO_SMALL } },
+		      { "peer_disconnected", BY_DISCONNECT, OPEN, { { PEER_DISCONNECTED } },
+			{ HYP_PEER_CLOSED_FIRST, HYP_PEER_FAILED_FIRST } },
+		      { "silence", BY_SILENCE, OPEN, { { SILENCE } },
+			{ HYP_NEVER_REACHED_PEER, HYP_PEER_WENT_SILENT, HYP_MTU_BLACK_HOLE,
+			  HYP_PACKET_LOSS, HYP_PEER_CLOSED_FIRST, HYP_PEER_FAILED_FIRST } },
+		      { "reply_unanswered", BY_SILENCE, OPEN, { { REPLY_UNANSWERED } },
+			{ HYP_NEVER_REACHED_PEER, HYP_PACKET_LOSS, HYP_PEER_CLOSED_FIRST } },
+		      { "no_reason", BY_DEFAULT, OPEN, {},
+			{ HYP_PEER_FAILED_FIRST, HYP_BAD_RKEY, HYP_BAD_LKEY, HYP_DEVICE_FAULT } }),
+	},
 };
 
 /* clang-format on */
-
-const struct rule *first_rule_that_fits(uint64_t signs)
-{
-	const struct rule *rule = rules;
-
-	while ((signs & rule->needs) != rule->needs || signs & rule->forbids)
-		rule++;
-	return rule;
-}
-
-uint64_t open_candidates(const struct rule *rule, uint64_t signs)
-{
-	uint64_t candidates = rule->candidates;
-
-	if (signs & IS(REACHED_PEER))
-		candidates &= ~IS(NEVER_REACHED_PEER);
-	if (signs & (IS(NOTHING_ARRIVED) | IS(NEVER_ACKNOWLEDGED)) && !(signs & IS(REACHED_PEER)))
-		candidates &= ~IS(PEER_WENT_SILENT);
-	if (signs & IS(PEER_WAS_THERE) && signs & IS(SILENCE) && candidates & PATH_FAULTS)
-		candidates &= ~PEER_FIRST;
-	return candidates;
-}

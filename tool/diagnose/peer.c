@@ -1,111 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-
+#include "diagnose/clocks.h"
 #include "diagnose/peer.h"
-#include "model/facts.h"
 
-#define CLOCK_DRIFT 200e-6
-#define OWN_FAULTS \
-	(IS(DEVICE_FAILED) | IS(CQ_OVERRAN) | IS(CQ_FAILED) | IS(LKEY_REFUSED) | IS(BAD_REQUEST))
-
-static bool psn_stood_still(const struct record *record)
+static double lifetime(const struct observation *qp)
 {
-	return record_get(record, "rq_psn") &&
-	       record_number(record, "rq_psn") == record_number(record, "end_rq_psn");
+	return qp->when.latest - qp->created;
 }
 
-static double handshake_seconds(const struct record *record)
+static enum evidence closed_peer_evidence(const struct observation *failure,
+					  const struct observation *peer)
 {
-	const struct ring_event *call = record_event(record, "accept", INFINITY) ?:
-						record_event(record, "connect", INFINITY);
+	struct clock_offset offset = offset_between(failure, peer);
+	double earlier = seconds_earlier(failure, peer, offset);
 
-	return record_seconds(record, "established_mono") -
-	       (call ? origin_mono(record) + event_offset(call) : birth_mono(record));
-}
-
-struct peer peer_of(const struct record *record, const struct record *other)
-{
-	double ours = record_seconds(record, "established_mono");
-	double theirs = record_seconds(other, "established_mono");
-	struct peer peer = { other, ours - theirs, 0, ours >= 0 && theirs >= 0 };
-
-	if (peer.has_offset)
-		peer.doubt = fmax(handshake_seconds(record), handshake_seconds(other)) +
-			     fabs(origin_mono(record) - ours) * CLOCK_DRIFT;
-	return peer;
-}
-
-static double lifetime(const struct record *record)
-{
-	return origin_mono(record) - birth_mono(record);
-}
-
-static uint64_t closed_peer_signs(const struct record *record, const struct peer *peer,
-				  uint64_t own)
-{
-	/* How long before our failure it closed. */
-	double lead = origin_mono(record) - (origin_mono(peer->record) + peer->offset);
-
-	if (own & IS(PEER_DISCONNECTED))
-		return IS(PEER_CLOSED_EARLIER);
-	if (!peer->has_offset)
-		return lifetime(peer->record) > lifetime(record) - retry_budget(record) ?
-			       IS(PEER_WAS_THERE) :
-			       0;
-	if (lead < peer->doubt)
-		return IS(PEER_WAS_THERE);
+	if (has_evidence(failure->evidence, PEER_DISCONNECTED))
+		return PEER_CLOSED_EARLIER;
+	if (!offset.is_known)
+		return lifetime(peer) > lifetime(failure) - failure->retry_seconds ?
+			       PEER_WAS_THERE :
+			       NO_EVIDENCE;
+	if (earlier < offset.max_error)
+		return PEER_WAS_THERE;
 	/* A close during our retries, or before a mere finding, may be an effect. */
-	if (record_get(record, "failed_at") && retry_budget(record) &&
-	    lead - peer->doubt > retry_budget(record) * 0.75)
-		return IS(PEER_CLOSED_EARLIER);
-	return 0;
+	if (has_exact_time(failure) && failure->retry_seconds &&
+	    earlier - offset.max_error > failure->retry_seconds * 0.75)
+		return PEER_CLOSED_EARLIER;
+	return NO_EVIDENCE;
 }
 
-static uint64_t failed_peer_signs(const struct record *record, const struct peer *peer,
-				  uint64_t own)
+static bool has_own_fault(const struct observation *qp)
 {
-	uint64_t theirs = failure_signs(peer->record), signs = 0;
-	bool exact = peer->has_offset && record_get(peer->record, "failed_at");
-	double lead = origin_mono(record) - (origin_mono(peer->record) + peer->offset);
-
-	if (exact && lead < -peer->doubt && own & IS(SILENCE))
-		return IS(PEER_WAS_THERE);
-	if (theirs & IS(RKEY_REFUSED))
-		signs |= IS(PEER_SAW_RKEY_REFUSED);
-	if (theirs & IS(RECEIVER_NOT_READY))
-		signs |= IS(PEER_SAW_NOT_READY);
-	if (theirs & IS(MESSAGE_TOO_LONG))
-		signs |= IS(PEER_SAW_TOO_LONG);
-	if (own & IS(PEER_DISCONNECTED) || port_loss(peer->record) || theirs & OWN_FAULTS ||
-	    (own & IS(SILENCE) && !(theirs & (IS(SILENCE) | IS(PEER_DISCONNECTED))) &&
-	     (signs || (exact && record_get(record, "failed_at") && lead > peer->doubt))))
-		return signs | IS(PEER_FAILED_EARLIER);
-	return signs | (theirs & (IS(RETRIES_RAN_OUT) | IS(OWNER_GAVE_UP) | IS(PEER_DISCONNECTED)) ?
-				IS(PEER_WAS_THERE) :
-				0);
+	return has_any_evidence(qp->evidence, EVIDENCE(PORT_WENT_DOWN, DEVICE_FAILED, CQ_OVERRAN,
+						       CQ_FAILED, LKEY_REFUSED, BAD_REQUEST));
 }
 
-uint64_t peer_signs(const struct record *record, const struct peer *peer, uint64_t own)
+/* A fault that both ends take part in, and that the peer could name. */
+static enum evidence shared_fault(const struct observation *peer)
 {
-	const struct record *other = peer->record;
-	const struct ring_event *heard = record_event(other, "cm_disconnected", INFINITY);
-	const struct ring_event *down = record_event(other, "port_err", INFINITY);
-	const struct ring_event *up = record_event(other, "port_active", INFINITY);
-	uint64_t signs = IS(PEER_WAS_THERE);
+	if (has_evidence(peer->cause.evidence, RKEY_REFUSED))
+		return PEER_SAW_RKEY_REFUSED;
+	if (has_evidence(peer->cause.evidence, RECEIVER_NOT_READY))
+		return PEER_SAW_NOT_READY;
+	return has_evidence(peer->cause.evidence, MESSAGE_TOO_LONG) ? PEER_SAW_TOO_LONG :
+								      NO_EVIDENCE;
+}
 
-	if (has_failed(other))
-		signs = failed_peer_signs(record, peer, own);
-	else if (record_is(other, "status", "closed"))
-		signs = closed_peer_signs(record, peer, own);
-	if (psn_moved(other))
-		signs |= IS(REACHED_PEER);
-	else if (psn_stood_still(other) && psn_stood_still(record) && !(own & IS(REACHED_PEER)))
-		signs |= IS(NOTHING_ARRIVED);
-	if (down && (!up || up < down))
-		signs |= IS(PEER_PORT_WENT_DOWN);
-	if (record_get(other, "ignores_ping"))
-		signs |= IS(PEER_IGNORES_PING);
-	if (heard && equals(heard->what, "cm_disconnected") && !(own & IS(PEER_DISCONNECTED)))
-		signs |= IS(PEER_HEARD_DISCONNECT);
-	return signs | (has_sequence_errors(other) ? IS(SEQUENCE_ERRORS) : 0);
+static void add_failed_peer(struct evidence_set *set, const struct observation *failure,
+			    const struct observation *peer)
+{
+	struct clock_offset offset = offset_between(failure, peer);
+	double earlier = seconds_earlier(failure, peer, offset);
+	bool can_order = offset.is_known && has_exact_time(peer);
+	bool heard_nothing = has_evidence(failure->evidence, SILENCE);
+	bool explains_silence;
+
+	if (can_order && earlier < -offset.max_error && heard_nothing) {
+		add_evidence(set, PEER_WAS_THERE);
+		return;
+	}
+	add_evidence(set, shared_fault(peer));
+	explains_silence = !has_any_evidence(peer->cause.evidence,
+					     EVIDENCE(SILENCE, PEER_DISCONNECTED)) &&
+			   (shared_fault(peer) != NO_EVIDENCE ||
+			    (can_order && has_exact_time(failure) && earlier > offset.max_error));
+	if (has_evidence(failure->evidence, PEER_DISCONNECTED) || has_own_fault(peer) ||
+	    (heard_nothing && explains_silence))
+		add_evidence(set, PEER_FAILED_EARLIER);
+	else if (has_any_evidence(peer->cause.evidence,
+				  EVIDENCE(RETRIES_RAN_OUT, OWNER_GAVE_UP, PEER_DISCONNECTED)))
+		add_evidence(set, PEER_WAS_THERE);
+}
+
+struct evidence_set peer_evidence(const struct observation *failure, const struct observation *peer)
+{
+	struct evidence_set set = peer->evidence_for_peer;
+
+	/* If it disconnected first, what it heard was only our answer. */
+	if (has_evidence(failure->evidence, PEER_DISCONNECTED))
+		remove_evidence(&set, PEER_HEARD_DISCONNECT);
+	if (peer->status == QP_FAILED)
+		add_failed_peer(&set, failure, peer);
+	else if (peer->status == QP_CLOSED)
+		add_evidence(&set, closed_peer_evidence(failure, peer));
+	else
+		add_evidence(&set, PEER_WAS_THERE);
+	if (peer->received_nothing && failure->received_nothing &&
+	    !has_evidence(failure->evidence, REACHED_PEER))
+		add_evidence(&set, NOTHING_ARRIVED);
+	return set;
 }

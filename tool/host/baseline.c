@@ -7,9 +7,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/paths.h"
 #include "host/baseline.h"
-#include "host/details.h"
-#include "input/live.h"
 #include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/baselines"
@@ -36,7 +35,7 @@ static bool is_routine(const char *name)
 }
 
 /* Lines of "DEV/PORT/NAME=VALUE". */
-static void sample(struct text *text)
+static void sample_counters(struct text *text)
 {
 	AUTO_GLOB glob_t files;
 	size_t i;
@@ -75,7 +74,7 @@ int baseline_take(void)
 	list_samples(&samples);
 	for (i = 0; i + SAMPLES_KEPT <= samples.gl_pathc; i++)
 		unlink(samples.gl_pathv[i]);
-	sample(&text);
+	sample_counters(&text);
 	path = format_string(FOLDER "/%014.3f", monotonic_now());
 	return make_directory(RUN_DIRECTORY) ?: make_directory(FOLDER) ?: replace_file(path, &text);
 }
@@ -91,7 +90,8 @@ double baseline_age(void)
 }
 
 /* @port is "\nDEV/PORT/". */
-static void compare(const char *before, const char *after, const char *port, struct text *rises)
+static void compare_samples(const char *before, const char *after, const char *port,
+			    struct text *rises)
 {
 	const char *line, *old;
 	size_t name_end;
@@ -117,7 +117,7 @@ struct window {
 	struct text rises;
 };
 
-static void measure(struct window *window, const glob_t *samples)
+static void measure_window(struct window *window, const glob_t *samples)
 {
 	static struct text present;
 	AUTO_TEXT struct text before = {}, after = {};
@@ -126,27 +126,28 @@ static void measure(struct window *window, const glob_t *samples)
 	if (window->last < samples->gl_pathc)
 		read_file(samples->gl_pathv[window->last], &after);
 	else if (!present.data)
-		sample(&present);
+		sample_counters(&present);
 	text_clear(&window->rises);
-	compare(text_of(&before), after.data ?: text_of(&present), window->port, &window->rises);
+	compare_samples(text_of(&before), after.data ?: text_of(&present), window->port,
+			&window->rises);
 	if (!window->rises.length && strstr(text_of(&before), window->port))
 		text_add(&window->rises, "none");
 }
 
-void find_counter_details(const struct record *record)
+void find_counter_details(const struct record *record, struct details *found)
 {
 	static struct window last;
 	static glob_t samples;
 	double end = origin_mono(record), start = end - retry_budget(record), length;
-	AUTO_FREE char *port = format_string("\n%s/%s/", record_get(record, "device"),
-					     record_get(record, "port") ?: "1");
+	AUTO_FREE char *port = format_string("\n%s/%s/", record_get(record, KEY_DEVICE),
+					     record_get(record, KEY_PORT) ?: "1");
 	size_t first = 0, after;
 	char seconds[32];
 
 	if (!samples.gl_pathc)
 		list_samples(&samples);
 	/* A QP that has not failed is of interest as the other end of one that just did. */
-	if (record_is(record, "status", "live"))
+	if (record_is(record, KEY_STATUS, "live"))
 		end = monotonic_now();
 	if (!has_failed(record))
 		start = end - 120;
@@ -165,9 +166,9 @@ void find_counter_details(const struct record *record)
 	if (!equals(port, last.port) || first != last.first || after != last.last) {
 		free(last.port);
 		last = (struct window){ copy_string(port), first, after, last.rises };
-		measure(&last, &samples);
+		measure_window(&last, &samples);
 	}
 	snprintf(seconds, sizeof(seconds), "%.0f", length);
-	detail("counter_rises", last.rises.data);
-	detail("counter_window", last.rises.length ? seconds : NULL);
+	put_detail(found, KEY_COUNTER_RISES, last.rises.data);
+	put_detail(found, KEY_COUNTER_WINDOW, last.rises.length ? seconds : NULL);
 }

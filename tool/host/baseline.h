@@ -3,13 +3,13 @@
 #ifndef TOOL_HOST_BASELINE_H
 #define TOOL_HOST_BASELINE_H
 
-#include "model/record.h"
+#include "host/lookup.h"
 
 /* Returns an errno. */
 int baseline_take(void);
 /* In seconds; -1 if there is none. */
 double baseline_age(void);
-/* "counter_rises" and "counter_window", through detail(). */
-void find_counter_details(const struct record *record);
+/* "counter_rises" and "counter_window". */
+void find_counter_details(const struct record *record, struct details *found);
 
 #endif

@@ -8,43 +8,44 @@
 #include "host/details.h"
 #include "host/probe.h"
 
-#define MAX_DETAIL 1024
-
 struct request {
 	struct record **records;
 	size_t count;
 	const char *load_id;
 };
 
-/* In the child: the record that detail() is about. */
-static size_t current;
-
-void detail(const char *key, const char *value)
+/* From a child to its parent: lines of "INDEX KEY VALUE". */
+static void send_details(size_t index, struct details *found)
 {
-	AUTO_TEXT struct text escaped = {};
+	size_t i;
 
-	if (!value || !*value)
-		return;
-	text_escape(&escaped, value, strnlen(value, MAX_DETAIL));
-	printf("%zu %s %s\n", current, key, escaped.data);
+	for (i = 0; i < found->count; i++)
+		printf("%zu %s %s\n", index, key_name(found->items[i].key), found->items[i].value);
+	details_free(found);
 }
 
 static void find_paths_of_all(const void *context)
 {
 	const struct request *request = context;
+	struct details found = {};
+	size_t i;
 
-	for (current = 0; current < request->count; current++) {
-		find_probe_details(request->records[current], request->load_id);
-		find_path_details(request->records[current]);
+	for (i = 0; i < request->count; i++) {
+		find_probe_details(request->records[i], request->load_id, &found);
+		find_path_details(request->records[i], &found);
+		send_details(i, &found);
 	}
 }
 
 static void find_owners_of_all(const void *context)
 {
 	const struct request *request = context;
+	struct details found = {};
+	size_t i;
 
-	for (current = 0; current < request->count; current++) {
-		find_owner_details(request->records[current]);
+	for (i = 0; i < request->count; i++) {
+		find_owner_details(request->records[i], &found);
+		send_details(i, &found);
 		/* The next one may hang. */
 		fflush(stdout);
 	}
@@ -53,14 +54,19 @@ static void find_owners_of_all(const void *context)
 static void find_counters_of_all(const void *context)
 {
 	const struct request *request = context;
+	struct details found = {};
+	size_t i;
 
-	for (current = 0; current < request->count; current++)
-		find_counter_details(request->records[current]);
+	for (i = 0; i < request->count; i++) {
+		find_counter_details(request->records[i], &found);
+		send_details(i, &found);
+	}
 }
 
-static void take_details(const struct request *request, struct text *output)
+static void receive_details(const struct request *request, struct text *output)
 {
 	char *line, *value, *cursor = output->data;
+	enum key key;
 	size_t index;
 
 	/* A child that was cut off may leave half a line. */
@@ -70,7 +76,9 @@ static void take_details(const struct request *request, struct text *output)
 		if (!value || index >= request->count)
 			continue;
 		*value = '\0';
-		record_set(request->records[index], line + 1, value + 1);
+		key = key_named(line + 1)->id;
+		if (key != KEY_NONE)
+			record_set(request->records[index], key, value + 1);
 	}
 }
 
@@ -90,7 +98,7 @@ const char *details_add(struct record **records, size_t count, const char *load_
 		return NULL;
 	run_jobs(jobs, ARRAY_SIZE(jobs), timeout);
 	for (i = 0; i < ARRAY_SIZE(jobs); i++) {
-		take_details(&request, &jobs[i].output);
+		receive_details(&request, &jobs[i].output);
 		text_free(&jobs[i].output);
 		problem = problem ?: jobs[i].problem;
 	}

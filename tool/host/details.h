@@ -10,10 +10,4 @@
 /* Returns NULL, or why some are missing. */
 const char *details_add(struct record **records, size_t count, const char *load_id, double timeout);
 
-/* For the files that find the details. Escapes @value, and ignores a NULL or empty one. */
-void detail(const char *key, const char *value);
-
-void find_owner_details(const struct record *record);
-void find_path_details(const struct record *record);
-
 #endif

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "host/details.h"
+#include "host/lookup.h"
 #include "host/network.h"
 #include "model/facts.h"
 
@@ -22,7 +22,7 @@ struct path {
 
 static void look_up(struct path *path, const struct record *record)
 {
-	const char *netdev = record_get(record, "netdev");
+	const char *netdev = record_get(record, KEY_NETDEV);
 
 	free(path->mtu);
 	path->mtu = NULL;
@@ -34,26 +34,26 @@ static void look_up(struct path *path, const struct record *record)
 	path->neighbour = neighbour_state(path->interface, peer_address(record));
 }
 
-void find_path_details(const struct record *record)
+void find_path_details(const struct record *record, struct details *found)
 {
 	/* A storm's records share a few paths, and come in runs. */
 	static char *ignores_ping;
 	static struct path last;
 	char key[sizeof(last.key)];
 
-	snprintf(key, sizeof(key), "%s %s %s", record_get(record, "netdev") ?: "",
+	snprintf(key, sizeof(key), "%s %s %s", record_get(record, KEY_NETDEV) ?: "",
 		 local_address(record) ?: "", peer_address(record) ?: "");
 	if (!equals(key, last.key))
 		look_up(&last, record);
 	memcpy(last.key, key, sizeof(key));
-	detail("interface", last.interface);
-	detail("interface_mtu", last.mtu);
+	put_detail(found, KEY_INTERFACE, last.interface);
+	put_detail(found, KEY_INTERFACE_MTU, last.mtu);
 	if (has_failed(record) &&
 	    monotonic_now() - origin_mono(record) < NEIGHBOUR_RELEVANT_SECONDS)
-		detail("neighbour", last.neighbour);
+		put_detail(found, KEY_NEIGHBOUR, last.neighbour);
 
 	if (!ignores_ping)
 		ignores_ping = read_value("/proc/sys/net/ipv4/icmp_echo_ignore_all");
 	if (equals(ignores_ping, "1"))
-		detail("ignores_ping", "yes");
+		put_detail(found, KEY_IGNORES_PING, "yes");
 }

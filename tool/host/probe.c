@@ -9,11 +9,11 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/memory.h"
-#include "host/details.h"
+#include "base/paths.h"
 #include "host/network.h"
 #include "host/probe.h"
-#include "input/live.h"
 #include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/probes"
@@ -34,22 +34,32 @@ struct prober {
 	bool answered[2 * ECHOES]; /* the odd ones are full-size */
 };
 
-static void set_option(int fd, int level, int name, int value)
+static bool set_option(int fd, int level, int name, int value)
 {
-	if (setsockopt(fd, level, name, &value, sizeof(value)))
-		die("cannot set up the probe's socket: %m");
+	return !setsockopt(fd, level, name, &value, sizeof(value));
 }
 
-static void open_socket(struct prober *prober, const struct record *record)
+/* Never fragmented, and sent whatever the path's MTU is thought to be, as RoCE is. */
+static bool imitate_roce(const struct prober *prober, int traffic_class)
 {
-	const char *interface = record_get(record, "interface");
-	int64_t traffic_class = record_number(record, "traffic_class");
+	if (prober->v6)
+		return set_option(prober->fd, IPPROTO_IPV6, IPV6_MTU_DISCOVER,
+				  IPV6_PMTUDISC_PROBE) &&
+		       set_option(prober->fd, IPPROTO_IPV6, IPV6_TCLASS, traffic_class);
+	return set_option(prober->fd, IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_PROBE) &&
+	       set_option(prober->fd, IPPROTO_IP, IP_TOS, traffic_class);
+}
+
+static const char *open_socket(struct prober *prober, const struct record *record)
+{
+	const char *interface = record_get(record, KEY_INTERFACE);
+	int64_t traffic_class = record_number(record, KEY_TRAFFIC_CLASS);
 	union socket_address local;
 
 	if (!parse_address(peer_address(record), &prober->peer) ||
 	    !parse_address(local_address(record), &local) ||
-	    (!record_get(record, "peer_addr") && !record_is(record, "gid_type", "roce_v2")))
-		die("this QP has no IP path to probe; on InfiniBand, try ibping or ibtracert");
+	    (!record_get(record, KEY_PEER_ADDR) && !record_is(record, KEY_GID_TYPE, "roce_v2")))
+		return "this QP has no IP path to probe; on InfiniBand, try ibping or ibtracert";
 	prober->v6 = local.any.sa_family == AF_INET6;
 	if (prober->v6 && interface) {
 		local.v6.sin6_scope_id = if_nametoindex(interface);
@@ -58,19 +68,14 @@ static void open_socket(struct prober *prober, const struct record *record)
 	prober->fd = socket(local.any.sa_family, SOCK_RAW | SOCK_NONBLOCK | SOCK_CLOEXEC,
 			    prober->v6 ? IPPROTO_ICMPV6 : IPPROTO_ICMP);
 	if (prober->fd < 0)
-		die("cannot open an ICMP socket (it takes root): %m");
+		return intern_format("cannot open an ICMP socket, which needs root: %m");
 	if (bind(prober->fd, &local.any, sizeof(local)))
-		die("cannot send from %s: %m", local_address(record));
+		return intern_format("cannot send from %s: %m", local_address(record));
 	if (traffic_class < 0 || traffic_class > UINT8_MAX)
 		traffic_class = 0;
-	/* Never fragmented, and sent whatever the path's MTU is thought to be, as RoCE is. */
-	if (prober->v6) {
-		set_option(prober->fd, IPPROTO_IPV6, IPV6_MTU_DISCOVER, IPV6_PMTUDISC_PROBE);
-		set_option(prober->fd, IPPROTO_IPV6, IPV6_TCLASS, (int)traffic_class);
-	} else {
-		set_option(prober->fd, IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_PROBE);
-		set_option(prober->fd, IPPROTO_IP, IP_TOS, (int)traffic_class);
-	}
+	if (!imitate_roce(prober, (int)traffic_class))
+		return intern_format("cannot set up the probe's socket: %m");
+	return NULL;
 }
 
 static size_t ip_header_size(const struct prober *prober)
@@ -78,16 +83,17 @@ static size_t ip_header_size(const struct prober *prober)
 	return prober->v6 ? 40 : 20;
 }
 
+/* 0 if it is unknown. */
 static size_t full_size(const struct prober *prober, const struct record *record)
 {
-	int64_t size = record_number(record, "mtu");
+	int64_t size = record_number(record, KEY_MTU);
 
-	if (size > 0 && record_is(record, "transport", "roce"))
+	if (size > 0 && record_is(record, KEY_TRANSPORT, "roce"))
 		size += ROCE_HEADERS;
 	else
-		size = record_number(record, "interface_mtu") - (int64_t)ip_header_size(prober);
+		size = record_number(record, KEY_INTERFACE_MTU) - (int64_t)ip_header_size(prober);
 	if (size <= SMALL_SIZE)
-		die("the record has no MTU, so the size of a full packet is unknown");
+		return 0;
 	return size > MAX_SIZE ? MAX_SIZE : size;
 }
 
@@ -121,7 +127,7 @@ static unsigned int count_answers(const struct prober *prober, bool full)
 	return count;
 }
 
-static void take_answers(struct prober *prober, double seconds)
+static void receive_answers(struct prober *prober, double seconds)
 {
 	struct pollfd readable = { .fd = prober->fd, .events = POLLIN };
 	double left, deadline = monotonic_now() + seconds;
@@ -148,38 +154,42 @@ static void take_answers(struct prober *prober, double seconds)
 
 static char *result_path(const struct record *record, const char *load_id)
 {
-	return format_string(FOLDER "/%s-%lld", load_id, (long long)record_number(record, "id"));
+	return format_string(FOLDER "/%s-%lld", load_id, (long long)record_number(record, KEY_ID));
 }
 
 /* Lines of "key value". */
-static void take_result(char *cursor, struct record *record)
+static void parse_result(char *cursor, struct details *found)
 {
 	char *line, *value;
 
 	while ((line = next_line(&cursor)) && (value = strchr(line, ' '))) {
 		*value++ = '\0';
-		if (record)
-			record_set(record, line, value);
-		else
-			detail(line, value);
+		put_detail(found, key_named(line)->id, value);
 	}
 }
 
-void probe_run(struct record *record, const char *load_id)
+const char *probe_run(const struct record *record, const char *load_id, struct details *found)
 {
 	AUTO_FREE char *path = result_path(record, load_id);
-	struct prober prober = { .id = getpid() };
+	struct prober prober = { .fd = -1, .id = getpid() };
+	const char *problem = open_socket(&prober, record);
 	AUTO_TEXT struct text result = {};
 	unsigned int sequence;
 	int err;
 
-	open_socket(&prober, record);
 	prober.full_size = full_size(&prober, record);
+	if (!problem && !prober.full_size)
+		problem = "the record has no MTU, so the size of a full packet is unknown";
+	if (problem) {
+		if (prober.fd >= 0)
+			close(prober.fd);
+		return problem;
+	}
 	for (sequence = 0; sequence < 2 * ECHOES; sequence++) {
 		send_echo(&prober, sequence);
-		take_answers(&prober, INTERVAL_SECONDS);
+		receive_answers(&prober, INTERVAL_SECONDS);
 	}
-	take_answers(&prober, PATIENCE_SECONDS);
+	receive_answers(&prober, PATIENCE_SECONDS);
 	close(prober.fd);
 
 	text_add(&result, "probe_sent %d\nprobe_small %u\nprobe_full %u\n", ECHOES,
@@ -191,10 +201,11 @@ void probe_run(struct record *record, const char *load_id)
 					       replace_file(path, &result);
 	if (err)
 		warn("cannot keep the result in %s: %s", path, strerror(err));
-	take_result(result.data, record);
+	parse_result(result.data, found);
+	return NULL;
 }
 
-void find_probe_details(const struct record *record, const char *load_id)
+void find_probe_details(const struct record *record, const char *load_id, struct details *found)
 {
 	AUTO_TEXT struct text result = {};
 	AUTO_FREE char *path = NULL;
@@ -206,5 +217,5 @@ void find_probe_details(const struct record *record, const char *load_id)
 		return;
 	path = result_path(record, load_id);
 	if (!read_file(path, &result))
-		take_result(result.data, NULL);
+		parse_result(result.data, found);
 }

@@ -3,11 +3,11 @@
 #ifndef TOOL_HOST_PROBE_H
 #define TOOL_HOST_PROBE_H
 
-#include "model/record.h"
+#include "host/lookup.h"
 
-/* Adds the "probe_" keys to @record, and keeps them for later commands and dumps. */
-void probe_run(struct record *record, const char *load_id);
-/* The kept ones, through detail(). */
-void find_probe_details(const struct record *record, const char *load_id);
+/* Finds the "probe_" keys, and saves them for later. Returns NULL, or what went wrong. */
+const char *probe_run(const struct record *record, const char *load_id, struct details *found);
+/* The saved ones. */
+void find_probe_details(const struct record *record, const char *load_id, struct details *found);
 
 #endif

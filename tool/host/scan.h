@@ -3,11 +3,11 @@
 #ifndef TOOL_HOST_SCAN_H
 #define TOOL_HOST_SCAN_H
 
-#include "base/json.h"
+#include "model/observation.h"
 
 /* Whether the kernel keeps a QP alive while it is queried for such a listing. */
 bool scan_is_safe(void);
-/* An array, in the rdma tool's words. @device may be NULL. */
-json *scan_for_errors(const char *device);
+/* @device is NULL for all devices. Returns NULL, or what went wrong. */
+const char *scan_for_errors(const char *device, struct observations *found);
 
 #endif

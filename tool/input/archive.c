@@ -6,6 +6,7 @@
 #include <time.h>
 #include <zlib.h>
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "input/archive.h"
 
@@ -69,7 +70,8 @@ void dump_free(struct dump *dump)
 	dump->members = NULL;
 }
 
-static la_ssize_t take_bytes(struct archive *archive, void *bytes, const void *chunk, size_t length)
+static la_ssize_t append_packed(struct archive *archive, void *bytes, const void *chunk,
+				size_t length)
 {
 	text_append(bytes, chunk, length);
 	return (la_ssize_t)length;
@@ -91,24 +93,27 @@ static bool pack_member(struct archive *archive, const struct member *member)
 	return packed;
 }
 
-void dump_pack(const struct dump *dump, struct text *bytes)
+const char *dump_pack(const struct dump *dump, struct text *bytes)
 {
 	struct archive *archive = archive_write_new();
+	const char *problem = NULL;
 	bool packed;
 	size_t i;
 
 	archive_write_set_format_pax_restricted(archive);
 	archive_write_add_filter_gzip(archive);
 	archive_write_set_bytes_in_last_block(archive, 1);
-	packed = !archive_write_open(archive, bytes, NULL, take_bytes, NULL);
+	packed = !archive_write_open(archive, bytes, NULL, append_packed, NULL);
 	for (i = 0; packed && i < dump->count; i++)
 		packed = pack_member(archive, &dump->members[i]);
 	if (!packed || archive_write_close(archive))
-		die("cannot make the archive: %s", archive_error_string(archive));
+		problem = intern_format("cannot make the archive: %s",
+					archive_error_string(archive) ?: "unknown error");
 	archive_write_free(archive);
+	return problem;
 }
 
-static la_ssize_t give_bytes(struct archive *archive, void *context, const void **chunk)
+static la_ssize_t read_unpacked(struct archive *archive, void *context, const void **chunk)
 {
 	struct reader *reader = context;
 	int status, length = gzread(reader->file, reader->chunk, sizeof(reader->chunk));
@@ -188,9 +193,9 @@ const char *dump_unpack(const char *path, const char *const *wanted, struct dump
 		return strerror(errno);
 	archive = archive_read_new();
 	archive_read_support_format_tar(archive);
-	if (!archive_read_open(archive, reader, NULL, give_bytes, NULL))
+	if (!archive_read_open(archive, reader, NULL, read_unpacked, NULL))
 		problem = unpack_members(archive, wanted, dump);
-	while (!problem && give_bytes(archive, reader, &rest) > 0)
+	while (!problem && read_unpacked(archive, reader, &rest) > 0)
 		;
 	archive_read_free(archive);
 	gzclose(reader->file);

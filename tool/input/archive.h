@@ -26,7 +26,8 @@ char *dump_property(const struct dump *dump, const char *key);
 void dump_free(struct dump *dump);
 #define AUTO_DUMP __attribute__((cleanup(dump_free)))
 
-void dump_pack(const struct dump *dump, struct text *bytes);
+/* Returns NULL, or what went wrong. */
+const char *dump_pack(const struct dump *dump, struct text *bytes);
 /*
  * Keeps the members named in @wanted, which ends with NULL; or all, if it is NULL. Returns
  * NULL, or what is wrong with the file.

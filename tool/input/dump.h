@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A dump, in place of the live module. Any problem is fatal. */
+/* A dump, in place of the live module. */
 #ifndef TOOL_INPUT_DUMP_H
 #define TOOL_INPUT_DUMP_H
 
-#include "input/archive.h"
-#include "input/source.h"
+#include "input/snapshot.h"
 
-/* As dump_unpack(). */
-void dump_open(const char *path, const char *const *wanted, struct dump *dump);
-void dump_read(const char *path, struct snapshot *snapshot, unsigned int parts);
+/* Returns NULL, or what is wrong with the file. */
+const char *dump_read(const char *path, struct snapshot *snapshot, unsigned int parts);
 
 #endif

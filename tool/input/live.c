@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "input/live.h"
 #include "model/facts.h"
@@ -27,27 +28,29 @@ const char *module_problem(void)
 	return NULL;
 }
 
-/* Returns an errno. */
-static int read_records(const char *path, struct records *records)
+/* Returns NULL, or what went wrong. A file that @may_vanish need not be readable. */
+static const char *read_records(const char *path, struct records *records, bool may_vanish)
 {
 	AUTO_TEXT struct text text = {};
 	int err = read_file(path, &text);
-	const char *problem = err ? NULL : records_parse(records, text.data, text.length);
+	const char *problem;
 
-	if (problem)
-		die("%s: %s", path, problem);
-	return err;
+	if (err)
+		return may_vanish ? NULL : intern_format("cannot read %s: %s", path, strerror(err));
+	problem = records_parse(records, text.data, text.length);
+	return problem ? intern_format("%s: %s", path, problem) : NULL;
 }
 
-static void read_others(struct records *others)
+static const char *read_others(struct records *others)
 {
+	const char *problem = NULL;
 	AUTO_GLOB glob_t files;
 	size_t i, kept = 0;
 
 	/* A device may go at any time, and its file with it. */
 	find_paths(&files, MODULE_DEBUGFS "/*/records");
-	for (i = 0; i < files.gl_pathc; i++)
-		read_records(files.gl_pathv[i], others);
+	for (i = 0; i < files.gl_pathc && !problem; i++)
+		problem = read_records(files.gl_pathv[i], others, true);
 	for (i = 0; i < others->count; i++) {
 		if (has_failed(others->items[i]))
 			record_free(others->items[i]);
@@ -55,6 +58,7 @@ static void read_others(struct records *others)
 			others->items[kept++] = others->items[i];
 	}
 	others->count = kept;
+	return problem;
 }
 
 void module_read_counters(struct text *counters)
@@ -72,27 +76,30 @@ void module_read_counters(struct text *counters)
 	}
 }
 
-void module_read(struct snapshot *snapshot, unsigned int parts)
+const char *module_read(struct snapshot *snapshot, unsigned int parts)
 {
 	const char *problem = module_problem();
 	struct utsname system;
-	int err;
 
 	if (problem)
-		die("%s", problem);
+		return problem;
 	uname(&system);
 	snapshot->host = escape_string(system.nodename);
 	snapshot->taken_at = format_wall_time(wall_now());
 	snapshot->load_id = read_value(MODULE_SYSFS "/stats/load_id");
+	if (!snapshot->load_id)
+		return "the module was unloaded";
 	/* In this order, a QP that fails meanwhile is in one list or the other. */
 	if (parts & WITH_OTHERS)
-		read_others(&snapshot->others);
-	err = read_records(MODULE_DEBUGFS "/failures", &snapshot->failures);
-	if (err || !snapshot->load_id)
-		die("cannot read " MODULE_DEBUGFS "/failures: %s", strerror(err ?: ENOENT));
+		problem = read_others(&snapshot->others);
+	if (!problem)
+		problem = read_records(MODULE_DEBUGFS "/failures", &snapshot->failures, false);
+	if (problem)
+		return problem;
 	read_file(MODULE_DEBUGFS "/events", &snapshot->events);
 	if (parts & WITH_COUNTERS)
 		module_read_counters(&snapshot->counters);
+	return NULL;
 }
 
 /* sysfs wakes a reader only for changes since its last read. */
@@ -107,16 +114,16 @@ int module_watch(void)
 {
 	int watch = open(MODULE_SYSFS "/stats/last_id", O_RDONLY | O_CLOEXEC);
 
-	if (watch < 0 || !rearm(watch))
-		die("%s", module_problem() ?: "cannot watch the module");
-	return watch;
+	if (watch < 0 || rearm(watch))
+		return watch;
+	close(watch);
+	return -1;
 }
 
-void module_await(int watch, int timeout_ms)
+bool module_await(int watch, int timeout_ms)
 {
 	struct pollfd changed = { .fd = watch, .events = POLLPRI };
 
 	poll(&changed, 1, timeout_ms);
-	if (!rearm(watch))
-		die("the module was unloaded");
+	return rearm(watch);
 }

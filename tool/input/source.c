@@ -1,68 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "input/dump.h"
-#include "input/live.h"
+#include "base/clock.h"
+#include "base/map.h"
 #include "input/source.h"
-#include "model/facts.h"
+#include "model/observe.h"
 
-void snapshot_load(struct snapshot *snapshot, const char *dump, unsigned int parts)
+static void observe_all(struct source *source, struct records *records, bool keep_text)
 {
-	if (dump)
-		dump_read(dump, snapshot, parts);
-	else
-		module_read(snapshot, parts);
-}
-
-void snapshot_free(struct snapshot *snapshot)
-{
-	free(snapshot->host);
-	free(snapshot->load_id);
-	free(snapshot->taken_at);
-	records_free(&snapshot->failures);
-	records_free(&snapshot->others);
-	text_free(&snapshot->events);
-	text_free(&snapshot->counters);
-}
-
-/* The id if @device is NULL. */
-static struct record *newest(const struct records *records, const char *device, uint64_t number)
-{
-	struct record *record, *found = NULL;
+	struct observation qp;
 	size_t i;
 
 	for (i = 0; i < records->count; i++) {
-		record = records->items[i];
-		if ((device && !record_is(record, "device", device)) ||
-		    (uint64_t)record_number(record, device ? "qpn" : "id") != number)
-			continue;
-		if (!found || birth_mono(record) > birth_mono(found))
-			found = record;
+		qp = observe_record(records->items[i], source->host);
+		if (!is_failure(&qp) && !keep_text)
+			observation_free(&qp);
+		observations_add(&source->qps, &qp);
 	}
-	return found;
+	records->count = 0;
 }
 
-struct record *snapshot_find(struct snapshot *snapshot, const char *dump, const char *name)
+void source_from_snapshot(struct source *source, struct snapshot *snapshot, unsigned int parts)
 {
-	const char *slash = strrchr(name, '/');
-	/* DEV/PORT/QPN is understood too. */
-	AUTO_FREE char *device = slash ? copy_bytes(name, strcspn(name, "/")) : NULL;
-	struct record *record;
-	uint64_t number;
+	source->host = intern(snapshot->host);
+	source->load_id = intern(snapshot->load_id);
+	parse_wall_time(snapshot->taken_at, &source->taken);
+	observe_all(source, &snapshot->failures, true);
+	observe_all(source, &snapshot->others, parts & WITH_TEXT_OF_OTHERS);
+	source->counters = snapshot->counters;
+	snapshot->counters = (struct text){};
+}
 
-	if (!parse_number(slash ? slash + 1 : name, &number))
-		die_of_usage("'%s' is neither DEV/QPN nor a failure's id", name);
-	snapshot_load(snapshot, dump, 0);
-	record = newest(&snapshot->failures, device, number);
-	if (!record && device) {
-		snapshot_free(snapshot);
-		*snapshot = (struct snapshot){};
-		snapshot_load(snapshot, dump, WITH_OTHERS);
-		record = newest(&snapshot->others, device, number);
-	}
-	if (!record)
-		die("no record of %s%s; 'rdma-qperr list --all' shows those that are kept",
-		    device ? "QP " : "failure ", name);
-	return record;
+const char *source_read(struct source *source, const char *path, const struct filter *filter,
+			unsigned int parts)
+{
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	const char *problem = snapshot_load(&snapshot, path, parts);
+
+	if (problem)
+		return problem;
+	filter_apply(filter, &snapshot.failures);
+	filter_apply(filter, &snapshot.others);
+	add_live_details(&snapshot, snapshot.failures.items, snapshot.failures.count);
+	if (parts & WITH_TEXT_OF_OTHERS)
+		add_live_details(&snapshot, snapshot.others.items, snapshot.others.count);
+	source_from_snapshot(source, &snapshot, parts);
+	return NULL;
+}
+
+void source_free(struct source *source)
+{
+	observations_free(&source->qps);
+	text_free(&source->counters);
 }

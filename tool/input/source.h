@@ -1,32 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the recorder held on one host at one time: read live, or from a dump. */
+/* A dump's path, or the module, goes in. Observations or an error come out. */
 #ifndef TOOL_INPUT_SOURCE_H
 #define TOOL_INPUT_SOURCE_H
 
-#include "model/record.h"
+#include "input/snapshot.h"
+#include "model/filter.h"
+#include "model/observation.h"
 
-struct snapshot {
-	char *host;
-	char *load_id;
-	char *taken_at;
-	struct records failures;
-	struct records others; /* live and closed; read only on request */
-	struct text events; /* of every device */
-	struct text counters; /* the module's, as "path: value" lines; read only on request */
-	bool from_dump;
+/* What one host knew at one time. Its strings are interned. */
+struct source {
+	const char *host;
+	const char *load_id; /* one load of the module has one monotonic clock */
+	double taken; /* by the host's wall clock; 0 if unknown */
+	struct observations qps; /* the failures, oldest first, and then the others */
+	struct text counters;
 };
 
-enum snapshot_parts {
-	WITH_OTHERS = 1 << 0,
-	WITH_COUNTERS = 1 << 1,
-};
-
-/* From @dump, or from the module if that is NULL. Any problem is fatal. */
-void snapshot_load(struct snapshot *snapshot, const char *dump, unsigned int parts);
-void snapshot_free(struct snapshot *snapshot);
-#define AUTO_SNAPSHOT __attribute__((cleanup(snapshot_free)))
-
-/* "ID", or "DEV/QPN" for that number's newest failure, or else its newest record. */
-struct record *snapshot_find(struct snapshot *snapshot, const char *dump, const char *name);
+/*
+ * Reads @path, or the module if that is NULL, and keeps what @filter accepts. @parts is of enum
+ * snapshot_parts. Returns NULL, or what went wrong; then @source stays empty.
+ */
+const char *source_read(struct source *source, const char *path, const struct filter *filter,
+			unsigned int parts);
+/* Takes the records and the counters out of @snapshot. */
+void source_from_snapshot(struct source *source, struct snapshot *snapshot, unsigned int parts);
+void source_free(struct source *source);
+#define AUTO_SOURCE __attribute__((cleanup(source_free)))
 
 #endif

@@ -76,6 +76,11 @@ static inline void add_evidence(struct evidence_set *set, enum evidence evidence
 		set->words[evidence / 64] |= 1ULL << evidence % 64;
 }
 
+static inline void remove_evidence(struct evidence_set *set, enum evidence evidence)
+{
+	set->words[evidence / 64] &= ~(1ULL << evidence % 64);
+}
+
 void add_all_evidence(struct evidence_set *set, struct evidence_set more);
 /* @list ends with NO_EVIDENCE. */
 bool has_all_evidence(struct evidence_set set, const enum evidence *list);

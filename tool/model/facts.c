@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "decode/drivers.h"
 #include "decode/timers.h"
 #include "model/facts.h"
 
@@ -6,54 +7,51 @@
 
 bool has_failed(const struct record *record)
 {
-	return record_is(record, "status", "failed");
-}
-
-bool is_connect_failure(const struct record *record)
-{
-	return starts_with(record_get(record, "cause"), "cm_");
+	return record_is(record, KEY_STATUS, "failed");
 }
 
 bool is_process(const struct record *record)
 {
-	return record_is(record, "owner_type", "process");
+	return record_is(record, KEY_OWNER_TYPE, "process");
+}
+
+/* Of the @keys, which end with KEY_NONE. */
+static enum key first_present(const struct record *record, const enum key *keys)
+{
+	while (*keys != KEY_NONE && !record_get(record, *keys))
+		keys++;
+	return *keys;
 }
 
 const char *origin_at(const struct record *record)
 {
-	static const char *const keys[] = { "failed_at",  "found_at",	   "teardown_at",
-					    "created_at", "first_seen_at", NULL };
-	const char *const *key, *value = NULL;
+	static const enum key keys[] = { KEY_FAILED_AT,	 KEY_FOUND_AT,	    KEY_TEARDOWN_AT,
+					 KEY_CREATED_AT, KEY_FIRST_SEEN_AT, KEY_NONE };
 
-	for (key = keys; *key && !value; key++)
-		value = record_get(record, *key);
-	return value;
+	return record_get(record, first_present(record, keys));
 }
 
 double origin_mono(const struct record *record)
 {
-	static const char *const keys[] = { "failed_mono", "found_mono", "teardown_mono", NULL };
-	const char *const *key;
+	static const enum key keys[] = { KEY_FAILED_MONO,  KEY_FOUND_MONO,	KEY_TEARDOWN_MONO,
+					 KEY_CREATED_MONO, KEY_FIRST_SEEN_MONO, KEY_NONE };
 
-	for (key = keys; *key; key++) {
-		if (record_get(record, *key))
-			return record_seconds(record, *key);
-	}
-	return birth_mono(record);
+	return record_seconds(record, first_present(record, keys));
 }
 
 double birth_mono(const struct record *record)
 {
-	return record_seconds(record, record_get(record, "created_mono") ? "created_mono" :
-									   "first_seen_mono");
+	static const enum key keys[] = { KEY_CREATED_MONO, KEY_FIRST_SEEN_MONO, KEY_NONE };
+
+	return record_seconds(record, first_present(record, keys));
 }
 
 int status_of(const struct record *record)
 {
-	int64_t status = record_number(record, "wc_status");
+	int64_t status = record_number(record, KEY_WC_STATUS);
 
 	if (status < 0)
-		status = record_number(record, "syndrome_status");
+		status = record_number(record, KEY_SYNDROME_STATUS);
 	return status > UINT8_MAX ? -1 : (int)status;
 }
 
@@ -66,19 +64,21 @@ static const char *address_or_gid(const char *address, const char *gid)
 
 const char *local_address(const struct record *record)
 {
-	return address_or_gid(record_get(record, "local_addr"), record_get(record, "local_gid"));
+	return address_or_gid(record_get(record, KEY_LOCAL_ADDR),
+			      record_get(record, KEY_LOCAL_GID));
 }
 
 const char *peer_address(const struct record *record)
 {
-	return address_or_gid(record_get(record, "peer_addr"), record_get(record, "peer_gid"));
+	return address_or_gid(record_get(record, KEY_PEER_ADDR), record_get(record, KEY_PEER_GID));
 }
 
 double retry_budget(const struct record *record)
 {
-	int64_t retries = record_number(record, "retry_cnt");
+	const struct driver *driver = driver_named(record_get(record, KEY_DRIVER));
+	int64_t retries = record_number(record, KEY_RETRY_CNT);
 
-	if (retries < 0 || (retries == 7 && record_is(record, "driver", "rxe")))
+	if (retries < 0 || (retries == 7 && driver->retries_for_ever_at_7))
 		return 0;
-	return ack_timeout_seconds(record_number(record, "timeout")) * ((double)retries + 1);
+	return ack_timeout_seconds(record_number(record, KEY_TIMEOUT)) * ((double)retries + 1);
 }

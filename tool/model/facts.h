@@ -6,7 +6,6 @@
 #include "model/record.h"
 
 bool has_failed(const struct record *record);
-bool is_connect_failure(const struct record *record);
 bool is_process(const struct record *record);
 /* When it failed or was found to have, or else closed, or else began: its events' origin. */
 const char *origin_at(const struct record *record);

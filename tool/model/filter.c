@@ -8,7 +8,7 @@
 bool filter_is_empty(const struct filter *filter)
 {
 	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&
-	       !filter->since && !filter->until;
+	       !filter->since && !filter->until && !filter->after_id;
 }
 
 static bool matches(const char *pattern, const char *value)
@@ -28,11 +28,12 @@ static bool is_in_time(const struct filter *filter, const struct record *record)
 
 bool filter_accepts(const struct filter *filter, const struct record *record)
 {
-	return matches(filter->device, record_get(record, "device")) &&
-	       matches(filter->owner, record_get(record, "owner")) &&
-	       matches(filter->cause, record_get(record, "cause")) &&
+	return matches(filter->device, record_get(record, KEY_DEVICE)) &&
+	       matches(filter->owner, record_get(record, KEY_OWNER)) &&
+	       matches(filter->cause, record_get(record, KEY_CAUSE)) &&
 	       (matches(filter->peer, peer_address(record)) ||
-		matches(filter->peer, record_get(record, "peer_gid"))) &&
+		matches(filter->peer, record_get(record, KEY_PEER_GID))) &&
+	       (!filter->after_id || record_number(record, KEY_ID) > filter->after_id) &&
 	       is_in_time(filter, record);
 }
 

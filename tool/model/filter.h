@@ -12,6 +12,7 @@ struct filter {
 	const char *cause;
 	double since;
 	double until; /* 0 for no limit */
+	int64_t after_id; /* likewise */
 };
 
 bool filter_is_empty(const struct filter *filter);

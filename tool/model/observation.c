@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "model/observation.h"
 #include "model/record.h"
@@ -28,6 +29,12 @@ struct observation empty_observation(void)
 	};
 }
 
+void observation_free(struct observation *observation)
+{
+	record_free(observation->record);
+	observation->record = NULL;
+}
+
 void observations_add(struct observations *observations, const struct observation *observation)
 {
 	observations->items = grow(observations->items, observations->count, sizeof(*observation));
@@ -37,7 +44,13 @@ void observations_add(struct observations *observations, const struct observatio
 void observations_free(struct observations *observations)
 {
 	while (observations->count)
-		record_free(observations->items[--observations->count].record);
+		observation_free(&observations->items[--observations->count]);
 	free(observations->items);
 	observations->items = NULL;
+}
+
+const char *port_name(const struct observation *observation)
+{
+	return intern_format("%s/%jd", observation->device ?: "",
+			     observation->port < 0 ? 1 : observation->port);
 }

@@ -2,7 +2,7 @@
 /*
  * What one reporter saw of one QP. Every reader produces these, from a record or from a line of a
  * log, and diagnosis needs nothing else. What is not known is NULL, or -1. Whoever keeps an
- * observation interns its strings.
+ * observation interns its strings: a log reader only lends them (see input/log/log_error.h).
  */
 #ifndef TOOL_MODEL_OBSERVATION_H
 #define TOOL_MODEL_OBSERVATION_H
@@ -89,8 +89,19 @@ struct observations {
 
 /* One of which nothing is known yet. */
 struct observation empty_observation(void);
+/* Frees its record, if it has one. */
+void observation_free(struct observation *observation);
 void observations_add(struct observations *observations, const struct observation *observation);
 void observations_free(struct observations *observations);
+#define AUTO_OBSERVATIONS __attribute__((cleanup(observations_free)))
+
+static inline bool is_failure(const struct observation *observation)
+{
+	return observation->status == QP_FAILED;
+}
+
+/* Such as "mlx5_0/1". A QP that never got a port counts for the first. */
+const char *port_name(const struct observation *observation);
 
 static inline bool has_exact_time(const struct observation *observation)
 {

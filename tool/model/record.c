@@ -8,67 +8,67 @@
 #define MAX_FIELDS 512
 #define MAX_SECONDS 1e12
 
-/* Three letters and the length tell nearly all keys apart. */
-static unsigned int bucket_of(const char *key)
+static struct field *find_field(const struct record *record, enum key key)
 {
-	const unsigned char *bytes = (const unsigned char *)key;
-	size_t length = strlen(key);
-
-	return length ? (length * 13 + bytes[0] * 7UL + bytes[length / 2] * 3UL +
-			 bytes[length - 1]) %
-				FIELD_BUCKETS :
-			0;
+	return record && record->field_of[key] ? &record->fields[record->field_of[key] - 1] : NULL;
 }
 
-/* A chain runs from the newest field, and of two with one key the older counts. */
-static struct field *find_field(const struct record *record, const char *key)
+static bool has_field_named(const struct record *record, const char *name)
 {
-	unsigned int number = record ? record->buckets[bucket_of(key)] : 0;
-	struct field *found = NULL;
+	unsigned int i;
 
-	for (; number; number = record->fields[number - 1].next) {
-		if (!strcmp(record->fields[number - 1].key, key))
-			found = &record->fields[number - 1];
+	for (i = 0; i < record->field_count; i++) {
+		if (equals(record->fields[i].key, name))
+			return true;
 	}
-	return found;
+	return false;
 }
 
-static char *keep(struct record *record, char *string)
+static char *own_string(struct record *record, char *string)
 {
 	record->storage = grow(record->storage, record->storage_count, sizeof(string));
 	record->storage[record->storage_count++] = string;
 	return string;
 }
 
-static void add_field(struct record *record, const char *key, const char *value)
+/* Of two fields with one key, the first counts. */
+static void add_field(struct record *record, const char *name, const char *value)
 {
-	uint16_t *bucket = &record->buckets[bucket_of(key)];
+	enum key key = key_named(name)->id;
 
+	if (record->field_count == UINT16_MAX)
+		return;
 	record->fields = grow(record->fields, record->field_count, sizeof(*record->fields));
-	record->fields[record->field_count++] = (struct field){ key, value, *bucket };
-	*bucket = record->field_count;
+	record->fields[record->field_count++] = (struct field){ name, value };
+	if (key != KEY_NONE && !record->field_of[key])
+		record->field_of[key] = record->field_count;
 }
 
-void record_set(struct record *record, const char *key, const char *value)
+void record_set(struct record *record, enum key key, const char *value)
 {
 	struct field *field = find_field(record, key);
 
-	value = keep(record, copy_string(value));
+	value = own_string(record, copy_string(value));
 	if (field)
 		field->value = value;
 	else
-		add_field(record, keep(record, copy_string(key)), value);
+		add_field(record, key_name(key), value);
 }
 
 void record_inherit(struct record *record, const struct record *older)
 {
+	const struct field *field;
+	const struct key_row *key;
 	unsigned int i;
 
 	for (i = 0; i < older->field_count; i++) {
-		/* A better cause can turn a time of finding into a time of failure. */
-		if (!record_get(record, older->fields[i].key) &&
-		    !starts_with(older->fields[i].key, "found_"))
-			record_set(record, older->fields[i].key, older->fields[i].value);
+		field = &older->fields[i];
+		key = key_named(field->key);
+		if (key->flags & CAN_BE_WITHDRAWN ||
+		    (key->id ? !!find_field(record, key->id) : has_field_named(record, field->key)))
+			continue;
+		add_field(record, own_string(record, copy_string(field->key)),
+			  own_string(record, copy_string(field->value)));
 	}
 }
 
@@ -112,7 +112,7 @@ static const char *find_empty_line(const char *text, const char *end)
 static struct record *parse_record(const char *text, size_t length)
 {
 	struct record *record = allocate(1, sizeof(*record));
-	char *line, *cursor = keep(record, copy_bytes(text, length));
+	char *line, *cursor = own_string(record, copy_bytes(text, length));
 
 	mark_unprintable(cursor, length);
 	record->headline = next_line(&cursor);
@@ -123,10 +123,10 @@ static struct record *parse_record(const char *text, size_t length)
 
 static const char *check_record(const struct record *record)
 {
-	if (record_number(record, "format") > RECORD_FORMAT)
+	if (record_number(record, KEY_FORMAT) > RECORD_FORMAT)
 		return "a record has a newer format than this rdma-qperr reads; upgrade it";
-	if (record_number(record, "format") < 1 || !record_get(record, "device") ||
-	    record_number(record, "qpn") < 0 || !record_get(record, "status"))
+	if (record_number(record, KEY_FORMAT) < 1 || !record_get(record, KEY_DEVICE) ||
+	    record_number(record, KEY_QPN) < 0 || !record_get(record, KEY_STATUS))
 		return "a record lacks its format, device, qpn or status";
 	return NULL;
 }
@@ -196,14 +196,14 @@ void records_free(struct records *records)
 	records->items = NULL;
 }
 
-const char *record_get(const struct record *record, const char *key)
+const char *record_get(const struct record *record, enum key key)
 {
 	const struct field *field = find_field(record, key);
 
 	return field ? field->value : NULL;
 }
 
-int64_t record_number(const struct record *record, const char *key)
+int64_t record_number(const struct record *record, enum key key)
 {
 	uint64_t number;
 
@@ -212,14 +212,14 @@ int64_t record_number(const struct record *record, const char *key)
 		       -1;
 }
 
-double record_seconds(const struct record *record, const char *key)
+double record_seconds(const struct record *record, enum key key)
 {
 	const char *value = record_get(record, key);
 
 	return value ? parse_seconds(value) : -1;
 }
 
-bool record_is(const struct record *record, const char *key, const char *value)
+bool record_is(const struct record *record, enum key key, const char *value)
 {
 	return equals(record_get(record, key), value);
 }

@@ -4,14 +4,13 @@
 #define TOOL_MODEL_RECORD_H
 
 #include "base/text.h"
+#include "model/keys.h"
 
 #define RECORD_FORMAT 1
-#define FIELD_BUCKETS 64
 
 struct field {
 	const char *key;
 	const char *value;
-	uint16_t next; /* in its bucket: an index plus 1, or 0 */
 };
 
 struct ring_event {
@@ -28,7 +27,7 @@ struct record {
 	unsigned int field_count;
 	unsigned int event_count;
 	unsigned int storage_count;
-	uint16_t buckets[FIELD_BUCKETS];
+	uint16_t field_of[KEYS]; /* an index plus 1, or 0 */
 };
 
 struct records {
@@ -44,16 +43,16 @@ void records_free(struct records *records);
 #define AUTO_RECORDS __attribute__((cleanup(records_free)))
 
 void record_free(struct record *record);
-/* Adds a key, or replaces its value. Both are copied, and must be escaped already. */
-void record_set(struct record *record, const char *key, const char *value);
+/* Adds a key, or replaces its value. The value is copied, and must be escaped already. */
+void record_set(struct record *record, enum key key, const char *value);
 /* Copies the keys that only @older has. */
 void record_inherit(struct record *record, const struct record *older);
 
 /* These accept a NULL record. What is missing is NULL, or -1. */
-const char *record_get(const struct record *record, const char *key);
-int64_t record_number(const struct record *record, const char *key);
-double record_seconds(const struct record *record, const char *key);
-bool record_is(const struct record *record, const char *key, const char *value);
+const char *record_get(const struct record *record, enum key key);
+int64_t record_number(const struct record *record, enum key key);
+double record_seconds(const struct record *record, enum key key);
+bool record_is(const struct record *record, enum key key, const char *value);
 /* In seconds from the record's origin. */
 double event_offset(const struct ring_event *event);
 /* The last event that starts with @prefix, at or before @offset. */

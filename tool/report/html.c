@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "report/incidents.h"
 #include "report/merged.h"
@@ -76,8 +77,9 @@ static void write_lanes(FILE *out, json *timeline)
 {
 	double start = offset_of(item_at(timeline, 0));
 	double span = fmax(offset_of(item_at(timeline, length_of(timeline) - 1)) - start, 0.001);
-	json *row, *lanes = json_object_new_object();
-	struct json_object_iterator lane, end;
+	AUTO_MAP struct map lanes = {};
+	struct map_entry *lane;
+	json *row;
 	size_t i;
 
 	for (i = 0; (row = item_at(timeline, i)); i++) {
@@ -86,16 +88,14 @@ static void write_lanes(FILE *out, json *timeline)
 					   get_string(row, "host") ?: "" :
 					   qp;
 
-		if (!get_child(lanes, name))
-			json_object_object_add(lanes, name, json_object_new_array());
-		json_object_array_add(get_child(lanes, name), json_object_get(row));
+		lane = map_add(&lanes, name);
+		lane->value = lane->value ?: json_object_new_array();
+		json_object_array_add(lane->value, json_object_get(row));
 	}
-	end = json_object_iter_end(lanes);
-	for (lane = json_object_iter_begin(lanes); !json_object_iter_equal(&lane, &end);
-	     json_object_iter_next(&lane))
-		write_lane(out, json_object_iter_peek_name(&lane),
-			   json_object_iter_peek_value(&lane), start, span);
-	json_object_put(lanes);
+	for (i = 0; i < lanes.count; i++) {
+		write_lane(out, lanes.entries[i]->key, lanes.entries[i]->value, start, span);
+		json_object_put(lanes.entries[i]->value);
+	}
 
 	fputs("<div class=lane><b></b><div class=track>", out);
 	for (i = 0; i <= AXIS_TICKS; i++)

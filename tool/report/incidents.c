@@ -2,27 +2,18 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "diagnose/group.h"
-#include "model/facts.h"
 #include "report/incidents.h"
 #include "report/qp.h"
 
 #define MAX_NAMED 16
 
-struct incident {
-	json *object;
-	const struct end *first;
-	const struct end *telling; /* the one whose verdict says most */
-	const struct end *last;
-	size_t count;
-};
-
-json *end_row(const struct fleet *fleet, const struct end *end)
+json *end_row(const struct end *end)
 {
 	json *row = json_object_new_object();
 
-	put_string(row, "host", fleet->hosts[end->host].name);
-	put_qp(row, end->record);
-	if (end->failed)
+	put_string(row, "host", end->qp.host);
+	put_qp(row, &end->qp);
+	if (is_failure(&end->qp))
 		put_verdict(row, &end->diagnosis);
 	return row;
 }
@@ -44,90 +35,60 @@ static void name_among(json *object, const char *key, const char *name)
 		put_bool(object, "lists_cut_short", true);
 }
 
-static void name_victims(json *object, const struct fleet *fleet, const struct end *end)
+static void name_victims(json *object, const struct observation *qp)
 {
-	const struct record *record = end->record;
-	AUTO_FREE char *port = format_string("%s/%s", record_get(record, "device"),
-					     record_get(record, "port") ?: "1");
+	const struct record *record = qp->record;
 	AUTO_TEXT struct text job = {};
 
-	name_among(object, "hosts", fleet->hosts[end->host].name);
-	name_among(object, "ports", port);
-	name_among(object, "peers", peer_address(record));
-	name_among(object, "owners", record_get(record, "owner"));
+	name_among(object, "hosts", qp->host);
+	name_among(object, "ports", port_name(qp));
+	name_among(object, "peers", qp->peer.address);
+	name_among(object, "owners", qp->owner);
 	name_among(object, "controllers",
-		   record_get(record, "nvme_controller") ?: record_get(record, "scsi_host"));
-	name_among(object, "mounts", record_get(record, "nfs_mount"));
-	if (!record_get(record, "pid"))
+		   record_get(record, KEY_NVME_CONTROLLER) ?: record_get(record, KEY_SCSI_HOST));
+	name_among(object, "mounts", record_get(record, KEY_NFS_MOUNT));
+	if (qp->pid < 0)
 		return;
-	text_add(&job, "%s pid %s", record_get(record, "owner") ?: "", record_get(record, "pid"));
-	if (record_get(record, "cgroup") && !record_is(record, "cgroup", "/"))
-		text_add(&job, " in %s", record_get(record, "cgroup"));
+	text_add(&job, "%s pid %jd", qp->owner ?: "", qp->pid);
+	if (record_get(record, KEY_CGROUP) && !record_is(record, KEY_CGROUP, "/"))
+		text_add(&job, " in %s", record_get(record, KEY_CGROUP));
 	name_among(object, "jobs", job.data);
 }
 
-/* A root cause, over a pointer to the peer, over an open question, over a refused reconnect. */
-static int weight_of(const struct end *end)
+static void put_incident(json *object, const struct fleet *fleet, const struct incident *incident)
 {
-	enum verdict verdict = end->diagnosis.rule->verdict;
-
-	if (is_connect_failure(end->record))
-		return 0;
-	if (verdict == UNDETERMINED)
-		return 1;
-	return verdict == PEER_FAILED_FIRST ? 2 : 3;
-}
-
-static void add_member(struct incident *incident, const struct fleet *fleet, const struct end *end)
-{
-	if (!incident->count++) {
-		incident->first = end;
-		incident->telling = end;
-	}
-	if (weight_of(end) > weight_of(incident->telling) &&
-	    !is_connect_failure(incident->first->record))
-		incident->telling = end;
-	incident->last = end;
-	name_victims(incident->object, fleet, end);
-	if (fleet->host_count == 1)
-		json_object_array_add(array_at(incident->object, "ids"),
-				      json_object_new_int64(record_number(end->record, "id")));
-}
-
-static void conclude(const struct incident *incident, const struct fleet *fleet, const char *shares)
-{
-	double start = time_on_timeline(fleet, incident->first);
+	const struct end *first = incident->members[0];
+	const struct end *last = incident->members[incident->count - 1];
+	double start = time_on_timeline(fleet, first);
 	AUTO_FREE char *time = format_wall_time(start);
-	json *object = incident->object;
+	size_t i;
 
+	for (i = 0; i < incident->count; i++) {
+		name_victims(object, &incident->members[i]->qp);
+		if (fleet->host_count == 1)
+			json_object_array_add(array_at(object, "ids"),
+					      json_object_new_int64(incident->members[i]->qp.id));
+	}
 	put_string(object, "time", time);
-	put_seconds(object, "duration", time_on_timeline(fleet, incident->last) - start);
+	put_seconds(object, "duration", time_on_timeline(fleet, last) - start);
 	put_number(object, "qps", (int64_t)incident->count);
-	put_string(object, "shares", shares);
-	put_child(object, "first", end_row(fleet, incident->first));
-	put_bool(object, "first_time_is_exact", record_get(incident->first->record, "failed_at"));
-	put_child(object, "verdict_from", end_row(fleet, incident->telling));
-	put_diagnosis(object, &incident->telling->diagnosis);
+	put_string(object, "shares", incident->shares);
+	put_child(object, "first", end_row(first));
+	put_bool(object, "first_time_is_exact", has_exact_time(&first->qp));
+	put_child(object, "verdict_from", end_row(incident->distinctive));
+	put_diagnosis(object, &incident->distinctive->diagnosis);
 }
 
 json *incidents_report(const struct fleet *fleet)
 {
-	json *report = json_object_new_array();
-	size_t i, count;
-	AUTO_FREE struct end **failures = fleet_failures(fleet, &count);
-	AUTO_FREE struct grouping *groups = group_failures(fleet, failures, count);
-	AUTO_FREE struct incident *incidents = allocate(count, sizeof(*incidents));
+	AUTO_INCIDENTS struct incidents incidents = find_incidents(fleet);
+	json *object, *report = json_object_new_array();
+	size_t i;
 
-	for (i = 0; i < count; i++) {
-		if (groups[i].leader == i) {
-			incidents[i].object = add_object(report);
-			put_number(incidents[i].object, "incident", (int64_t)length_of(report));
-		}
-		add_member(&incidents[groups[i].leader], fleet, failures[i]);
-	}
-	for (i = 0; i < count; i++) {
-		if (incidents[i].count)
-			conclude(&incidents[i], fleet, groups[i].shares);
+	for (i = 0; i < incidents.count; i++) {
+		object = add_object(report);
+		put_number(object, "incident", (int64_t)i + 1);
+		put_incident(object, fleet, &incidents.items[i]);
 	}
 	return report;
 }

@@ -3,6 +3,7 @@
 #ifndef TOOL_REPORT_INCIDENTS_H
 #define TOOL_REPORT_INCIDENTS_H
 
+#include "base/json.h"
 #include "diagnose/fleet.h"
 
 /* An array, oldest first. */
@@ -10,7 +11,7 @@ json *incidents_report(const struct fleet *fleet);
 void draw_incidents(FILE *out, json *incidents);
 
 /* put_qp(), with the host and the verdict. */
-json *end_row(const struct fleet *fleet, const struct end *end);
+json *end_row(const struct end *end);
 /* "HOST DEV/QPN OWNER" of such a row. */
 char *end_name(json *row);
 

@@ -1,63 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-
 #include "base/clock.h"
 #include "base/memory.h"
-#include "model/facts.h"
+#include "diagnose/order.h"
 #include "report/incidents.h"
 #include "report/merged.h"
 #include "report/qp.h"
 
 #define MAX_CONNECTIONS_SHOWN 20
 #define MAX_ROWS_SHOWN 100
-#define COMMON_SHARE 0.8
-
-/* A failed connection, once from each of its addresses. */
-struct touch {
-	const char *address;
-	const char *other;
-};
-
-static bool blames_peer(const struct end *end)
-{
-	return end->failed && (end->diagnosis.rule->verdict == PEER_CLOSED_FIRST ||
-			       end->diagnosis.rule->verdict == PEER_FAILED_FIRST);
-}
-
-static bool is_silent(const struct end *end)
-{
-	return end->failed && end->diagnosis.signs & IS(SILENCE);
-}
-
-/* Returns the end that went first, or NULL. A time at which a failure was found orders nothing. */
-static const struct end *who_was_first(const struct end *a, const char **basis)
-{
-	const struct end *b = a->peer;
-	struct peer peer = peer_of(a->record, b->record);
-	double lead = origin_mono(b->record) + peer.offset - origin_mono(a->record);
-
-	*basis = "its record explains the other's";
-	if (blames_peer(a) != blames_peer(b))
-		return blames_peer(a) ? b : a;
-	*basis = "only this end failed";
-	if (!b->failed)
-		return a;
-	*basis = "a failure was only found later, so its time proves nothing";
-	if (!record_get(a->record, "failed_at") || !record_get(b->record, "failed_at"))
-		return NULL;
-	*basis = "the clocks cannot be related closely enough";
-	if (!peer.has_offset || fabs(lead) <= peer.doubt)
-		return NULL;
-	*basis = "by time, with the clocks related through the handshake";
-	return lead > 0 ? a : b;
-}
 
 /* The timeline and the connections share an end's row, which halves a large merge's memory. */
 static json *shared_row(json **rows, const struct fleet *fleet, const struct end *end)
 {
 	json **row = &rows[end - fleet->ends];
 
-	*row = *row ? json_object_get(*row) : end_row(fleet, end);
+	*row = *row ? json_object_get(*row) : end_row(end);
 	return *row;
 }
 
@@ -66,79 +23,40 @@ static void add_connection(json *connections, json **rows, const struct fleet *f
 {
 	json *connection = add_object(connections), *ends = array_at(connection, "ends");
 	json *ours = shared_row(rows, fleet, end), *theirs = shared_row(rows, fleet, end->peer);
-	const char *basis;
-	const struct end *first = who_was_first(end, &basis);
+	struct failure_order order = who_was_first(end);
 
 	json_object_array_add(ends, ours);
 	json_object_array_add(ends, theirs);
-	put_string(connection, "basis", basis);
-	if (!first)
+	put_string(connection, "basis", order.basis);
+	if (order.first)
+		put_child(connection, "first", json_object_get(order.first == end ? ours : theirs));
+	if (order.victim)
+		put_child(connection, "victim",
+			  json_object_get(order.victim == end ? ours : theirs));
+}
+
+static void put_common(json *report, struct common_address common)
+{
+	json *object;
+
+	if (!common.address)
 		return;
-	put_child(connection, "first", json_object_get(first == end ? ours : theirs));
-	/* When both only heard nothing, both are the path's victims. */
-	if (first->peer->failed && (blames_peer(first->peer) || !is_silent(first)))
-		put_child(connection, "victim", json_object_get(first == end ? theirs : ours));
+	object = put_child(report, "common", json_object_new_object());
+	put_string(object, "address", common.address);
+	put_number(object, "connections", (int64_t)common.connections);
+	put_number(object, "of", (int64_t)common.total);
+	if (!common.end)
+		return;
+	put_string(object, "host", common.end->qp.host);
+	put_string(object, "ifname", common.end->qp.device);
+	put_number(object, "port", common.end->qp.port);
 }
 
-/* Each connection is told by one of its ends. */
-static bool speaks_for_connection(const struct end *end)
+static const char *event_of(const struct observation *qp)
 {
-	return !end->peer || !end->peer->failed || end < end->peer;
-}
-
-static int by_address(const void *left, const void *right)
-{
-	const struct touch *a = left, *b = right;
-
-	return strcmp(a->address, b->address) ?: strcmp(a->other, b->other);
-}
-
-static void put_common(json *report, const struct fleet *fleet, const char *address, size_t count,
-		       size_t total)
-{
-	json *common = put_child(report, "common", json_object_new_object());
-	size_t i;
-
-	put_string(common, "address", address);
-	put_number(common, "connections", (int64_t)count);
-	put_number(common, "of", (int64_t)total);
-	for (i = 0; i < fleet->end_count; i++) {
-		if (equals(local_address(fleet->ends[i].record), address)) {
-			put_string(common, "host", fleet->hosts[fleet->ends[i].host].name);
-			put_string(common, "ifname", record_get(fleet->ends[i].record, "device"));
-			put_number(common, "port", record_number(fleet->ends[i].record, "port"));
-			return;
-		}
-	}
-}
-
-/* The address that most failed connections touch, if they lead to more than one other. */
-static void find_common(json *report, const struct fleet *fleet, struct end **failures,
-			size_t count)
-{
-	AUTO_FREE struct touch *touches = allocate(2 * count, sizeof(*touches));
-	size_t i, run, used = 0;
-
-	for (i = 0; i < count; i++) {
-		const char *local = local_address(failures[i]->record);
-		const char *peer = peer_address(failures[i]->record);
-
-		if (local && peer && speaks_for_connection(failures[i])) {
-			touches[used++] = (struct touch){ local, peer };
-			touches[used++] = (struct touch){ peer, local };
-		}
-	}
-	sort(touches, used, sizeof(*touches), by_address);
-	for (i = 0; i < used; i += run) {
-		for (run = 1;
-		     i + run < used && equals(touches[i].address, touches[i + run].address); run++)
-			;
-		if ((double)run >= COMMON_SHARE * (double)used / 2 &&
-		    !equals(touches[i].other, touches[i + run - 1].other) &&
-		    (int64_t)run > json_object_get_int64(get_child(get_child(report, "common"),
-								   "connections")))
-			put_common(report, fleet, touches[i].address, run, used / 2);
-	}
+	if (!is_failure(qp))
+		return "closed";
+	return has_exact_time(qp) ? "failed" : "found";
 }
 
 static void add_moment(json *timeline, json **rows, const struct fleet *fleet,
@@ -149,10 +67,7 @@ static void add_moment(json *timeline, json **rows, const struct fleet *fleet,
 
 	put_string(row, "time", time);
 	put_seconds(row, "offset", time_on_timeline(fleet, end) - start);
-	put_string(row, "event",
-		   !end->failed				? "closed" :
-		   record_get(end->record, "failed_at") ? "failed" :
-							  "found");
+	put_string(row, "event", event_of(&end->qp));
 	if (!fleet->hosts[end->host].aligned)
 		put_string(row, "clock", "own");
 	json_object_array_add(timeline, row);
@@ -178,14 +93,14 @@ json *merged_report(const struct fleet *fleet)
 		put_string(host, "host", fleet->hosts[i].name);
 		put_string(host, "clock", fleet->hosts[i].aligned ? "aligned" : "own");
 	}
-	find_common(report, fleet, failures, count);
+	put_common(report, find_common(fleet, failures, count));
 	put_child(report, "incidents", incidents_report(fleet));
 	array_at(report, "connections");
 	array_at(report, "timeline");
 	for (i = 0; i < count; i++) {
 		end = failures[i];
 		add_moment(array_at(report, "timeline"), rows, fleet, end, start);
-		if (end->peer && record_is(end->peer->record, "status", "closed"))
+		if (end->peer && end->peer->qp.status == QP_CLOSED)
 			add_moment(array_at(report, "timeline"), rows, fleet, end->peer, start);
 		if (end->peer && speaks_for_connection(end))
 			add_connection(array_at(report, "connections"), rows, fleet, end);

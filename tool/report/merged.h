@@ -3,6 +3,7 @@
 #ifndef TOOL_REPORT_MERGED_H
 #define TOOL_REPORT_MERGED_H
 
+#include "base/json.h"
 #include "diagnose/fleet.h"
 
 /* "hosts", "common", "incidents", "connections" and "timeline". */

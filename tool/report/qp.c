@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "base/memory.h"
 #include "decode/drivers.h"
 #include "decode/status.h"
 #include "model/facts.h"
@@ -19,72 +18,35 @@ const struct column qp_columns[] = { { "ID", "id" },
 				     { "VERDICT", "verdict" },
 				     {} };
 
-/* A line of the report: these keys, each with its name unless it stands alone. */
-static const struct {
-	const char *label;
-	const char *keys[12];
-} sections[] = {
-	{ "Owner",
-	  { "owner", "pid", "uid", "role", "queue", "controller_id", "label", "process" } },
-	{ "Command", { "cmdline" } },
-	{ "Runs in", { "cgroup", "container" } },
-	{ "Serves", { "nvme_controller", "nvme_subsystem", "nfs_mount", "scsi_host" } },
-	{ "QP",
-	  { "type", "state", "queried_state", "driver", "transport", "sq_depth", "rq_depth",
-	    "send_cq_depth", "recv_cq_depth" } },
-	{ "Local",
-	  { "local_addr", "local_port", "interface", "interface_mtu", "local_gid", "gid_index",
-	    "gid_type", "pkey" } },
-	{ "Peer", { "peer_addr", "peer_port", "peer_qpn", "peer_gid", "peer_lid", "neighbour" } },
-	{ "Path",
-	  { "mtu", "traffic_class", "sl", "timeout", "retry_cnt", "rnr_retry", "min_rnr_timer" } },
-	{ "PSNs", { "sq_psn", "end_sq_psn", "rq_psn", "end_rq_psn", "last_acked_psn" } },
-	{ "Adapter", { "syndrome", "vendor_syndrome", "hw_syndrome_type", "hw_syndrome" } },
-	{ "When",
-	  { "failed_at", "found_at", "repeats", "last_repeat_at", "created_at", "first_seen_at" } },
-	{ "Teardown", { "teardown_by", "exit_signal", "destroyed", "flushes", "events_lost" } },
-	{ "Stack", { "teardown_stack" } },
-	{ "Note", { "note" } },
-};
-
-static void copy_number(json *object, const char *key, const struct record *record,
-			const char *from)
+void put_qp(json *object, const struct observation *qp)
 {
-	int64_t number = record_number(record, from);
-
-	if (number >= 0)
-		put_number(object, key, number);
+	put_known_number(object, "id", qp->id);
+	put_string(object, "time", qp->wall_time);
+	put_string(object, "ifname", qp->device);
+	put_known_number(object, "port", qp->port);
+	put_known_number(object, "lqpn", qp->local.qpn);
+	put_known_number(object, "rqpn", qp->peer.qpn);
+	put_string(object, "status", qp->status_name);
+	put_string(object, "owner", qp->owner);
+	put_known_number(object, "pid", qp->pid);
+	put_known_number(object, "queue", qp->queue);
+	put_string(object, "peer", qp->peer.address);
+	put_string(object, "cause", qp->cause.name);
+	put_string(object, "reason", record_get(qp->record, KEY_REASON));
+	put_known_number(object, "repeats", record_number(qp->record, KEY_REPEATS));
 }
 
-void put_qp(json *object, const struct record *record)
-{
-	copy_number(object, "id", record, "id");
-	put_string(object, "time", origin_at(record));
-	put_string(object, "ifname", record_get(record, "device"));
-	copy_number(object, "port", record, "port");
-	copy_number(object, "lqpn", record, "qpn");
-	copy_number(object, "rqpn", record, "peer_qpn");
-	put_string(object, "status", record_get(record, "status"));
-	put_string(object, "owner", record_get(record, "owner"));
-	copy_number(object, "pid", record, "pid");
-	copy_number(object, "queue", record, "queue");
-	put_string(object, "peer", peer_address(record));
-	put_string(object, "cause", record_get(record, "cause"));
-	put_string(object, "reason", record_get(record, "reason"));
-	copy_number(object, "repeats", record, "repeats");
-}
-
-json *qp_row(const struct record *record)
+json *qp_row(const struct observation *qp)
 {
 	struct diagnosis diagnosis;
 	json *row;
 
 	if (print_options.details)
-		return qp_report(record);
+		return qp_report(qp);
 	row = json_object_new_object();
-	put_qp(row, record);
-	if (has_failed(record)) {
-		diagnosis = diagnose(record, NULL);
+	put_qp(row, qp);
+	if (is_failure(qp)) {
+		diagnosis = diagnose(qp, NULL);
 		put_verdict(row, &diagnosis);
 	}
 	return row;
@@ -93,7 +55,7 @@ json *qp_row(const struct record *record)
 static void put_meaning(json *report, const struct record *record)
 {
 	const struct error_info *info = status_info(status_of(record));
-	int64_t vendor_code = record_number(record, "vendor_err");
+	int64_t vendor_code = record_number(record, KEY_VENDOR_ERR);
 	AUTO_TEXT struct text vendor = {};
 
 	if (info) {
@@ -101,24 +63,25 @@ static void put_meaning(json *report, const struct record *record)
 		put_string(report, "other_end", info->other_end);
 	}
 	if (vendor_code < 0)
-		vendor_code = record_number(record, "vendor_syndrome");
+		vendor_code = record_number(record, KEY_VENDOR_SYNDROME);
 	if (vendor_code > 0)
-		describe_vendor_code(&vendor, record_get(record, "driver"), vendor_code,
+		describe_vendor_code(&vendor, record_get(record, KEY_DRIVER), vendor_code,
 				     status_of(record));
 	put_string(report, "vendor_code", vendor.data);
 }
 
-json *qp_report(const struct record *record)
+json *qp_report(const struct observation *qp)
 {
+	const struct record *record = qp->record;
 	json *event, *keys = json_object_new_object(), *report = json_object_new_object();
 	struct diagnosis diagnosis;
 	unsigned int i;
 
-	put_qp(report, record);
+	put_qp(report, qp);
 	put_string(report, "headline", record->headline);
 	put_meaning(report, record);
-	if (has_failed(record)) {
-		diagnosis = diagnose(record, NULL);
+	if (is_failure(qp)) {
+		diagnosis = diagnose(qp, NULL);
 		put_diagnosis(report, &diagnosis);
 	}
 	put_child(report, "record", keys);
@@ -133,23 +96,23 @@ json *qp_report(const struct record *record)
 	return report;
 }
 
-static void draw_sections(FILE *out, json *keys)
+static void draw_sections(FILE *out, json *values)
 {
 	AUTO_TEXT struct text line = {};
-	const char *const *key;
-	size_t i;
+	const struct key_row *key;
+	enum key_section section;
+	const char *value;
 
-	for (i = 0; i < ARRAY_SIZE(sections); i++) {
+	for (section = NOT_SHOWN + 1; section < KEY_SECTIONS; section++) {
 		text_clear(&line);
-		for (key = sections[i].keys; *key; key++) {
-			if (!get_string(keys, *key))
-				continue;
-			if (!sections[i].keys[1] || equals(*key, "owner"))
-				text_add(&line, "%s", get_string(keys, *key));
-			else
-				text_join(&line, ", ", "%s %s", *key, get_string(keys, *key));
+		for (key = key_rows; key->name; key++) {
+			value = key->section == section ? get_string(values, key->name) : NULL;
+			if (value && key->flags & SHOWN_WITHOUT_NAME)
+				text_join(&line, ", ", "%s", value);
+			else if (value)
+				text_join(&line, ", ", "%s %s", key->name, value);
 		}
-		draw_field(out, sections[i].label, line.data);
+		draw_field(out, section_labels[section], line.data);
 	}
 }
 
@@ -179,4 +142,24 @@ void draw_qp_line(FILE *out, json *row)
 		get_string(row, "id") ?: "-", get_string(row, "ifname"), get_string(row, "lqpn"),
 		get_string(row, "owner") ?: "-", get_string(row, "reason") ?: "-",
 		get_string(row, "verdict") ?: "-");
+}
+
+void draw_qp_list(FILE *out, json *rows)
+{
+	size_t i;
+
+	if (!length_of(rows))
+		fputs("No such QPs are on record.\n", out);
+	else if (!print_options.details)
+		draw_table(out, rows, qp_columns);
+	for (i = 0; print_options.details && i < length_of(rows); i++) {
+		fputs(i ? "\n" : "", out);
+		draw_qp_report(out, item_at(rows, i));
+	}
+}
+
+void draw_qp_verdict(FILE *out, json *report)
+{
+	draw_heading(out, "%s", get_string(report, "headline"));
+	draw_diagnosis(out, report);
 }

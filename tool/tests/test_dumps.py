@@ -93,6 +93,7 @@ class Reading(ToolTest):
                              else f"{line[1]}: {chance.choice(odd)}", texts, flags=re.M)
             dump = self.dump(failures=damaged)
             self.json("-d", "list", "--from", dump)
+            self.text("-d", "watch", "--from", dump)
             self.json("merge", dump, dump)
             self.text("merge", "--html", dump)
 

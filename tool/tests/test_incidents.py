@@ -83,6 +83,31 @@ class Merge(ToolTest):
         dump = self.dump(record())
         self.assertEqual(len(self.json("merge", dump, dump)["timeline"]), 1)
 
+    def test_a_dump_that_cannot_be_read_is_named_and_skipped(self):
+        client, server = connection(1, 1, 2, {}, dict(failed=105))
+        good = [self.dump(client), self.dump(server, host="beta")]
+        half_read = self.dump(record(), record(qpn=5, format=2), host="gamma")
+        bad = [self.folder / "none", self.file("a log\n"), half_read]
+        for options in ([], ["-j"], ["--html"]):
+            done = self.run_tool("merge", *options, bad[0], good[0], *bad[1:], good[1],
+                                 statuses=(1,))
+            self.assertEqual(done.stdout.decode(), self.text("merge", *options, *good))
+            self.assertRegex(done.stderr.decode(), "{}: No such.*\n.*{}: it is not.*\n.*{}: .*newer"
+                             ".*\n.*3 of 5 dumps".format(*bad))
+        self.assertEqual(self.run_tool("merge", *bad, statuses=(1,)).stdout, b"")
+
+    def test_a_later_dump_keeps_what_only_an_earlier_one_knew(self):
+        def taken(hour, **keys):
+            return self.dump(record(**keys), manifest="dump_format: 1\nhost: a\nload_id: 1\n"
+                             f"taken_at: 2026-03-01T0{hour}:00Z\n")
+
+        earlier = taken(1, cause="unknown", found=101, nvme_controller="nvme3", probe_sent=30,
+                        probe_small=30, probe_full=0)
+        [incident] = self.json("merge", earlier, taken(2))["incidents"]
+        self.assertEqual((incident["first"]["cause"], incident["controllers"], incident["verdict"]),
+                         ("wc_retry_exc_err", ["nvme3"], "mtu_black_hole"))
+        self.assertNotIn("was found", str(incident["diagnosis"]))
+
     def test_the_common_host_is_named_in_any_order(self):
         pairs = [connection(n, n, 9, {}, dict(status="live")) for n in range(1, 6)]
         dumps = [self.dump(client, host=f"node{n}") for n, (client, _) in enumerate(pairs)]

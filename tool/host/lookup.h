@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lookups on the running system. Each takes a record, and gives the keys that it has found. */
+#ifndef TOOL_HOST_LOOKUP_H
+#define TOOL_HOST_LOOKUP_H
+
+#include "model/record.h"
+
+struct detail {
+	enum key key;
+	char *value;
+};
+
+struct details {
+	struct detail *items;
+	size_t count;
+};
+
+/* Escapes and copies @value. Does nothing if it is NULL or empty, or for KEY_NONE. */
+void put_detail(struct details *found, enum key key, const char *value);
+/* Leaves them empty. */
+void details_free(struct details *found);
+
+/* owner.c and path.c */
+void find_owner_details(const struct record *record, struct details *found);
+void find_path_details(const struct record *record, struct details *found);
+
+#endif

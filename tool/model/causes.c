@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <infiniband/verbs.h>
+
+#include "base/map.h"
+#include "decode/cm.h"
+#include "decode/status.h"
+#include "model/causes.h"
+#include "model/facts.h"
+
+struct cause_row {
+	const char *name; /* one that ends with '_' is a prefix */
+	enum cause_kind kind;
+	int code; /* -1 if it has none, or if a key gives it */
+	/* What it shows: always the same, or what the function finds in the record. */
+	enum evidence evidence;
+	enum evidence (*find_evidence)(const struct record *record);
+};
+
+static enum evidence status_evidence(const struct record *record)
+{
+	static const enum evidence of_status[WC_STATUSES] = {
+		[WC_LOC_LEN] = MESSAGE_TOO_LONG,
+		[WC_LOC_QP_OP] = BAD_REQUEST,
+		[WC_LOC_PROT] = LKEY_REFUSED,
+		[WC_LOC_ACCESS] = RKEY_REFUSED,
+		[WC_REM_INV_REQ] = RECEIVER_REFUSED,
+		[WC_REM_ACCESS] = RKEY_REFUSED,
+		[WC_REM_OP] = RECEIVER_REFUSED,
+		[WC_RETRY_EXC] = RETRIES_RAN_OUT,
+		[WC_RNR_RETRY_EXC] = RECEIVER_NOT_READY,
+		[WC_FATAL] = DEVICE_FAILED,
+	};
+	int status = status_of(record);
+
+	return status > 0 && status < WC_STATUSES ? of_status[status] : NO_EVIDENCE;
+}
+
+static enum evidence terminate_evidence(const struct record *record)
+{
+	int64_t layer = record_number(record, KEY_TERMINATE_LAYER);
+	int64_t type = record_number(record, KEY_TERMINATE_TYPE);
+	int64_t code = record_number(record, KEY_TERMINATE_CODE);
+	bool sent = record_is(record, KEY_TERMINATE, "sent");
+
+	if (layer > 1 || (layer == 0 && type > 1))
+		return NO_EVIDENCE;
+	if (type == 0)
+		return sent ? status_evidence(record) ?: BAD_REQUEST : PEER_REPORTED_FAULT;
+	if (type == 1)
+		return RKEY_REFUSED;
+	if (code == 5 || (code == 2 && sent && status_of(record) == WC_LOC_LEN))
+		return MESSAGE_TOO_LONG;
+	/* siw sends "no buffer" for a small one too, and only its own end can tell. */
+	if (code == 2)
+		return sent ? RECEIVER_NOT_READY : RECEIVER_REFUSED;
+	return NO_EVIDENCE;
+}
+
+/* A TERMINATE or a status can come with any cause, and says more than most. */
+static enum evidence code_evidence(const struct record *record)
+{
+	return record_get(record, KEY_TERMINATE) ? terminate_evidence(record) :
+						   status_evidence(record);
+}
+
+static bool has_decisive_code(const struct record *record)
+{
+	return record_get(record, KEY_TERMINATE) || status_evidence(record) != NO_EVIDENCE;
+}
+
+static enum evidence access_error_evidence(const struct record *record)
+{
+	return has_decisive_code(record) ? code_evidence(record) : RKEY_REFUSED;
+}
+
+static enum evidence unknown_evidence(const struct record *record)
+{
+	if (has_decisive_code(record))
+		return code_evidence(record);
+	return record_get(record, KEY_FOUND_AT) ? FOUND_IN_ERR : NO_EVIDENCE;
+}
+
+static enum evidence cq_error_evidence(const struct record *record)
+{
+	return record_is(record, KEY_FAILED_QUEUE_FAULT, "overrun") ? CQ_OVERRAN : CQ_FAILED;
+}
+
+static enum evidence reject_evidence(const struct record *record)
+{
+	int64_t reason = record_number(record, KEY_REJECT_REASON);
+
+	if (record_is(record, KEY_REJECT, "sent"))
+		return REFUSED;
+	if (reason == REJECT_TIMEOUT)
+		return REPLY_UNANSWERED;
+	if (reason == REJECT_NO_LISTENER)
+		return NOBODY_LISTENS;
+	if (record_number(record, KEY_REJECT_ERRNO) != ECONNREFUSED)
+		return REFUSED;
+	/* When the call itself is refused, it was TCP that refused. */
+	return record_event(record, "connect refused", 0) ? NOBODY_LISTENS : REFUSED_OR_CLOSED_PORT;
+}
+
+static enum evidence unreachable_evidence(const struct record *record)
+{
+	return record_is(record, KEY_ROLE, "server") ? REPLY_UNANSWERED : REQUEST_UNANSWERED;
+}
+
+/* The first row that fits counts, and the last fits every name. */
+static const struct cause_row causes[] = {
+	{ "wc_", CAUSE_COMPLETION, -1, .find_evidence = code_evidence },
+	{ "event_cq_err", CAUSE_EVENT, IBV_EVENT_CQ_ERR, .find_evidence = cq_error_evidence },
+	{ "event_qp_fatal", CAUSE_EVENT, IBV_EVENT_QP_FATAL, .find_evidence = code_evidence },
+	{ "event_qp_req_err", CAUSE_EVENT, IBV_EVENT_QP_REQ_ERR, .find_evidence = code_evidence },
+	{ "event_qp_access_err", CAUSE_EVENT, IBV_EVENT_QP_ACCESS_ERR,
+	  .find_evidence = access_error_evidence },
+	{ "event_device_fatal", CAUSE_EVENT, IBV_EVENT_DEVICE_FATAL, DEVICE_FAILED },
+	{ "event_srq_err", CAUSE_EVENT, IBV_EVENT_SRQ_ERR, .find_evidence = code_evidence },
+	{ "event_", CAUSE_EVENT, -1, .find_evidence = code_evidence },
+	{ "cm_rejected", CAUSE_CM_REJECTED, -1, .find_evidence = reject_evidence },
+	{ "cm_unreachable", CAUSE_CM_UNREACHABLE, -1, .find_evidence = unreachable_evidence },
+	{ "cm_connect_error", CAUSE_CM_CONNECT_ERROR, -1, .find_evidence = code_evidence },
+	{ "cm_", CAUSE_CM_EVENT, -1, .find_evidence = code_evidence },
+	{ "terminate", CAUSE_TERMINATE, -1, .find_evidence = code_evidence },
+	{ "syndrome", CAUSE_SYNDROME, -1, .find_evidence = code_evidence },
+	{ "peer_disconnect", CAUSE_PEER_DISCONNECT, -1, PEER_DISCONNECTED },
+	{ "owner_recovery", CAUSE_OWNER_RECOVERY, -1, OWNER_GAVE_UP },
+	{ "unknown", CAUSE_UNKNOWN, -1, .find_evidence = unknown_evidence },
+	{ NULL, CAUSE_OTHER, -1, .find_evidence = code_evidence },
+};
+
+static const struct cause_row *row_of(const char *name)
+{
+	const struct cause_row *row = causes;
+
+	while (row->name && !(ends_with(row->name, "_") ? starts_with(name, row->name) :
+							  equals(name, row->name)))
+		row++;
+	return row;
+}
+
+static int64_t code_of(const struct record *record, const struct cause_row *row)
+{
+	int64_t reject_errno = record_number(record, KEY_REJECT_ERRNO);
+
+	switch (row->kind) {
+	case CAUSE_COMPLETION:
+		return record_number(record, KEY_WC_STATUS);
+	case CAUSE_SYNDROME:
+		return record_number(record, KEY_SYNDROME);
+	case CAUSE_CM_REJECTED:
+		return reject_errno > 0 ? -reject_errno : record_number(record, KEY_REJECT_REASON);
+	case CAUSE_TERMINATE:
+		return terminate_code(record_number(record, KEY_TERMINATE_LAYER),
+				      record_number(record, KEY_TERMINATE_TYPE),
+				      record_number(record, KEY_TERMINATE_CODE));
+	default:
+		return row->code;
+	}
+}
+
+static enum direction direction_of(const struct record *record, enum cause_kind kind)
+{
+	const char *word = record_get(record,
+				      kind == CAUSE_CM_REJECTED ? KEY_REJECT : KEY_TERMINATE);
+
+	if (equals(word, "sent"))
+		return DIRECTION_SENT;
+	return equals(word, "received") ? DIRECTION_RECEIVED : DIRECTION_UNKNOWN;
+}
+
+struct cause cause_of_record(const struct record *record)
+{
+	struct cause cause = {
+		.code = -1,
+		.name = intern(record_get(record, KEY_CAUSE)),
+		.from_shared_queue = record_get(record, KEY_FAILED_QUEUE),
+	};
+	const struct cause_row *row;
+
+	if (!cause.name)
+		return cause;
+	row = row_of(cause.name);
+	cause.kind = row->kind;
+	cause.code = code_of(record, row);
+	cause.direction = direction_of(record, row->kind);
+	add_evidence(&cause.evidence,
+		     row->find_evidence ? row->find_evidence(record) : row->evidence);
+	if (has_any_evidence(cause.evidence,
+			     EVIDENCE(RETRIES_RAN_OUT, OWNER_GAVE_UP, FOUND_IN_ERR)))
+		add_evidence(&cause.evidence, SILENCE);
+	return cause;
+}
+
+bool is_connect_failure(const struct cause *cause)
+{
+	return cause->kind == CAUSE_CM_REJECTED || cause->kind == CAUSE_CM_UNREACHABLE ||
+	       cause->kind == CAUSE_CM_CONNECT_ERROR || cause->kind == CAUSE_CM_EVENT;
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/keys.h"
+
+const char *const section_labels[KEY_SECTIONS] = {
+	[SECTION_OWNER] = "Owner",     [SECTION_COMMAND] = "Command",
+	[SECTION_RUNS_IN] = "Runs in", [SECTION_SERVES] = "Serves",
+	[SECTION_QP] = "QP",	       [SECTION_LOCAL] = "Local",
+	[SECTION_PEER] = "Peer",       [SECTION_PATH] = "Path",
+	[SECTION_PSNS] = "PSNs",       [SECTION_ADAPTER] = "Adapter",
+	[SECTION_WHEN] = "When",       [SECTION_TEARDOWN] = "Teardown",
+	[SECTION_STACK] = "Stack",     [SECTION_NOTE] = "Note",
+};
+
+/* A section shows its keys in this order. */
+const struct key_row key_rows[] = {
+	{ "owner", KEY_OWNER, SECTION_OWNER, SHOWN_WITHOUT_NAME },
+	{ "pid", KEY_PID, SECTION_OWNER },
+	{ "uid", KEY_NONE, SECTION_OWNER },
+	{ "role", KEY_ROLE, SECTION_OWNER },
+	{ "queue", KEY_QUEUE, SECTION_OWNER },
+	{ "controller_id", KEY_CONTROLLER_ID, SECTION_OWNER },
+	{ "label", KEY_NONE, SECTION_OWNER, NAMES_HOST },
+	{ "process", KEY_PROCESS, SECTION_OWNER },
+
+	{ "cmdline", KEY_CMDLINE, SECTION_COMMAND, SHOWN_WITHOUT_NAME },
+
+	{ "cgroup", KEY_CGROUP, SECTION_RUNS_IN, NAMES_HOST },
+	{ "container", KEY_CONTAINER, SECTION_RUNS_IN },
+
+	{ "nvme_controller", KEY_NVME_CONTROLLER, SECTION_SERVES },
+	{ "nvme_subsystem", KEY_NVME_SUBSYSTEM, SECTION_SERVES, NAMES_HOST },
+	{ "nfs_mount", KEY_NFS_MOUNT, SECTION_SERVES, NAMES_HOST },
+	{ "scsi_host", KEY_SCSI_HOST, SECTION_SERVES },
+
+	{ "type", KEY_NONE, SECTION_QP },
+	{ "state", KEY_NONE, SECTION_QP },
+	{ "queried_state", KEY_NONE, SECTION_QP },
+	{ "driver", KEY_DRIVER, SECTION_QP },
+	{ "transport", KEY_TRANSPORT, SECTION_QP },
+	{ "sq_depth", KEY_NONE, SECTION_QP },
+	{ "rq_depth", KEY_NONE, SECTION_QP },
+	{ "send_cq_depth", KEY_NONE, SECTION_QP },
+	{ "recv_cq_depth", KEY_NONE, SECTION_QP },
+
+	{ "local_addr", KEY_LOCAL_ADDR, SECTION_LOCAL },
+	{ "local_port", KEY_LOCAL_PORT, SECTION_LOCAL },
+	{ "interface", KEY_INTERFACE, SECTION_LOCAL },
+	{ "interface_mtu", KEY_INTERFACE_MTU, SECTION_LOCAL },
+	{ "local_gid", KEY_LOCAL_GID, SECTION_LOCAL },
+	{ "gid_index", KEY_NONE, SECTION_LOCAL },
+	{ "gid_type", KEY_GID_TYPE, SECTION_LOCAL },
+	{ "pkey", KEY_NONE, SECTION_LOCAL },
+
+	{ "peer_addr", KEY_PEER_ADDR, SECTION_PEER },
+	{ "peer_port", KEY_PEER_PORT, SECTION_PEER },
+	{ "peer_qpn", KEY_PEER_QPN, SECTION_PEER },
+	{ "peer_gid", KEY_PEER_GID, SECTION_PEER },
+	{ "peer_lid", KEY_PEER_LID, SECTION_PEER },
+	{ "neighbour", KEY_NEIGHBOUR, SECTION_PEER },
+
+	{ "mtu", KEY_MTU, SECTION_PATH },
+	{ "traffic_class", KEY_TRAFFIC_CLASS, SECTION_PATH },
+	{ "sl", KEY_NONE, SECTION_PATH },
+	{ "timeout", KEY_TIMEOUT, SECTION_PATH },
+	{ "retry_cnt", KEY_RETRY_CNT, SECTION_PATH },
+	{ "rnr_retry", KEY_NONE, SECTION_PATH },
+	{ "min_rnr_timer", KEY_NONE, SECTION_PATH },
+
+	{ "sq_psn", KEY_SQ_PSN, SECTION_PSNS },
+	{ "end_sq_psn", KEY_NONE, SECTION_PSNS },
+	{ "rq_psn", KEY_RQ_PSN, SECTION_PSNS },
+	{ "end_rq_psn", KEY_END_RQ_PSN, SECTION_PSNS },
+	{ "last_acked_psn", KEY_LAST_ACKED_PSN, SECTION_PSNS },
+
+	{ "syndrome", KEY_SYNDROME, SECTION_ADAPTER, CHANGES_LATE },
+	{ "vendor_syndrome", KEY_VENDOR_SYNDROME, SECTION_ADAPTER },
+	{ "hw_syndrome_type", KEY_NONE, SECTION_ADAPTER },
+	{ "hw_syndrome", KEY_NONE, SECTION_ADAPTER },
+
+	{ "failed_at", KEY_FAILED_AT, SECTION_WHEN },
+	{ "found_at", KEY_FOUND_AT, SECTION_WHEN, CAN_BE_WITHDRAWN },
+	{ "repeats", KEY_REPEATS, SECTION_WHEN, CHANGES_LATE },
+	{ "last_repeat_at", KEY_NONE, SECTION_WHEN },
+	{ "created_at", KEY_CREATED_AT, SECTION_WHEN },
+	{ "first_seen_at", KEY_FIRST_SEEN_AT, SECTION_WHEN },
+
+	{ "teardown_by", KEY_NONE, SECTION_TEARDOWN },
+	{ "exit_signal", KEY_NONE, SECTION_TEARDOWN },
+	{ "destroyed", KEY_DESTROYED, SECTION_TEARDOWN, CHANGES_LATE },
+	{ "flushes", KEY_NONE, SECTION_TEARDOWN },
+	{ "events_lost", KEY_NONE, SECTION_TEARDOWN },
+
+	{ "teardown_stack", KEY_NONE, SECTION_STACK, SHOWN_WITHOUT_NAME },
+
+	{ "note", KEY_NOTE, SECTION_NOTE, SHOWN_WITHOUT_NAME },
+
+	{ "format", KEY_FORMAT, NOT_SHOWN },
+	{ "id", KEY_ID, NOT_SHOWN },
+	{ "device", KEY_DEVICE, NOT_SHOWN },
+	{ "qpn", KEY_QPN, NOT_SHOWN },
+	{ "port", KEY_PORT, NOT_SHOWN },
+	{ "status", KEY_STATUS, NOT_SHOWN },
+	{ "cause", KEY_CAUSE, NOT_SHOWN },
+	{ "reason", KEY_REASON, NOT_SHOWN },
+	{ "counter_rises", KEY_COUNTER_RISES, NOT_SHOWN },
+	{ "counter_window", KEY_COUNTER_WINDOW, NOT_SHOWN },
+	{ "created_mono", KEY_CREATED_MONO, NOT_SHOWN },
+	{ "established_at", KEY_ESTABLISHED_AT, NOT_SHOWN },
+	{ "established_mono", KEY_ESTABLISHED_MONO, NOT_SHOWN },
+	{ "failed_mono", KEY_FAILED_MONO, NOT_SHOWN },
+	{ "failed_queue", KEY_FAILED_QUEUE, NOT_SHOWN },
+	{ "failed_queue_fault", KEY_FAILED_QUEUE_FAULT, NOT_SHOWN },
+	{ "first_seen_mono", KEY_FIRST_SEEN_MONO, NOT_SHOWN },
+	{ "found_mono", KEY_FOUND_MONO, NOT_SHOWN, CAN_BE_WITHDRAWN },
+	{ "ignores_ping", KEY_IGNORES_PING, NOT_SHOWN },
+	{ "netdev", KEY_NETDEV, NOT_SHOWN },
+	{ "owner_type", KEY_OWNER_TYPE, NOT_SHOWN },
+	{ "pid_start", KEY_PID_START, NOT_SHOWN },
+	{ "probe_delay", KEY_PROBE_DELAY, NOT_SHOWN },
+	{ "probe_full", KEY_PROBE_FULL, NOT_SHOWN },
+	{ "probe_full_size", KEY_PROBE_FULL_SIZE, NOT_SHOWN },
+	{ "probe_sent", KEY_PROBE_SENT, NOT_SHOWN },
+	{ "probe_small", KEY_PROBE_SMALL, NOT_SHOWN },
+	{ "reject", KEY_REJECT, NOT_SHOWN },
+	{ "reject_errno", KEY_REJECT_ERRNO, NOT_SHOWN },
+	{ "reject_reason", KEY_REJECT_REASON, NOT_SHOWN },
+	{ "revision", KEY_REVISION, NOT_SHOWN, CHANGES_LATE },
+	{ "storm_at", KEY_STORM_AT, NOT_SHOWN },
+	{ "syndrome_status", KEY_SYNDROME_STATUS, NOT_SHOWN },
+	{ "teardown_at", KEY_TEARDOWN_AT, NOT_SHOWN },
+	{ "teardown_mono", KEY_TEARDOWN_MONO, NOT_SHOWN, CHANGES_LATE },
+	{ "terminate", KEY_TERMINATE, NOT_SHOWN },
+	{ "terminate_code", KEY_TERMINATE_CODE, NOT_SHOWN },
+	{ "terminate_layer", KEY_TERMINATE_LAYER, NOT_SHOWN },
+	{ "terminate_type", KEY_TERMINATE_TYPE, NOT_SHOWN },
+	{ "vendor_err", KEY_VENDOR_ERR, NOT_SHOWN },
+	{ "wc_status", KEY_WC_STATUS, NOT_SHOWN },
+	{}
+};
+
+/* By hash, since every line of every record is looked up. */
+const struct key_row *key_named(const char *name)
+{
+	static struct hsearch_data table;
+	const struct key_row *row;
+	ENTRY *found;
+
+	if (!table.table) {
+		if (!hcreate_r(4 * ARRAY_SIZE(key_rows), &table))
+			out_of_memory();
+		for (row = key_rows; row->name; row++)
+			hsearch_r((ENTRY){ (char *)row->name, (void *)row }, ENTER, &found, &table);
+	}
+	if (hsearch_r((ENTRY){ (char *)name }, FIND, &found, &table))
+		return found->data;
+	return &key_rows[ARRAY_SIZE(key_rows) - 1];
+}
+
+const char *key_name(enum key key)
+{
+	const struct key_row *row = key_rows;
+
+	while (row->name && row->id != key)
+		row++;
+	return row->name;
+}

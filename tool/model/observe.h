@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From a record to an observation. */
+#ifndef TOOL_MODEL_OBSERVE_H
+#define TOOL_MODEL_OBSERVE_H
+
+#include "model/observation.h"
+#include "model/record.h"
+
+/* The result points to @record, but needs nothing of it. @host is interned, or NULL. */
+struct observation observe_record(struct record *record, const char *host);
+/* Adds to a failure what only an @older report of the same failure knows. */
+void observation_inherit(struct observation *failure, const struct observation *older);
+
+#endif
