@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
-
-#include "base/error.h"
+#include "base/map.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/keys.h"
 
 const char *const section_labels[KEY_SECTIONS] = {
@@ -142,22 +141,28 @@ const struct key_row key_rows[] = {
 	{}
 };
 
-/* By hash, since every line of every record is looked up. */
+static const struct key_row *look_up(const char *name)
+{
+	static struct map rows;
+	const struct key_row *row;
+
+	if (!rows.count) {
+		for (row = key_rows; row->name; row++)
+			map_add(&rows, row->name)->value = (void *)row;
+	}
+	return map_get(&rows, name) ?: &key_rows[ARRAY_SIZE(key_rows) - 1];
+}
+
+/* Records repeat the order of their keys, so the one that came next last time is tried first. */
 const struct key_row *key_named(const char *name)
 {
-	static struct hsearch_data table;
-	const struct key_row *row;
-	ENTRY *found;
+	static const struct key_row *came_after[ARRAY_SIZE(key_rows)], *last = key_rows;
+	const struct key_row **guess = &came_after[last - key_rows];
 
-	if (!table.table) {
-		if (!hcreate_r(4 * ARRAY_SIZE(key_rows), &table))
-			out_of_memory();
-		for (row = key_rows; row->name; row++)
-			hsearch_r((ENTRY){ (char *)row->name, (void *)row }, ENTER, &found, &table);
-	}
-	if (hsearch_r((ENTRY){ (char *)name }, FIND, &found, &table))
-		return found->data;
-	return &key_rows[ARRAY_SIZE(key_rows) - 1];
+	if (!*guess || !equals((*guess)->name, name))
+		*guess = look_up(name);
+	last = *guess;
+	return last;
 }
 
 const char *key_name(enum key key)

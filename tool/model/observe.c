@@ -15,23 +15,24 @@ static enum qp_status qp_status_of(const struct record *record)
 }
 
 /* A failure that was only found can have happened at any time in the QP's life. */
-static struct interval interval_of(const struct record *record)
+static struct interval interval_of(const struct record *record, double created)
 {
-	double latest = origin_mono(record), created = record_seconds(record, KEY_CREATED_MONO);
+	double latest = origin_mono(record);
 	struct interval when = { latest, latest, CLOCK_KIND_MONOTONIC };
 
 	if (has_failed(record) && !record_get(record, KEY_FAILED_AT))
-		when.earliest = created >= 0 && created < latest ? created : -INFINITY;
+		when.earliest = record_get(record, KEY_CREATED_MONO) && created < latest ?
+					created :
+					-INFINITY;
 	return when;
 }
 
-static double handshake_seconds(const struct record *record)
+static double handshake_seconds(const struct observation *qp, const struct record *record)
 {
 	const struct ring_event *call = record_event(record, "accept", INFINITY) ?:
 						record_event(record, "connect", INFINITY);
 
-	return record_seconds(record, KEY_ESTABLISHED_MONO) -
-	       (call ? origin_mono(record) + event_offset(call) : birth_mono(record));
+	return qp->established - (call ? qp->when.latest + event_offset(call) : qp->created);
 }
 
 static void observe_endpoints(struct observation *qp, const struct record *record)
@@ -70,10 +71,8 @@ struct observation observe_record(struct record *record, const char *host)
 		.status_name = intern(record_get(record, KEY_STATUS)),
 		.id = record_number(record, KEY_ID),
 		.cause = cause_of_record(record),
-		.when = interval_of(record),
 		.created = birth_mono(record),
 		.established = record_seconds(record, KEY_ESTABLISHED_MONO),
-		.handshake_seconds = handshake_seconds(record),
 		.retry_seconds = retry_budget(record),
 		.evidence = host_evidence(record),
 		.evidence_for_peer = evidence_for_peer(record),
@@ -81,6 +80,8 @@ struct observation observe_record(struct record *record, const char *host)
 	};
 
 	observe_endpoints(&qp, record);
+	qp.when = interval_of(record, qp.created);
+	qp.handshake_seconds = handshake_seconds(&qp, record);
 	snprintf(qp.wall_time, sizeof(qp.wall_time), "%s", origin_at(record) ?: "");
 	add_all_evidence(&qp.evidence, qp.cause.evidence);
 	qp.received_nothing = qp.peer.first_psn >= 0 &&

@@ -235,7 +235,8 @@ const struct ring_event *record_event(const struct record *record, const char *p
 	unsigned int i = record ? record->event_count : 0;
 
 	while (i--) {
-		if (starts_with(record->events[i].what, prefix) &&
+		if (*record->events[i].what == *prefix &&
+		    starts_with(record->events[i].what, prefix) &&
 		    event_offset(&record->events[i]) <= offset)
 			return &record->events[i];
 	}

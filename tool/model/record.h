@@ -55,7 +55,7 @@ double record_seconds(const struct record *record, enum key key);
 bool record_is(const struct record *record, enum key key, const char *value);
 /* In seconds from the record's origin. */
 double event_offset(const struct ring_event *event);
-/* The last event that starts with @prefix, at or before @offset. */
+/* The last event that starts with @prefix, which is not empty, at or before @offset. */
 const struct ring_event *record_event(const struct record *record, const char *prefix,
 				      double offset);
 
