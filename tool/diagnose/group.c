@@ -150,17 +150,12 @@ static int by_key(const void *left, const void *right)
 static bool has_enough_peers(const struct groups *groups, const struct keyed *run, size_t length,
 			     unsigned int wanted)
 {
-	const char *seen[PEERS_THAT_BLAME_THE_PORT];
-	unsigned int known, count = 0;
+	AUTO_MAP struct map peers = {};
 	size_t i;
 
-	for (i = 0; i < length && count < wanted; i++) {
-		seen[count] = peer_name(groups->failures[run[i].index]);
-		for (known = 0; !equals(seen[known], seen[count]); known++)
-			;
-		count += known == count;
-	}
-	return count == wanted;
+	for (i = 0; i < length && peers.count < wanted; i++)
+		map_add(&peers, peer_name(groups->failures[run[i].index]));
+	return peers.count == wanted;
 }
 
 static bool follows(const struct groups *groups, const struct keyed *entry, double gap)
@@ -219,7 +214,7 @@ static void add_member(struct incident *incident, const struct end *end)
 
 static struct incidents list_incidents(struct groups *groups)
 {
-	struct incidents incidents = {};
+	struct incidents incidents = { allocate(groups->count, sizeof(*incidents.items)) };
 	struct grouping *leader;
 	size_t i;
 
@@ -227,8 +222,6 @@ static struct incidents list_incidents(struct groups *groups)
 		leader = &groups->of[leader_of(groups, i)];
 		if (leader == &groups->of[i]) {
 			leader->incident = incidents.count;
-			incidents.items = grow(incidents.items, incidents.count,
-					       sizeof(*incidents.items));
 			incidents.items[incidents.count++].shares = leader->shares;
 		}
 		add_member(&incidents.items[leader->incident], groups->failures[i]);
