@@ -21,7 +21,7 @@ struct command {
 	bool takes_filters;
 	int min_words;
 	int max_words;
-	/* For completion: the values of its first argument, and NULL after the last. May be NULL. */
+	/* If set, it lists the values of the first argument for completion, and then NULL. */
 	const char *(*choice)(size_t index);
 	int (*run)(const struct arguments *arguments); /* returns the exit status */
 };

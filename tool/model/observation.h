@@ -65,7 +65,7 @@ struct observation {
 	/* When it failed, or else closed, or else began. */
 	struct interval when;
 	char wall_time[TIME_TEXT_SIZE]; /* @when.latest as the input wrote it; may be empty */
-	double created; /* on @when's clock; for a QP older than the module, when it was first seen */
+	double created; /* on @when's clock; if older than the module, when it was first seen */
 	double established;
 	double handshake_seconds;
 	double retry_seconds; /* until status 12; 0 if unknown or for ever */
