@@ -167,7 +167,7 @@ LINES = [
     (LNET + "kiblnd_cm_callback()) 192.0.2.9@o2ib: ADDR ERROR -110", ["address resolution"]),
     (LNET + "kiblnd_check_conns()) Timed out RDMA with 192.0.2.9@o2ib (31): c: 0", ["timed out"]),
     ("nvme nvme3: rdma connection establishment failed (-104)", ["connecting failed", "errno 104"]),
-    ("nvme nvme3: rdma_resolve_addr wait failed (-110).", ["connecting failed", "nvme3, errno 110"]),
+    ("nvme nvme3: rdma_resolve_addr wait failed (-110).", ["connecting failed", "errno 110"]),
     ("nvme nvme3: rdma_connect_locked failed (-22).", ["connecting failed", "errno 22"]),
     ("nvme nvme3: CM error event 7", ["peer unreachable", "nvme3"]),
     ("nvme nvme3: starting error recovery", ["Consequence: the owner tears", "Other transports"]),

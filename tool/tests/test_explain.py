@@ -173,6 +173,11 @@ class Explain(ToolTest):
         self.assertIn(b"limit of 1 MiB", done.stderr)
         self.assertRegex(done.stdout, b"status 4(.|\n)*line 2")
 
+    def test_whole_log_on_one_line(self):
+        errors = self.json("explain", feed=(NVME * 10500 + "x " * 3000 + RETRY).replace("\n", " "))
+        self.assertEqual([(error["status"], error["count"]) for error in errors],
+                         [(4, 10500), (12, 1)])
+
     def test_property_unrelated_lines_change_nothing(self):
         def facts(log):  # one for each QP, since two lines of one error fold into one
             return {(title, vendor, qp) for title, vendor, qps in self.facts(log)

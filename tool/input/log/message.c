@@ -8,8 +8,8 @@
 
 /* Other programs' lines can come between a dump's rows. */
 #define ROW_DISTANCE 200
-/* A whole log can be pasted as one line. */
-#define MAX_PER_LINE 10000
+/* A whole log can be pasted as one line, which is then searched this many bytes at a time. */
+#define SEARCH_STEP 2048
 
 const struct format *const format_tables[] = { driver_formats, ulp_formats, application_formats,
 					       generic_formats, NULL };
@@ -143,6 +143,20 @@ static struct matcher *earliest(const struct message_reader *reader, const struc
 	return found;
 }
 
+static struct matcher *next_specific(const struct message_reader *reader,
+				     const struct message *message, const char *from,
+				     const char *limit, struct match *match)
+{
+	struct matcher *found = NULL;
+	const char *step_end;
+
+	for (; !found && from < limit; from = step_end) {
+		step_end = limit - from > SEARCH_STEP ? from + SEARCH_STEP : limit;
+		found = earliest(reader, message, 0, reader->specific_count, from, step_end, match);
+	}
+	return found;
+}
+
 /* The message that reaches @from ends at the next one, or at the line on which that starts. */
 static const char *message_end(const struct message_reader *reader, const struct message *message,
 			       const char *from)
@@ -150,10 +164,24 @@ static const char *message_end(const struct message_reader *reader, const struct
 	const char *wrap, *end = from + strnlen(from, 1024);
 	struct match next;
 
-	if (!earliest(reader, message, 0, reader->specific_count, from, end, &next))
+	if (!next_specific(reader, message, from, end, &next))
 		return end;
 	wrap = memrchr(from, WRAP, next.start - from);
 	return wrap ?: next.start;
+}
+
+/* They are read once for a line, however many errors it has. */
+static void add_host_and_time(struct message_reader *reader, const struct message *message,
+			      struct log_error *error)
+{
+	if (!reader->has_prefix) {
+		find_host(message->text, reader->host);
+		reader->when = find_time(message->text);
+		reader->has_prefix = true;
+	}
+	if (!*error->host)
+		memcpy(error->host, reader->host, LOG_NAME_SIZE);
+	error->when = reader->when;
 }
 
 /* Returns false if the match means nothing. */
@@ -161,7 +189,7 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 		       const char *from, struct matcher *matcher, struct reading *reading)
 {
 	const struct format *format = matcher->format;
-	const char *line_end = strchrnul(reading->match.end, WRAP), *end = line_end;
+	const char *end;
 	struct log_error error = { .line = message->line };
 	struct match whole = reading->match;
 	char after;
@@ -169,15 +197,16 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	int i;
 
 	/* A line that is not known may be followed by anything. */
-	if (!equals(format->printer, generic_formats->printer))
+	if (equals(format->printer, generic_formats->printer))
+		end = strchrnul(whole.end, WRAP);
+	else
 		end = message_end(reader, message, whole.end);
 	for (i = 0; i < MAX_EXTRAS && format->extras[i]; i++)
 		pattern_find(&matcher->extras[i], message->text, from, end, &reading->match);
 	reading->match.start = whole.start;
 	reading->match.end = whole.end;
-	find_host(message->text, error.host);
-	error.when = find_time(message->text);
-	find_device(from, end < line_end ? end : line_end, error.device);
+	add_host_and_time(reader, message, &error);
+	find_device(from, memchr(whole.end, WRAP, end - whole.end) ?: end, error.device);
 
 	after = *end;
 	message->text[end - message->text] = '\0';
@@ -202,9 +231,7 @@ static const char *read_row(struct message_reader *reader, const struct message 
 
 	if (!error.info)
 		return end;
-	if (!*error.host)
-		find_host(message->text, error.host);
-	error.when = find_time(message->text);
+	add_host_and_time(reader, message, &error);
 	hold_error(reader, &error);
 	return end;
 }
@@ -216,11 +243,9 @@ static const char *read_specific(struct message_reader *reader, const struct mes
 	const char *row_end, *from = message->text, *known_end = NULL;
 	struct matcher *matcher;
 	struct reading reading;
-	int count;
 
-	for (count = 0; from < limit && count < MAX_PER_LINE; count++) {
-		matcher = earliest(reader, message, 0, reader->specific_count, from, limit,
-				   &reading.match);
+	while (from < limit) {
+		matcher = next_specific(reader, message, from, limit, &reading.match);
 		while ((row_end = read_row(reader, message, from,
 					   matcher ? reading.match.start : limit))) {
 			from = row_end;
@@ -259,11 +284,11 @@ static const char *read_generic(struct message_reader *reader, const struct mess
 
 unsigned int message_read(struct message_reader *reader, const struct message *message)
 {
-	const char *at = message->text, *limit = strchrnul(at, WRAP);
-	const char *end = read_specific(reader, message, limit) ?:
-				  read_generic(reader, message, limit);
+	const char *end, *at = message->text, *limit = strchrnul(at, WRAP);
 	unsigned int lines = 1;
 
+	reader->has_prefix = false;
+	end = read_specific(reader, message, limit) ?: read_generic(reader, message, limit);
 	for (; end && at + 1 < end; at++)
 		lines += *at == WRAP;
 	return lines;

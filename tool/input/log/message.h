@@ -21,6 +21,10 @@ struct message_reader {
 	struct cqe_reader cqes;
 	struct log_error last; /* held back, since the next line may add to it */
 	struct observer observer;
+	/* What the start of the present message says, once it has been needed. */
+	bool has_prefix;
+	char host[LOG_NAME_SIZE];
+	struct interval when;
 };
 
 void message_reader_init(struct message_reader *reader, struct observer observer);

@@ -159,7 +159,7 @@ static struct compiled_pattern *compile(const char *template)
 					       &error, &offset, NULL);
 	text_free(&translation.expression);
 	if (!compiled->code) {
-		warn("lines of this format will be missed, since it does not compile: %s",
+		warn("lines of this format will be missed, since its template is faulty: %s",
 		     template);
 		return compiled;
 	}
