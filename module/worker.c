@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/params.h"
 #include "base/workqueue.h"
+#include "capture/interface.h"
 #include "capture/syndrome.h"
 #include "device/device.h"
 #include "output/announce.h"
@@ -33,6 +34,7 @@ static void admit_failure(struct qperr_record *rec)
 		qperr_announce_skip(rec);
 		return;
 	}
+	qperr_interface_refresh(rec);
 	qperr_store_failed(rec);
 	qperr_syndrome_request(rec);
 	qperr_announce(rec);
@@ -40,6 +42,8 @@ static void admit_failure(struct qperr_record *rec)
 
 static void handle_record(struct qperr_record *rec, unsigned int todo)
 {
+	if (todo & QPERR_TODO_CONNECTED)
+		qperr_fold_end(rec);
 	if (todo & QPERR_TODO_FAILED)
 		admit_failure(rec);
 	else if (todo & QPERR_TODO_REVISED && !rec->facts.folded_into)
@@ -70,8 +74,8 @@ static void run_backlog(struct work_struct *work)
 		handle_record(rec, todo);
 		drop_excess();
 		mutex_unlock(&qperr_worker_mutex);
+		qperr_backlog_done(rec, todo);
 		qperr_record_put(rec);
-		qperr_backlog_done(todo);
 		cond_resched();
 	}
 }
@@ -80,7 +84,6 @@ static DECLARE_WORK(backlog_work, run_backlog);
 
 void qperr_worker_init(void)
 {
-	qperr_store_init();
 	qperr_backlog_init(&backlog_work);
 	qperr_params_notify(&backlog_work);
 }

@@ -18,6 +18,8 @@ logout_is_clean() {
 	login
 	tool -j -d list --all owner ib_iser
 	expect_answer '.[0].record.scsi_host' 'host+([0-9])'
+	expect records_find "$DEV_A/records" owner=ib_iser status=live
+	expect test -e "/sys/class/scsi_host/${REC[scsi_host]-none}/device"/session*/target*/*"/block/${SCSI_DISK##*/}"
 	iser_logout
 	expect_clean_close ib_iser ib_isert
 }

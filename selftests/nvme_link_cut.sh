@@ -57,6 +57,10 @@ host_queues_failed() {
 		expect_key status failed
 		expect_key owner nvme_rdma
 		expect_key queue "$queue"
+		expect_key nvme_controller "$NVME_CTRL"
+		expect_key sysfs_inode "$(stat -Lc %i "$NVME_SYSFS")"
+		expect_key interface "$NETDEV_A"
+		expect_key interface_mtu 1400
 		expect_key cause owner_recovery
 		expect_key reason "gave up in $RECOVERY"
 		expect_key teardown_by 'kworker/*'
@@ -138,7 +142,10 @@ check "qps lists both ends, with owner and queue" live_queues_are_listed
 must test "${#TARGET_QPN[@]}" = "$QUEUES"
 check "a live record describes its connection" live_record_describes_the_connection
 check "a healthy connection is silent" expect_silence
+must ip link set "$NETDEV_A" mtu 1400
 nvme_cut_link
+qperr_settle
+must ip link set "$NETDEV_A" mtu 1300
 check "each host QP failed, with owner, queue and cause" host_queues_failed
 check "each failure has one log line" each_failure_is_logged_once
 check "the target's abandoned QPs failed too" target_queues_failed

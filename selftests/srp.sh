@@ -69,6 +69,8 @@ delete_is_clean() {
 	login
 	tool -j -d list --all owner ib_srp
 	expect_answer '.[0].record.scsi_host' 'host+([0-9])'
+	expect records_find "$DEV_A/records" owner=ib_srp status=live
+	expect test -e "/sys/class/scsi_host/${REC[scsi_host]-none}/device"/target*/*"/block/${SCSI_DISK##*/}"
 	logout
 	expect_clean_close ib_srp ib_srpt
 }

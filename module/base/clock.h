@@ -3,6 +3,7 @@
 #ifndef RDMA_QPERR_BASE_CLOCK_H
 #define RDMA_QPERR_BASE_CLOCK_H
 
+#include <linux/math64.h>
 #include <linux/timekeeping.h>
 
 /* A repeat after a longer silence is news, and gets a record or a device event of its own. */
@@ -11,6 +12,11 @@
 static inline u64 qperr_now(void)
 {
 	return ktime_get_ns();
+}
+
+static inline u32 qperr_seconds(u64 time)
+{
+	return div_u64(time, NSEC_PER_SEC);
 }
 
 /* Added to a qperr_now() time, gives the wall time. */

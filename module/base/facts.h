@@ -7,6 +7,7 @@
 #include <linux/sched.h>
 #include <rdma/ib_verbs.h>
 
+#include "codes/share.h"
 #include "rdma_qperr.h"
 #include "rdma_qperr_provider.h"
 #include "rules/cause.h"
@@ -40,6 +41,7 @@ enum qperr_note {
 	QPERR_NOTE_NO_STACK,
 	QPERR_NOTE_QUERY_OFF,
 	QPERR_NOTE_QUERY_UNSAFE,
+	QPERR_NOTE_QUERY_TYPE,
 	QPERR_NOTE_QUERY_SKIPPED,
 	QPERR_NOTE_QUERY_FAILED,
 	QPERR_NOTE_SYNDROME_UNSUPPORTED,
@@ -56,6 +58,27 @@ struct qperr_owner {
 	pid_t pid;
 	uid_t uid;
 	bool user;
+};
+
+/* The interface that carries the QP. Its name and MTU are those of the time of the failure. */
+struct qperr_interface {
+	char name[IFNAMSIZ]; /* empty if unknown */
+	u32 netns; /* its inode; 0 for the initial namespace */
+	int index;
+	u32 mtu;
+};
+
+enum qperr_unit_kind {
+	QPERR_UNIT_NONE,
+	QPERR_UNIT_NVME_CONTROLLER,
+	QPERR_UNIT_SCSI_HOST
+};
+
+/* What a kernel ULP's QP serves. */
+struct qperr_unit {
+	u64 inode; /* of its folder in sysfs, which tells it from a later one of that name */
+	u32 number;
+	u8 kind;
 };
 
 struct qperr_address {
@@ -103,7 +126,6 @@ struct qperr_path {
 	u32 rq_psn;
 	union ib_gid local_gid;
 	union ib_gid peer_gid;
-	char netdev[IFNAMSIZ];
 	u16 peer_lid;
 	u16 pkey_index;
 	u16 pkey;
@@ -118,6 +140,7 @@ struct qperr_path {
 	u8 min_rnr_timer;
 	bool has_peer_gid;
 	bool has_local_gid;
+	bool has_netdev; /* the GID belongs to the record's interface, as on RoCE */
 };
 
 /* 0 means unknown. */
@@ -157,6 +180,7 @@ struct qperr_teardown {
 struct qperr_facts {
 	u64 id; /* 0 until it fails */
 	u64 folded_into;
+	u64 storm; /* the id of the first failure in its holder's storm */
 	const char *recovery; /* the function in which the owner gave up; in our own table */
 	u64 created;
 	u64 last_repeat;
@@ -166,6 +190,8 @@ struct qperr_facts {
 	struct qperr_connection connection;
 	struct qperr_teardown teardown;
 	struct qperr_path path;
+	struct qperr_interface interface;
+	struct qperr_unit unit;
 	struct qperr_depths depths;
 	struct qperr_reject reject;
 	struct qperr_queue_fault queue_fault;
@@ -176,6 +202,7 @@ struct qperr_facts {
 	u32 type;
 	u32 notes;
 	u32 repeats;
+	u32 storm_index;
 	u32 flushes;
 	u32 vendor_err;
 	u16 revision;
@@ -184,7 +211,14 @@ struct qperr_facts {
 	u8 state;
 	bool has_syndrome;
 	bool destroyed;
+	bool unverified;
 };
+
+/* Whose share of a limit the QP counts against. */
+static inline u32 qperr_holder_of(const struct qperr_owner *owner)
+{
+	return owner->user ? owner->uid : QPERR_KERNEL_HOLDER;
+}
 
 static inline bool qperr_has_note(const struct qperr_facts *facts, enum qperr_note note)
 {

@@ -5,6 +5,9 @@
 
 #include "base/ulp.h"
 #include "codes/reject.h"
+#include "compat/compat.h"
+#include "compat/nvme.h"
+#include "compat/srp.h"
 
 /* drivers/infiniband/ulp/rtrs/rtrs-pri.h */
 #define RTRS_MAGIC 0x1bbd
@@ -14,6 +17,18 @@
 static u16 le16_at(const u8 *data, size_t offset)
 {
 	return data[offset] | data[offset + 1] << 8;
+}
+
+static void find_nvme_controller(const void *qp_context, const struct ib_cq *send_cq,
+				 struct qperr_unit *unit)
+{
+	const struct device *device = qperr_nvme_device(qp_context, send_cq);
+
+	if (!device || !dev_name(device) || !str_has_prefix(dev_name(device), "nvme") ||
+	    kstrtou32(dev_name(device) + strlen("nvme"), 10, &unit->number))
+		return;
+	unit->kind = QPERR_UNIT_NVME_CONTROLLER;
+	unit->inode = qperr_sysfs_inode(device);
 }
 
 static void read_nvme_connect(const u8 *data, size_t length, struct qperr_queue_name *name)
@@ -38,6 +53,16 @@ static bool read_nvme_reject(const u8 *data, size_t length, struct qperr_ulp_ref
 	refusal->code = le16_at(data, offsetof(struct nvme_rdma_cm_rej, sts));
 	refusal->meaning = qperr_nvme_reject_words(refusal->code);
 	return refusal->code;
+}
+
+static void find_srp_host(const void *qp_context, const struct ib_cq *send_cq,
+			  struct qperr_unit *unit)
+{
+	const struct Scsi_Host *host = qperr_srp_host(send_cq);
+
+	if (host)
+		*unit = (struct qperr_unit){ .kind = QPERR_UNIT_SCSI_HOST,
+					     .number = host->host_no };
 }
 
 static bool read_srp_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
@@ -92,6 +117,7 @@ static const struct qperr_ulp ulps[] = {
 		.role = QPERR_ROLE_CLIENT,
 		.recovery = { "nvme_rdma_error_recovery_work", "nvme_rdma_timeout" },
 		.needs_peer = true,
+		.find_unit = find_nvme_controller,
 		.read_connect = read_nvme_connect,
 		.read_reject = read_nvme_reject,
 	},
@@ -108,6 +134,7 @@ static const struct qperr_ulp ulps[] = {
 		.role = QPERR_ROLE_CLIENT,
 		.recovery = { "srp_rport_reconnect" },
 		.needs_peer = true,
+		.find_unit = find_srp_host,
 		.read_reject = read_srp_reject,
 	},
 	{ .module = "ib_srpt", .role = QPERR_ROLE_SERVER, .read_reject = read_srp_reject },

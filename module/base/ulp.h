@@ -22,6 +22,9 @@ struct qperr_ulp {
 	const char *recovery[QPERR_MAX_RECOVERY_FUNCTIONS];
 	bool recovers_in_worker; /* the same functions serve an operator's request */
 	bool needs_peer; /* it never expects the peer to disconnect first */
+	/* While the QP is sure to exist. It must not sleep. */
+	void (*find_unit)(const void *qp_context, const struct ib_cq *send_cq,
+			  struct qperr_unit *unit);
 	void (*read_connect)(const u8 *data, size_t length, struct qperr_queue_name *name);
 	bool (*read_reject)(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal);
 };

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/netdevice.h>
 #include <rdma/ib_cache.h>
 
 #include "capture/attributes.h"
+#include "capture/interface.h"
 #include "device/device.h"
 
 /* What we look up before taking the record's lock. */
 struct local_end {
 	union ib_gid gid;
-	char netdev[IFNAMSIZ];
+	struct qperr_interface interface;
 	u16 pkey;
 	u8 gid_type;
 	bool has_gid;
@@ -16,15 +16,11 @@ struct local_end {
 
 static void read_gid(const struct ib_gid_attr *gid, struct local_end *local)
 {
-	const struct net_device *netdev;
-
 	local->gid = gid->gid;
 	local->gid_type = gid->gid_type;
 	local->has_gid = true;
 	rcu_read_lock();
-	netdev = rcu_dereference(gid->ndev);
-	if (netdev)
-		strscpy(local->netdev, netdev->name, sizeof(local->netdev));
+	qperr_interface_copy(&local->interface, rcu_dereference(gid->ndev));
 	rcu_read_unlock();
 }
 
@@ -61,7 +57,7 @@ static void copy_address(struct qperr_path *path, const struct rdma_ah_attr *ah,
 	path->has_local_gid = local->has_gid;
 	path->local_gid = local->gid;
 	path->gid_type = local->gid_type;
-	memcpy(path->netdev, local->netdev, sizeof(path->netdev));
+	path->has_netdev = local->interface.index;
 }
 
 static void copy_attributes(struct qperr_facts *facts, const struct ib_qp_attr *attr, int mask,
@@ -74,6 +70,8 @@ static void copy_attributes(struct qperr_facts *facts, const struct ib_qp_attr *
 		facts->port = attr->port_num;
 	if (mask & IB_QP_AV)
 		copy_address(path, &attr->ah_attr, local);
+	if (local->interface.index)
+		facts->interface = local->interface;
 	if (mask & IB_QP_PKEY_INDEX) {
 		path->pkey_index = attr->pkey_index;
 		path->pkey = local->pkey;

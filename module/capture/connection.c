@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/in6.h>
 
+#include "base/clock.h"
 #include "base/ulp.h"
 #include "capture/connection.h"
+#include "capture/interface.h"
 #include "device/device.h"
+#include "record/backlog.h"
 
 void qperr_address_from_socket(struct qperr_address *address, const struct sockaddr_storage *from)
 {
@@ -56,6 +59,10 @@ void qperr_capture_addresses(struct qperr_record *rec, const struct rdma_addr *a
 		return;
 	qperr_address_from_socket(&rec->facts.connection.local, &addresses->src_addr);
 	qperr_address_from_socket(&rec->facts.connection.peer, &addresses->dst_addr);
+	if (!rec->facts.interface.index && addresses->dev_addr.net)
+		qperr_interface_copy(&rec->facts.interface,
+				     dev_get_by_index_rcu(addresses->dev_addr.net,
+							  addresses->dev_addr.bound_dev_if));
 	qperr_record_unlock(rec, flags);
 }
 
@@ -104,6 +111,7 @@ static void fail_to_connect(struct qperr_record *rec, const struct qperr_cm_even
 	if (event->type == RDMA_CM_EVENT_REJECTED && !rec->facts.reject.seen)
 		qperr_reject_fill(&rec->facts.reject, event->status, event->data, event->length,
 				  false);
+	WRITE_ONCE(rec->dev->last_refusal, time);
 	qperr_record_fail(rec, &cause);
 }
 
@@ -169,6 +177,16 @@ void qperr_capture_disconnect(struct qperr_record *rec)
 	qperr_record_unlock(rec, flags);
 }
 
+void qperr_capture_unit(struct qperr_record *rec, const struct qperr_unit *unit)
+{
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	rec->facts.unit = *unit;
+	qperr_record_unlock(rec, flags);
+}
+
 void qperr_capture_logout(struct qperr_record *rec)
 {
 	unsigned long flags;
@@ -187,6 +205,10 @@ static bool disconnect_is_a_surprise(const struct qperr_record *rec)
 
 static void establish(struct qperr_record *rec, u64 time)
 {
+	u64 last_refusal = READ_ONCE(rec->dev->last_refusal);
+
+	if (last_refusal && time < last_refusal + QPERR_FOLD_WINDOW_NS)
+		qperr_backlog_add(rec, QPERR_TODO_CONNECTED);
 	rec->facts.connection.established = time;
 	rec->connected = true;
 	/* An iWARP driver makes that move without a modify call. */

@@ -19,6 +19,7 @@ void qperr_reject_fill(struct qperr_reject *reject, int status, const void *data
 		       bool sent);
 enum qperr_cause_kind qperr_cm_failure(enum rdma_cm_event_type type);
 
+/* Under rcu_read_lock(). */
 void qperr_capture_addresses(struct qperr_record *rec, const struct rdma_addr *addresses);
 
 void qperr_capture_gids(struct qperr_record *rec, const union ib_gid *local,
@@ -29,6 +30,7 @@ void qperr_capture_handshake(struct qperr_record *rec, enum qperr_role role, con
 void qperr_capture_connect_refused(struct qperr_record *rec, int err);
 void qperr_capture_reject_sent(struct qperr_record *rec, const struct qperr_reject *reject);
 void qperr_capture_disconnect(struct qperr_record *rec);
+void qperr_capture_unit(struct qperr_record *rec, const struct qperr_unit *unit);
 void qperr_capture_logout(struct qperr_record *rec);
 void qperr_capture_cm_event(struct qperr_record *rec, const struct qperr_cm_event *event);
 

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/highuid.h>
+
 #include "base/clock.h"
+#include "base/ulp.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
+#include "compat/compat.h"
 #include "device/device.h"
 #include "probe/by_name.h"
 #include "record/backlog.h"
@@ -62,6 +66,20 @@ int qperr_capture_publish(struct qperr_record *rec, enum qperr_event_kind first_
 	return 0;
 }
 
+/* Management QPs are no connections, and one that never got past INIT cannot have failed. */
+static bool is_known_healthy(const struct qperr_record *rec)
+{
+	const struct qperr_facts *facts = &rec->facts;
+
+	if (!rec->connected || facts->type == IB_QPT_SMI || facts->type == IB_QPT_GSI)
+		return true;
+	/* An iWARP QP's state says nothing. Its failures are events, which we may have missed. */
+	if (qperr_device_is_iwarp(rec->dev))
+		return QPERR_HAVE_KPROBES && !qperr_has_note(facts, QPERR_NOTE_ADOPTED);
+	return facts->teardown.queried_state != QPERR_STATE_UNKNOWN &&
+	       !qperr_has_note(facts, QPERR_NOTE_CLOSING_AT_LOAD);
+}
+
 /* The caller has a reference. Only the first call does anything. */
 void qperr_capture_end(struct qperr_record *rec)
 {
@@ -73,6 +91,8 @@ void qperr_capture_end(struct qperr_record *rec)
 	rec->ended = true;
 	if (!rec->facts.teardown.time)
 		rec->facts.teardown.time = qperr_now();
+	if (!rec->facts.id && !is_known_healthy(rec))
+		qperr_record_unverified(rec);
 	qperr_backlog_add(rec, QPERR_TODO_ENDED);
 	qperr_record_unlock(rec, flags);
 
@@ -113,11 +133,11 @@ static struct qperr_record *get_adapter_qp(struct qperr_device *dev, u32 qpn)
 	return NULL;
 }
 
-static struct qperr_record *alloc_for(struct qperr_device *dev, bool user)
+static struct qperr_record *alloc_for(struct qperr_device *dev, u32 holder)
 {
 	struct qperr_record *rec = NULL;
 
-	if (!user || !qperr_backlog_is_full())
+	if (holder == QPERR_KERNEL_HOLDER || !qperr_backlog_is_full(holder))
 		rec = qperr_record_alloc(dev);
 	if (!rec)
 		qperr_count(dev, QPERR_COUNT_UNRECORDED);
@@ -135,7 +155,8 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 		return;
 	end_predecessor(qperr_live_get(qp));
 	end_predecessor(get_adapter_qp(dev, qp->qp_num));
-	rec = alloc_for(dev, user);
+	rec = alloc_for(dev, user ? from_kuid_munged(&init_user_ns, current_uid()) :
+				    QPERR_KERNEL_HOLDER);
 	qperr_device_put(dev);
 	if (!rec)
 		return;
@@ -150,6 +171,8 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 		qperr_record_own_by_task(rec, current);
 	else if (pd && !pd->res.user)
 		qperr_record_own_by_module(rec, pd->res.kern_name);
+	if (rec->ulp && rec->ulp->find_unit)
+		rec->ulp->find_unit(init->qp_context, init->send_cq, &rec->facts.unit);
 	qperr_capture_publish(rec, QPERR_EV_CREATE);
 	qperr_record_put(rec);
 }
@@ -161,7 +184,7 @@ struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev, u32 qpn,
 
 	if (rec)
 		return rec;
-	rec = alloc_for(dev, true);
+	rec = alloc_for(dev, overflowuid);
 	if (!rec)
 		return NULL;
 	rec->facts.qpn = qpn;
@@ -170,6 +193,7 @@ struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev, u32 qpn,
 	rec->facts.notes = BIT(QPERR_NOTE_NO_IB_QP);
 	/* Only processes make these. */
 	rec->facts.owner.user = true;
+	rec->facts.owner.uid = overflowuid;
 	if (!qperr_capture_publish(rec, QPERR_EV_ADOPT))
 		return rec;
 	qperr_record_put(rec);
@@ -192,7 +216,7 @@ void qperr_capture_destroyed(struct qperr_record *rec, int err)
 /* The same QP starts a new life, in a new record. */
 void qperr_capture_reset(struct qperr_record *rec)
 {
-	struct qperr_record *next = alloc_for(rec->dev, rec->facts.owner.user);
+	struct qperr_record *next = alloc_for(rec->dev, qperr_holder_of(&rec->facts.owner));
 
 	if (next) {
 		next->keys = rec->keys;
@@ -201,6 +225,7 @@ void qperr_capture_reset(struct qperr_record *rec)
 		next->facts.qpn = rec->facts.qpn;
 		next->facts.type = rec->facts.type;
 		next->facts.port = rec->facts.port;
+		next->facts.unit = rec->facts.unit;
 		next->facts.depths = rec->facts.depths;
 		memcpy(next->facts.label, rec->facts.label, sizeof(next->facts.label));
 		raw_spin_unlock_irq(&rec->lock);

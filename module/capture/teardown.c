@@ -114,8 +114,10 @@ static noinline u8 query_state(struct qperr_record *rec, struct ib_qp *qp)
 {
 	struct qperr_sample sample;
 
-	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD)
+	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD) {
+		qperr_record_note(rec, QPERR_NOTE_QUERY_TYPE);
 		return QPERR_STATE_UNKNOWN;
+	}
 	if (!qperr_query_driver(rec, qp, QPERR_QUERY_OWNER, &sample)) {
 		qperr_record_note(rec, sample.why_none);
 		return QPERR_STATE_UNKNOWN;

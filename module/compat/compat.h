@@ -5,8 +5,10 @@
 
 #include <linux/cgroup.h>
 #include <linux/debugfs.h>
+#include <linux/device.h>
 #include <linux/ptrace.h>
 #include <linux/stacktrace.h>
+#include <linux/uaccess.h>
 
 #include "compat/features.h"
 
@@ -40,6 +42,16 @@ static inline void qperr_task_cgroup_path(struct task_struct *task, char *path, 
 	cgroup_path(task_dfl_cgroup(task), path, size);
 	rcu_read_unlock();
 #endif
+}
+
+/* Of the device's folder, or 0. The device may be leaving sysfs just now. */
+static inline u64 qperr_sysfs_inode(const struct device *device)
+{
+	const struct kernfs_node *node = READ_ONCE(device->kobj.sd);
+	u64 id;
+
+	return node && !copy_from_kernel_nofault(&id, &node->id, sizeof(id)) ? kernfs_id_ino(id) :
+									       0;
 }
 
 static inline void qperr_debugfs_rename_entry(struct dentry *dentry, const char *name)

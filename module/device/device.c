@@ -170,14 +170,14 @@ struct qperr_device *qperr_device_find(const struct ib_device *ibdev)
 /* Devices in two network namespaces can share a name, and one can have a file's. */
 static bool entry_name_is_taken(const struct qperr_device *dev, const char *name)
 {
+	static const char *const files[] = { "failures", "crashes", "events", ".", ".." };
 	const struct qperr_device *other;
 
 	list_for_each_entry(other, &qperr_devices, link) {
 		if (other != dev && other->ibdev && !strcmp(other->entry_name, name))
 			return true;
 	}
-	return !strcmp(name, "failures") || !strcmp(name, "events") || !strcmp(name, ".") ||
-	       !strcmp(name, "..");
+	return match_string(files, ARRAY_SIZE(files), name) >= 0;
 }
 
 void qperr_device_take_name(struct qperr_device *dev, struct ib_device *ibdev)

@@ -22,6 +22,8 @@ enum qperr_counter {
 	QPERR_COUNT_FAILED_FOLDED,
 	QPERR_COUNT_CLOSED,
 	QPERR_COUNT_CLOSED_DROPPED,
+	QPERR_COUNT_CRASHED_DROPPED,
+	QPERR_COUNT_UNVERIFIED,
 	QPERR_COUNT_UNRECORDED,
 	QPERR_COUNT_DETAILS_LOST,
 	QPERR_COUNT_EVENTS_LOST,
@@ -33,10 +35,14 @@ enum qperr_counter {
 	QPERR_COUNTERS
 };
 
+/* The holders that can have a log budget of their own at one time. Any more share the last. */
+#define QPERR_LOG_BUDGETS 32
+
 struct qperr_log_budget {
 	u64 last_failure;
 	u64 window_start;
 	unsigned int lines;
+	u32 holder;
 };
 
 /* Each inner struct belongs to the file of its name. */
@@ -88,7 +94,7 @@ struct qperr_device {
 		unsigned int live_count;
 	} files;
 	struct {
-		struct qperr_log_budget budgets[2]; /* by qperr_owner.user */
+		struct qperr_log_budget budgets[QPERR_LOG_BUDGETS]; /* the first is the kernel's */
 	} announce;
 
 	/* These have locks of their own, or need none. */
@@ -99,6 +105,7 @@ struct qperr_device {
 		struct llist_head requests;
 		struct work_struct work;
 	} syndrome;
+	u64 last_refusal; /* when a connection last failed to be made, or 0 */
 	struct qperr_query_limit query_limit;
 	struct qperr_pending pending;
 	struct qperr_device_events events;

@@ -40,12 +40,13 @@ struct qperr_device_event {
 	u8 kind;
 	u8 code;
 	u8 port;
+	bool fold_ended;
 };
 
 struct qperr_device_events {
 	raw_spinlock_t lock;
 	struct {
-		u64 added;
+		unsigned int used;
 		struct qperr_device_event entries[QPERR_EVENTS_RING_SIZE];
 	} rings[QPERR_EVENTS_RINGS];
 };
@@ -61,6 +62,9 @@ void qperr_device_events_init(struct qperr_device_events *events);
 
 /* In any context. Stamps @entry with the time. @dev may be NULL. */
 void qperr_device_events_add(struct qperr_device *dev, struct qperr_device_event *entry);
+/* @owner has made @connection, so its next failure with that peer is no repeat. */
+void qperr_device_events_end_folds(struct qperr_device *dev, const struct qperr_owner *owner,
+				   const struct qperr_connection *connection);
 unsigned int qperr_device_events_copy(struct qperr_device_events *events,
 				      struct qperr_device_event *out);
 

@@ -6,6 +6,7 @@
 #include <linux/sched/task.h>
 #include <linux/uaccess.h>
 
+#include "base/ulp.h"
 #include "base/workqueue.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
@@ -90,8 +91,20 @@ static bool copy_next_qp(struct xarray *table, unsigned long *id, struct qperr_r
 	return res;
 }
 
+static void copy_unit(const struct rdma_restrack_entry *res, void *context)
+{
+	const struct ib_qp *qp = container_of(res, struct ib_qp, res);
+	struct qperr_record *rec = context;
+
+	/* The address may be another QP's by now. */
+	if (qp->send_cq == rec->keys.send_cq && qp->qp_num == rec->facts.qpn)
+		rec->ulp->find_unit(qp->qp_context, qp->send_cq, &rec->facts.unit);
+}
+
 static void adopt(struct ib_device *ibdev, struct qperr_record *rec, struct found_qp *found)
 {
+	const struct ib_qp *qp = rec->keys.qp;
+
 	if (found->task) {
 		qperr_record_own_by_task(rec, found->task);
 		put_task_struct(found->task);
@@ -99,6 +112,8 @@ static void adopt(struct ib_device *ibdev, struct qperr_record *rec, struct foun
 		if_tracked(ibdev, RDMA_RESTRACK_PD, &found->pd->res, copy_module, found->module);
 		qperr_record_own_by_module(rec, found->module);
 	}
+	if (rec->ulp && rec->ulp->find_unit)
+		if_tracked(ibdev, RDMA_RESTRACK_QP, &qp->res, copy_unit, rec);
 	read_cq(ibdev, rec->keys.send_cq, &rec->facts.depths.send_cq);
 	read_cq(ibdev, rec->keys.recv_cq, &rec->facts.depths.recv_cq);
 	rec->facts.state = QPERR_STATE_UNKNOWN;

@@ -29,6 +29,26 @@ static atomic64_t announced_id;
 static void run_announcements(struct work_struct *work);
 static DECLARE_DELAYED_WORK(announce_work, run_announcements);
 
+static struct qperr_log_budget *budget_of(struct qperr_record *rec, u64 now)
+{
+	struct qperr_log_budget *budgets = rec->dev->announce.budgets, *unused = NULL;
+	u32 holder = qperr_holder_of(&rec->facts.owner);
+	unsigned int i;
+
+	if (holder == QPERR_KERNEL_HOLDER)
+		return budgets;
+	for (i = 1; i < QPERR_LOG_BUDGETS; i++) {
+		if (budgets[i].holder == holder)
+			return &budgets[i];
+		if (!budgets[i].lines || now - budgets[i].window_start > LOG_WINDOW_NS)
+			unused = &budgets[i];
+	}
+	if (!unused)
+		return &budgets[QPERR_LOG_BUDGETS - 1];
+	*unused = (struct qperr_log_budget){ .holder = holder };
+	return unused;
+}
+
 /* The first failure of a storm starts a new window, and so always has its line. */
 static bool may_log(struct qperr_log_budget *budget, u64 now)
 {
@@ -58,7 +78,7 @@ static void log_failure(struct qperr_record *rec)
 	static char buffer[768], name[IB_DEVICE_NAME_MAX];
 	static struct qperr_facts facts;
 	struct qperr_device *dev = rec->dev;
-	struct qperr_log_budget *budget = &dev->announce.budgets[rec->facts.owner.user];
+	struct qperr_log_budget *budget = budget_of(rec, qperr_now());
 	struct qperr_text line;
 
 	qperr_record_copy_facts(rec, &facts);

@@ -5,14 +5,15 @@
 #include "output/debugfs.h"
 #include "output/files.h"
 #include "output/qp_files.h"
+#include "record/store.h"
 
 static struct dentry *root;
 
 /* Lockdown refuses a file with any other mode bit, even to root. */
-static bool add_file(const char *name, struct dentry *parent, struct qperr_device *dev,
+static bool add_file(const char *name, struct dentry *parent, void *data,
 		     const struct file_operations *fops)
 {
-	return !IS_ERR(debugfs_create_file_unsafe(name, 0400, parent, dev, fops));
+	return !IS_ERR(debugfs_create_file_unsafe(name, 0400, parent, data, fops));
 }
 
 int qperr_debugfs_init(void)
@@ -22,7 +23,8 @@ int qperr_debugfs_init(void)
 		pr_err("records are read from debugfs, which is unavailable (%pe)\n", root);
 		return PTR_ERR(root);
 	}
-	if (add_file("failures", root, NULL, &qperr_failures_fops) &&
+	if (add_file("failures", root, (void *)QPERR_STORE_FAILED, &qperr_list_fops) &&
+	    add_file("crashes", root, (void *)QPERR_STORE_CRASHED, &qperr_list_fops) &&
 	    add_file("events", root, NULL, &qperr_events_fops))
 		return 0;
 	debugfs_remove(root);

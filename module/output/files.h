@@ -26,8 +26,10 @@ struct qperr_qp_file {
 		.release = releaser,                                                         \
 	}
 
-extern const struct file_operations qperr_failures_fops;
 extern const struct file_operations qperr_qp_fops;
+
+/* Its inode data is an enum qperr_store_list. */
+extern const struct file_operations qperr_list_fops;
 
 /* The inode data of these is the device. For the last, NULL means every device. */
 extern const struct file_operations qperr_records_fops;

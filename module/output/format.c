@@ -77,8 +77,10 @@ static void put_summary(struct qperr_format_ctx *ctx, const struct qperr_record 
 	put(ctx, "device", qperr_text_word, ctx->device);
 	put_number_if(ctx, true, "qpn", facts->qpn);
 	put_string(ctx, "status", qperr_status_name(facts));
-	if (!facts->id)
+	if (!facts->id) {
+		put_string(ctx, "unverified", facts->unverified ? "yes" : NULL);
 		return;
+	}
 	put(ctx, "cause", qperr_text_cause_name, &facts->cause);
 	put(ctx, "reason", qperr_text_reason, rec->ulp, facts);
 }
@@ -103,6 +105,17 @@ static void put_owner(struct qperr_format_ctx *ctx, const struct qperr_record *r
 	put_string(ctx, "label", ctx->facts.label);
 }
 
+static void put_unit(struct qperr_format_ctx *ctx)
+{
+	const struct qperr_unit *unit = &ctx->facts.unit;
+
+	if (unit->kind == QPERR_UNIT_NVME_CONTROLLER)
+		put(ctx, "nvme_controller", qperr_text_add, "nvme%u", unit->number);
+	else if (unit->kind == QPERR_UNIT_SCSI_HOST)
+		put(ctx, "scsi_host", qperr_text_add, "host%u", unit->number);
+	put_nonzero(ctx, "sysfs_inode", unit->inode);
+}
+
 static void put_history(struct qperr_format_ctx *ctx)
 {
 	const struct qperr_facts *facts = &ctx->facts;
@@ -110,6 +123,8 @@ static void put_history(struct qperr_format_ctx *ctx)
 
 	put_time(ctx, facts->cause.found ? "found" : "failed", facts->cause.time);
 	put_nonzero(ctx, "revision", facts->revision);
+	put_nonzero(ctx, "storm", facts->storm);
+	put_nonzero(ctx, "storm_index", facts->storm_index);
 	put_nonzero(ctx, "repeats", facts->repeats);
 	put_time(ctx, "last_repeat", facts->last_repeat);
 	put_nonzero(ctx, "folded_into", facts->folded_into);
@@ -120,7 +135,7 @@ static void put_history(struct qperr_format_ctx *ctx)
 static const char *transport_name(const struct qperr_device *dev, const struct qperr_path *path)
 {
 	/* An mlx4 can have a port of each kind. */
-	if (path->netdev[0] || dev->protocol == RDMA_PROTOCOL_IBOE)
+	if (path->has_netdev || dev->protocol == RDMA_PROTOCOL_IBOE)
 		return "roce";
 	if (dev->protocol == RDMA_PROTOCOL_IB)
 		return "ib";
@@ -150,6 +165,7 @@ static bool is_routed(const struct qperr_path *path)
 
 static void put_addresses(struct qperr_format_ctx *ctx)
 {
+	const struct qperr_interface *interface = &ctx->facts.interface;
 	const struct qperr_connection *connection = &ctx->facts.connection;
 	const struct qperr_path *path = &ctx->facts.path;
 
@@ -163,10 +179,13 @@ static void put_addresses(struct qperr_format_ctx *ctx)
 	if (path->has_peer_gid)
 		put(ctx, "peer_gid", qperr_text_add, "%pI6c", path->peer_gid.raw);
 	put_number_if(ctx, is_routed(path), "gid_index", path->gid_index);
-	if (path->netdev[0])
+	if (path->has_netdev)
 		put_string(ctx, "gid_type",
 			   path->gid_type == IB_GID_TYPE_ROCE_UDP_ENCAP ? "roce_v2" : "roce_v1");
-	put(ctx, "netdev", qperr_text_word, path->netdev);
+	put(ctx, "netdev", qperr_text_word, path->has_netdev ? interface->name : "");
+	put(ctx, "interface", qperr_text_word, interface->name);
+	put_nonzero(ctx, "interface_mtu", interface->mtu);
+	put_nonzero(ctx, "netns", interface->netns);
 	put_nonzero(ctx, "peer_lid", path->peer_lid);
 }
 
@@ -308,6 +327,7 @@ void qperr_format_record(struct seq_file *file, struct qperr_record *rec,
 
 	put_summary(ctx, rec);
 	put_owner(ctx, rec);
+	put_unit(ctx);
 	put_history(ctx);
 	put_qp(ctx, rec->dev);
 	put_addresses(ctx);

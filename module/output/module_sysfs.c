@@ -32,7 +32,7 @@ STAT(load_id, "%pUb", &qperr_load_id);
 STAT(last_id, "%llu", qperr_last_id());
 STAT(announced, "%llu", qperr_announced_id());
 STAT(backlog, "%u", qperr_backlog_length());
-STAT(failed_kept, "%u", qperr_store_count_failed());
+STAT(failed_kept, "%u", qperr_store_count(QPERR_STORE_FAILED));
 STAT(probes_missed, "%lu", probes_missed());
 STAT(handlers_lost, "%ld", atomic_long_read(&qperr_lost.handlers));
 STAT(handshakes_lost, "%ld", atomic_long_read(&qperr_lost.handshakes));

@@ -177,6 +177,7 @@ const char *qperr_note_sentence(enum qperr_note note)
 		[QPERR_NOTE_NO_STACK] = "the stack of the teardown could not be kept",
 		[QPERR_NOTE_QUERY_OFF] = "not queried: query=0",
 		[QPERR_NOTE_QUERY_UNSAFE] = "not queried: this driver has no harmless query",
+		[QPERR_NOTE_QUERY_TYPE] = "not queried: a QP of this type cannot be asked",
 		[QPERR_NOTE_QUERY_SKIPPED] =
 			"not queried: the device was slow, failing or in a fatal state",
 		[QPERR_NOTE_QUERY_FAILED] = "the query failed",

@@ -9,6 +9,7 @@
 #include "device/device.h"
 #include "output/files.h"
 #include "output/qp_files.h"
+#include "record/store.h"
 
 enum file_use {
 	USE_NONE,
@@ -96,7 +97,7 @@ static bool has_room(const struct qperr_device *dev)
 
 static enum file_use wanted_use(struct qperr_record *rec)
 {
-	if (rec->store.kept)
+	if (qperr_store_keeps(rec))
 		return USE_ALWAYS;
 	if (rec->worker.end_handled)
 		return USE_NONE;

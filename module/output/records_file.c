@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that hold records: failures, <dev>/records and <dev>/<qpn>. */
+/* The files that hold records: failures, crashes, <dev>/records and <dev>/<qpn>. */
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -16,7 +16,8 @@
 #define SLACK 64
 
 struct reader {
-	struct qperr_device *dev; /* NULL for the failures of every device */
+	struct qperr_device *dev; /* NULL for one list, of every device */
+	enum qperr_store_list list;
 	u32 qpn;
 	bool one_qp;
 
@@ -33,7 +34,7 @@ static void collect(struct qperr_record *rec, void *context)
 {
 	struct reader *reader = context;
 
-	if (reader->dev ? rec->dev != reader->dev : !qperr_record_has_failed(rec))
+	if (reader->dev && rec->dev != reader->dev)
 		return;
 	if (reader->one_qp && rec->facts.qpn != reader->qpn)
 		return;
@@ -79,6 +80,13 @@ static int by_id(const void *a, const void *b)
 	return compare((*x)->facts.id, (*y)->facts.id);
 }
 
+static int by_teardown(const void *a, const void *b)
+{
+	const struct qperr_record *const *x = a, *const *y = b;
+
+	return compare((*x)->facts.teardown.time, (*y)->facts.teardown.time);
+}
+
 static int newest_first(const void *a, const void *b)
 {
 	const struct qperr_record *const *x = a, *const *y = b;
@@ -101,9 +109,22 @@ static void drop_doubles(struct reader *reader)
 	reader->count = kept;
 }
 
+static bool reads_list(const struct reader *reader, enum qperr_store_list list)
+{
+	return reader->dev || reader->list == list;
+}
+
 static int choose_records(struct reader *reader)
 {
-	reader->wanted = reader->one_qp ? 0 : qperr_store_count();
+	static const cmp_func_t orders[QPERR_STORE_LISTS] = {
+		[QPERR_STORE_FAILED] = by_id,
+		[QPERR_STORE_CRASHED] = by_teardown,
+	};
+	enum qperr_store_list list;
+
+	reader->wanted = 0;
+	for (list = 0; list < QPERR_STORE_LISTS && !reader->one_qp; list++)
+		reader->wanted += reads_list(reader, list) ? qperr_store_count(list) : 0;
 	if (reader->dev && !reader->one_qp)
 		reader->wanted += atomic_long_read(&reader->dev->counters[QPERR_COUNT_LIVE]);
 	do {
@@ -118,11 +139,14 @@ static int choose_records(struct reader *reader)
 		if (reader->dev)
 			collect_live(reader);
 		qperr_backlog_flush();
-		qperr_store_for_each(collect, reader);
+		for (list = 0; list < QPERR_STORE_LISTS; list++) {
+			if (reads_list(reader, list))
+				qperr_store_for_each(list, collect, reader);
+		}
 	} while (reader->wanted > reader->capacity);
 
 	sort(reader->records, reader->count, sizeof(*reader->records),
-	     reader->dev ? newest_first : by_id, NULL);
+	     reader->dev ? newest_first : orders[reader->list], NULL);
 	drop_doubles(reader);
 	return 0;
 }
@@ -165,33 +189,35 @@ static const struct seq_operations records_ops = {
 	.show = records_show,
 };
 
-static int open_reader(struct file *file, struct qperr_device *dev, const u32 *qpn)
+static int open_reader(struct file *file, struct qperr_device *dev, const u32 *qpn,
+		       enum qperr_store_list list)
 {
 	struct reader *reader = __seq_open_private(file, &records_ops, sizeof(*reader));
 
 	if (!reader)
 		return -ENOMEM;
 	reader->dev = dev ? qperr_device_get(dev) : NULL;
+	reader->list = list;
 	reader->one_qp = qpn;
 	reader->qpn = qpn ? *qpn : 0;
 	return 0;
 }
 
-static int open_failures(struct inode *inode, struct file *file)
+static int open_list(struct inode *inode, struct file *file)
 {
-	return open_reader(file, NULL, NULL);
+	return open_reader(file, NULL, NULL, (uintptr_t)inode->i_private);
 }
 
 static int open_records(struct inode *inode, struct file *file)
 {
-	return open_reader(file, inode->i_private, NULL);
+	return open_reader(file, inode->i_private, NULL, 0);
 }
 
 static int open_qp(struct inode *inode, struct file *file)
 {
 	struct qperr_qp_file *qp_file = inode->i_private;
 
-	return open_reader(file, qp_file->dev, &qp_file->qpn);
+	return open_reader(file, qp_file->dev, &qp_file->qpn, 0);
 }
 
 static int release_reader(struct inode *inode, struct file *file)
@@ -203,6 +229,6 @@ static int release_reader(struct inode *inode, struct file *file)
 	return seq_release_private(inode, file);
 }
 
-const struct file_operations qperr_failures_fops = QPERR_FOPS(open_failures, release_reader);
+const struct file_operations qperr_list_fops = QPERR_FOPS(open_list, release_reader);
 const struct file_operations qperr_records_fops = QPERR_FOPS(open_records, release_reader);
 const struct file_operations qperr_qp_fops = QPERR_FOPS(open_qp, release_reader);

@@ -66,6 +66,8 @@ static struct attribute *device_attrs[] = {
 	COUNTER(failed_folded, QPERR_COUNT_FAILED_FOLDED),
 	COUNTER(closed, QPERR_COUNT_CLOSED),
 	COUNTER(closed_dropped, QPERR_COUNT_CLOSED_DROPPED),
+	COUNTER(crashed_dropped, QPERR_COUNT_CRASHED_DROPPED),
+	COUNTER(unverified, QPERR_COUNT_UNVERIFIED),
 	COUNTER(unrecorded, QPERR_COUNT_UNRECORDED),
 	COUNTER(details_lost, QPERR_COUNT_DETAILS_LOST),
 	COUNTER(events_lost, QPERR_COUNT_EVENTS_LOST),

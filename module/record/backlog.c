@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/hash.h>
+
 #include "base/workqueue.h"
 #include "record/backlog.h"
 #include "record/record.h"
 
-/* Records of QPs that are already gone, past which processes' new QPs go unrecorded. */
+/* Records of QPs that are already gone, past which those who hold many go unrecorded. */
 #define MAX_ENDED_IN_BACKLOG 16384
+#define SHARE_BITS 6
 /* Healthy QPs can wait for their files, and then many share one wake-up of the worker. */
 #define ROUTINE_DELAY (HZ / 50)
 
@@ -13,7 +16,22 @@ static DEFINE_RAW_SPINLOCK(backlog_lock);
 static LIST_HEAD(backlog);
 static unsigned int length;
 static unsigned int ended;
+static unsigned int ended_by_holder[1 << SHARE_BITS];
 static atomic64_t last_id;
+
+static unsigned int *share_of(u32 holder)
+{
+	return &ended_by_holder[hash_32(holder, SHARE_BITS)];
+}
+
+static void count_ended(const struct qperr_record *rec, int change)
+{
+	unsigned int *share = share_of(qperr_holder_of(&rec->facts.owner));
+
+	lockdep_assert_held(&backlog_lock);
+	WRITE_ONCE(ended, ended + change);
+	WRITE_ONCE(*share, *share + change);
+}
 
 /* Returns the list's reference. The record counts as waiting until qperr_backlog_done(). */
 struct qperr_record *qperr_backlog_take(unsigned int *todo)
@@ -29,12 +47,12 @@ struct qperr_record *qperr_backlog_take(unsigned int *todo)
 	return rec;
 }
 
-void qperr_backlog_done(unsigned int todo)
+void qperr_backlog_done(struct qperr_record *rec, unsigned int todo)
 {
 	raw_spin_lock_irq(&backlog_lock);
 	WRITE_ONCE(length, length - 1);
 	if (todo & QPERR_TODO_ENDED)
-		WRITE_ONCE(ended, ended - 1);
+		count_ended(rec, -1);
 	raw_spin_unlock_irq(&backlog_lock);
 }
 
@@ -66,8 +84,11 @@ void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo)
 	if (todo == QPERR_TODO_FAILED) {
 		rec->facts.id = atomic64_inc_return(&last_id);
 		list_move_tail(&rec->backlog.link, &backlog);
+	} else if (todo == QPERR_TODO_CONNECTED && !(rec->backlog.todo & QPERR_TODO_FAILED)) {
+		/* After the refusals whose fold it ends. */
+		list_move_tail(&rec->backlog.link, &backlog);
 	} else if (todo == QPERR_TODO_ENDED) {
-		WRITE_ONCE(ended, ended + 1);
+		count_ended(rec, 1);
 	}
 	raw_spin_unlock(&backlog_lock);
 	if (todo & (QPERR_TODO_FAILED | QPERR_TODO_REVISED))
@@ -91,9 +112,10 @@ void qperr_backlog_exit(void)
 	qperr_backlog_flush();
 }
 
-bool qperr_backlog_is_full(void)
+bool qperr_backlog_is_full(u32 holder)
 {
-	return READ_ONCE(ended) > MAX_ENDED_IN_BACKLOG;
+	return READ_ONCE(ended) > MAX_ENDED_IN_BACKLOG &&
+	       READ_ONCE(*share_of(holder)) > MAX_ENDED_IN_BACKLOG >> SHARE_BITS;
 }
 
 unsigned int qperr_backlog_length(void)

@@ -13,16 +13,17 @@ enum qperr_todo {
 	QPERR_TODO_FAILED = BIT(1),
 	QPERR_TODO_REVISED = BIT(2),
 	QPERR_TODO_ENDED = BIT(3),
+	QPERR_TODO_CONNECTED = BIT(4),
 };
 
 /* @work is the worker, which takes the records. */
 void qperr_backlog_init(struct work_struct *work);
 void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo);
 struct qperr_record *qperr_backlog_take(unsigned int *todo);
-void qperr_backlog_done(unsigned int todo);
+void qperr_backlog_done(struct qperr_record *rec, unsigned int todo);
 void qperr_backlog_flush(void);
 void qperr_backlog_exit(void);
-bool qperr_backlog_is_full(void);
+bool qperr_backlog_is_full(u32 holder);
 unsigned int qperr_backlog_length(void);
 u64 qperr_last_id(void);
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "base/workqueue.h"
+#include "device/device.h"
 #include "record/fold.h"
+#include "record/store.h"
 
 #define MAX_SERIES 128
 
@@ -93,7 +95,7 @@ bool qperr_fold(struct qperr_record *rec)
 
 	series = find_series(tables[rec->facts.owner.user], &signature);
 	repeated = !memcmp(&series->signature, &signature, sizeof(signature)) &&
-		   series->first->store.kept &&
+		   qperr_store_keeps(series->first) &&
 		   cause.time < series->last_time + QPERR_FOLD_WINDOW_NS;
 	series->last_time = cause.time;
 	if (repeated) {
@@ -104,6 +106,36 @@ bool qperr_fold(struct qperr_record *rec)
 	series->first = qperr_record_get(rec);
 	memcpy(&series->signature, &signature, sizeof(signature));
 	return false;
+}
+
+static bool is_same_connection(const struct signature *a, const struct signature *b)
+{
+	return a->dev == b->dev && a->uid == b->uid && !strcmp(a->owner, b->owner) &&
+	       !memcmp(&a->peer, &b->peer, sizeof(a->peer)) &&
+	       !memcmp(&a->peer_gid, &b->peer_gid, sizeof(a->peer_gid));
+}
+
+/* @rec has connected, so the next refusal is news. */
+void qperr_fold_end(struct qperr_record *rec)
+{
+	struct series *series, *table = tables[rec->facts.owner.user];
+	struct qperr_connection connection;
+	struct signature signature;
+
+	lockdep_assert_held(&qperr_worker_mutex);
+	raw_spin_lock_irq(&rec->lock);
+	connection = rec->facts.connection;
+	sign(rec, &signature);
+	raw_spin_unlock_irq(&rec->lock);
+
+	for (series = table; series < table + MAX_SERIES; series++) {
+		if (!series->first || series->last_time > connection.established ||
+		    !is_same_connection(&series->signature, &signature))
+			continue;
+		qperr_record_put(series->first);
+		memset(series, 0, sizeof(*series));
+	}
+	qperr_device_events_end_folds(rec->dev, &rec->facts.owner, &connection);
 }
 
 void qperr_fold_clear(void)

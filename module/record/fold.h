@@ -6,6 +6,7 @@
 #include "record/record.h"
 
 bool qperr_fold(struct qperr_record *rec);
+void qperr_fold_end(struct qperr_record *rec);
 void qperr_fold_clear(void);
 
 #endif

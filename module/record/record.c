@@ -94,6 +94,14 @@ void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause
 	qperr_backlog_add(rec, QPERR_TODO_FAILED);
 }
 
+/* Nothing could say whether the QP had failed. */
+void qperr_record_unverified(struct qperr_record *rec)
+{
+	lockdep_assert_held(&rec->lock);
+	rec->facts.unverified = true;
+	qperr_count(rec->dev, QPERR_COUNT_UNVERIFIED);
+}
+
 void qperr_record_note(struct qperr_record *rec, enum qperr_note note)
 {
 	unsigned long flags;

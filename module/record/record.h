@@ -7,6 +7,7 @@
 #include <linux/rhashtable-types.h>
 
 #include "base/facts.h"
+#include "rules/retention.h"
 #include "rules/ring.h"
 
 struct qperr_device;
@@ -59,8 +60,8 @@ struct qperr_record {
 		bool end_handled;
 	} worker;
 	struct {
-		struct list_head link;
-		bool kept;
+		struct qperr_retained outcome; /* among the failed, the crashed or the closed */
+		u8 list;
 	} store;
 	struct {
 		struct list_head link;
@@ -123,6 +124,7 @@ void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_
 u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 code, s32 value);
 void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause);
 void qperr_record_revise(struct qperr_record *rec);
+void qperr_record_unverified(struct qperr_record *rec);
 
 /* These take the lock. */
 void qperr_record_note(struct qperr_record *rec, enum qperr_note note);

@@ -1,92 +1,111 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/clock.h"
 #include "base/params.h"
 #include "base/workqueue.h"
 #include "device/device.h"
 #include "record/store.h"
-#include "rules/retention.h"
 
 /* Readers take this, so it is never held while a file is removed. */
 static DEFINE_MUTEX(store_mutex);
-static struct qperr_retention failed;
-static LIST_HEAD(closed);
-static unsigned int closed_count;
+static struct qperr_retention lists[QPERR_STORE_LISTS];
+/* The id of the failure that began each holder's latest storm. */
+static u64 storms[QPERR_MAX_HOLDERS];
 
-void qperr_store_init(void)
+/* Readers count a storm by these numbers, whichever of its records are left. */
+static void number_in_storm(struct qperr_record *rec)
 {
-	qperr_retention_init(&failed);
+	const struct qperr_holder *holder = rec->store.outcome.holder;
+	u64 *storm = &storms[holder - lists[QPERR_STORE_FAILED].holders];
+
+	if (holder->storm_size == 1)
+		*storm = rec->facts.id;
+	raw_spin_lock_irq(&rec->lock);
+	rec->facts.storm = *storm;
+	rec->facts.storm_index = holder->storm_size;
+	raw_spin_unlock_irq(&rec->lock);
 }
 
 void qperr_store_failed(struct qperr_record *rec)
 {
-	enum qperr_class class = rec->facts.owner.user ? QPERR_CLASS_USER : QPERR_CLASS_KERNEL;
-
 	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
-	qperr_retention_add(&failed, &qperr_record_get(rec)->store.link, class,
-			    READ_ONCE(rec->facts.cause.time), qperr_storm_gap_ns());
-	rec->store.kept = true;
+	qperr_record_get(rec)->store.list = QPERR_STORE_FAILED;
+	qperr_retention_add(&lists[QPERR_STORE_FAILED], &rec->store.outcome,
+			    qperr_holder_of(&rec->facts.owner), qperr_seconds(qperr_now()),
+			    qperr_param(storm_gap));
+	number_in_storm(rec);
 	mutex_unlock(&store_mutex);
 }
 
 void qperr_store_closed(struct qperr_record *rec)
 {
+	u32 holder = qperr_holder_of(&rec->facts.owner), now = qperr_seconds(qperr_now());
+	struct qperr_retained *entry = &qperr_record_get(rec)->store.outcome;
+
 	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
-	list_add_tail(&qperr_record_get(rec)->store.link, &closed);
-	closed_count++;
-	rec->store.kept = true;
+	rec->store.list = QPERR_STORE_CLOSED;
+	if (!rec->connected) {
+		qperr_retention_add_expendable(&lists[QPERR_STORE_CLOSED], entry, holder, now);
+	} else if (rec->facts.teardown.exit_signal) {
+		rec->store.list = QPERR_STORE_CRASHED;
+		qperr_retention_add(&lists[QPERR_STORE_CRASHED], entry, holder, now,
+				    qperr_param(storm_gap));
+	} else {
+		qperr_retention_add(&lists[QPERR_STORE_CLOSED], entry, holder, now, 0);
+	}
 	mutex_unlock(&store_mutex);
+}
+
+static struct qperr_record *record_of(struct qperr_retained *entry)
+{
+	return container_of(entry, struct qperr_record, store.outcome);
 }
 
 /* Returns a record that no longer fits, with the store's reference, or NULL. */
 struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max_closed)
 {
-	struct qperr_record *rec = NULL;
-	struct list_head *link;
+	static const enum qperr_counter dropped[QPERR_STORE_LISTS] = {
+		[QPERR_STORE_FAILED] = QPERR_COUNT_FAILED_DROPPED,
+		[QPERR_STORE_CRASHED] = QPERR_COUNT_CRASHED_DROPPED,
+		[QPERR_STORE_CLOSED] = QPERR_COUNT_CLOSED_DROPPED,
+	};
+	struct qperr_record *rec;
+	unsigned int list, limit;
 
 	lockdep_assert_held(&qperr_worker_mutex);
-	mutex_lock(&store_mutex);
-	link = qperr_retention_evict(&failed, max_failed);
-	if (!link && closed_count > max_closed) {
-		link = closed.next;
-		list_del(link);
-		closed_count--;
+	for (list = 0; list < QPERR_STORE_LISTS; list++) {
+		limit = list == QPERR_STORE_CLOSED ? max_closed : max_failed;
+		if (lists[list].count <= limit)
+			continue;
+		mutex_lock(&store_mutex);
+		rec = record_of(qperr_retention_evict(&lists[list], limit,
+						      qperr_seconds(qperr_now())));
+		qperr_count(rec->dev, dropped[list]);
+		mutex_unlock(&store_mutex);
+		return rec;
 	}
-	if (link) {
-		rec = list_entry(link, struct qperr_record, store.link);
-		rec->store.kept = false;
-		qperr_count(rec->dev, rec->facts.id ? QPERR_COUNT_FAILED_DROPPED :
-						      QPERR_COUNT_CLOSED_DROPPED);
-	}
-	mutex_unlock(&store_mutex);
-	return rec;
+	return NULL;
 }
 
 /* @visit must not call back into the store. */
-void qperr_store_for_each(void (*visit)(struct qperr_record *rec, void *context), void *context)
+void qperr_store_for_each(enum qperr_store_list list,
+			  void (*visit)(struct qperr_record *rec, void *context), void *context)
 {
-	struct qperr_record *rec;
-	int class, age;
+	struct qperr_retained *entry;
+	unsigned int i, age;
 
-	might_sleep();
 	mutex_lock(&store_mutex);
-	for (class = 0; class < QPERR_CLASSES; class ++) {
+	for (i = 0; i < lists[list].holders_used; i++) {
 		for (age = 0; age < QPERR_AGES; age++) {
-			list_for_each_entry(rec, &failed.classes[class].lists[age], store.link)
-				visit(rec, context);
+			list_for_each_entry(entry, &lists[list].holders[i].lists[age], link)
+				visit(record_of(entry), context);
 		}
 	}
-	list_for_each_entry(rec, &closed, store.link)
-		visit(rec, context);
 	mutex_unlock(&store_mutex);
 }
 
-unsigned int qperr_store_count_failed(void)
+unsigned int qperr_store_count(enum qperr_store_list list)
 {
-	return READ_ONCE(failed.count);
-}
-
-unsigned int qperr_store_count(void)
-{
-	return READ_ONCE(failed.count) + READ_ONCE(closed_count);
+	return READ_ONCE(lists[list].count);
 }

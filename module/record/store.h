@@ -1,17 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The failed and closed records that are kept. */
+/* The records that are kept after their QPs fail or go. */
 #ifndef RDMA_QPERR_RECORD_STORE_H
 #define RDMA_QPERR_RECORD_STORE_H
 
+#include "base/workqueue.h"
 #include "record/record.h"
 
-void qperr_store_init(void);
+/* Each has a limit of its own. */
+enum qperr_store_list {
+	QPERR_STORE_FAILED,
+	QPERR_STORE_CRASHED, /* closed, but connected when a signal ended the process */
+	QPERR_STORE_CLOSED,
+	QPERR_STORE_LISTS
+};
+
 void qperr_store_failed(struct qperr_record *rec);
 void qperr_store_closed(struct qperr_record *rec);
 struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max_closed);
 
-void qperr_store_for_each(void (*visit)(struct qperr_record *rec, void *context), void *context);
-unsigned int qperr_store_count_failed(void);
-unsigned int qperr_store_count(void);
+void qperr_store_for_each(enum qperr_store_list list,
+			  void (*visit)(struct qperr_record *rec, void *context), void *context);
+unsigned int qperr_store_count(enum qperr_store_list list);
+
+static inline bool qperr_store_keeps(const struct qperr_record *rec)
+{
+	lockdep_assert_held(&qperr_worker_mutex);
+	return rec->store.outcome.holder;
+}
 
 #endif

@@ -1,82 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "codes/share.h"
 #include "rules/retention.h"
 
-void qperr_retention_init(struct qperr_retention *retention)
+static struct qperr_holder *holder_for(struct qperr_retention *retention, u32 id)
 {
-	int class, age;
+	struct qperr_holder *holder, *empty = NULL;
+	int age;
 
-	*retention = (struct qperr_retention){};
-	for (class = 0; class < QPERR_CLASSES; class ++) {
-		for (age = 0; age < QPERR_AGES; age++)
-			INIT_LIST_HEAD(&retention->classes[class].lists[age]);
+	for (holder = retention->holders; holder < retention->holders + retention->holders_used;
+	     holder++) {
+		if (holder->id == id)
+			return holder;
+		if (!holder->count)
+			empty = holder;
 	}
+	if (!empty && retention->holders_used == QPERR_MAX_HOLDERS)
+		return holder - 1;
+	holder = empty ?: &retention->holders[retention->holders_used++];
+	*holder = (struct qperr_holder){ .id = id };
+	for (age = 0; age < QPERR_AGES; age++)
+		INIT_LIST_HEAD(&holder->lists[age]);
+	return holder;
 }
 
-static void end_storm(struct qperr_class_lists *class_lists)
+static struct qperr_retained *entry_at(struct list_head *link)
+{
+	return list_entry(link, struct qperr_retained, link);
+}
+
+/* Puts it at the list's end, or else at its start. */
+static void move_entry(struct qperr_retained *entry, enum qperr_age age, bool to_end)
+{
+	struct qperr_holder *holder = entry->holder;
+
+	holder->lengths[entry->age]--;
+	holder->lengths[age]++;
+	entry->age = age;
+	if (to_end)
+		list_move_tail(&entry->link, &holder->lists[age]);
+	else
+		list_move(&entry->link, &holder->lists[age]);
+}
+
+static void end_storm(struct qperr_holder *holder)
 {
 	int age;
 
-	for (age = QPERR_STORM_START; age <= QPERR_STORM_END; age++) {
-		list_splice_tail_init(&class_lists->lists[age],
-				      &class_lists->lists[QPERR_OLDER_STORMS]);
-		class_lists->lengths[QPERR_OLDER_STORMS] += class_lists->lengths[age];
-		class_lists->lengths[age] = 0;
+	for (age = QPERR_STORM_START; age >= QPERR_STORM_END; age--) {
+		while (holder->lengths[age])
+			move_entry(entry_at(holder->lists[age].next), QPERR_OLDER_STORMS, true);
 	}
-}
-
-void qperr_retention_add(struct qperr_retention *retention, struct list_head *entry,
-			 enum qperr_class class, u64 time, u64 storm_gap)
-{
-	struct qperr_class_lists *class_lists = &retention->classes[class];
-
-	if (time > class_lists->last_time) {
-		if (time - class_lists->last_time > storm_gap)
-			end_storm(class_lists);
-		class_lists->last_time = time;
-	}
-	list_add_tail(entry, &class_lists->lists[QPERR_STORM_END]);
-	class_lists->lengths[QPERR_STORM_END]++;
-	retention->count++;
+	holder->storm_size = 0;
 }
 
 /* Splits the latest storm in halves, so that the second half begins with its middle. */
-static void find_middle(struct qperr_class_lists *class_lists)
+static void find_middle(struct qperr_holder *holder)
 {
-	unsigned int *early = &class_lists->lengths[QPERR_STORM_START];
-	unsigned int *late = &class_lists->lengths[QPERR_STORM_END];
-	struct list_head *start = &class_lists->lists[QPERR_STORM_START];
-	struct list_head *end = &class_lists->lists[QPERR_STORM_END];
-	unsigned int half = (*early + *late) / 2;
+	const unsigned int *early = &holder->lengths[QPERR_STORM_START];
+	unsigned int half = (*early + holder->lengths[QPERR_STORM_END]) / 2;
 
-	for (; *early < half; ++*early, --*late)
-		list_move_tail(end->next, start);
-	for (; *early > half; --*early, ++*late)
-		list_move(start->prev, end);
+	while (*early < half)
+		move_entry(entry_at(holder->lists[QPERR_STORM_END].next), QPERR_STORM_START, true);
+	while (*early > half)
+		move_entry(entry_at(holder->lists[QPERR_STORM_START].prev), QPERR_STORM_END, false);
 }
 
-static struct list_head *take_least_useful(struct qperr_class_lists *class_lists)
+static void add_entry(struct qperr_retention *retention, struct qperr_retained *entry,
+		      struct qperr_holder *holder, u32 time, enum qperr_age age)
 {
-	enum qperr_age age = QPERR_OLDER_STORMS;
-	struct list_head *entry;
+	*entry = (struct qperr_retained){ .holder = holder, .time = time, .age = age };
+	list_add_tail(&entry->link, &holder->lists[age]);
+	holder->lengths[age]++;
+	holder->count++;
+	retention->count++;
+	retention->expendable += age == QPERR_EXPENDABLE;
+	find_middle(holder);
+}
 
-	if (!class_lists->lengths[age]) {
-		find_middle(class_lists);
-		age = QPERR_STORM_END;
+void qperr_retention_add(struct qperr_retention *retention, struct qperr_retained *entry,
+			 u32 holder_id, u32 time, u32 storm_gap)
+{
+	struct qperr_holder *holder = holder_for(retention, holder_id);
+
+	if (time > holder->last_time) {
+		if (time - holder->last_time > storm_gap)
+			end_storm(holder);
+		holder->last_time = time;
 	}
-	if (!class_lists->lengths[age])
-		return NULL;
-	entry = class_lists->lists[age].next;
-	list_del_init(entry);
-	class_lists->lengths[age]--;
-	return entry;
+	holder->storm_size++;
+	add_entry(retention, entry, holder, time, storm_gap ? QPERR_STORM_END : QPERR_OLDER_STORMS);
+}
+
+void qperr_retention_add_expendable(struct qperr_retention *retention, struct qperr_retained *entry,
+				    u32 holder_id, u32 time)
+{
+	add_entry(retention, entry, holder_for(retention, holder_id), time, QPERR_EXPENDABLE);
+}
+
+void qperr_retention_remove(struct qperr_retention *retention, struct qperr_retained *entry)
+{
+	struct qperr_holder *holder = entry->holder;
+
+	list_del(&entry->link);
+	entry->holder = NULL;
+	holder->lengths[entry->age]--;
+	holder->count--;
+	retention->count--;
+	retention->expendable -= entry->age == QPERR_EXPENDABLE;
+	find_middle(holder);
+}
+
+static struct qperr_retained *least_useful(struct qperr_holder *holder, bool only_expendable)
+{
+	int age;
+
+	for (age = 0; age < (only_expendable ? QPERR_EXPENDABLE + 1 : QPERR_AGES); age++) {
+		if (holder->lengths[age])
+			return entry_at(holder->lists[age].next);
+	}
+	return NULL;
 }
 
 /* Removes and returns one entry, or NULL once at most @limit are left. */
-struct list_head *qperr_retention_evict(struct qperr_retention *retention, unsigned int limit)
+struct qperr_retained *qperr_retention_evict(struct qperr_retention *retention, unsigned int limit,
+					     u32 now)
 {
+	struct qperr_retained *entry, *chosen = NULL;
+	u64 weight, greatest = 0;
+	unsigned int i;
+
 	if (retention->count <= limit)
 		return NULL;
-	retention->count--;
-	return take_least_useful(&retention->classes[QPERR_CLASS_USER]) ?:
-		       take_least_useful(&retention->classes[QPERR_CLASS_KERNEL]);
+	for (i = 0; i < retention->holders_used; i++) {
+		entry = least_useful(&retention->holders[i], retention->expendable);
+		if (!entry)
+			continue;
+		weight = qperr_share_weight(entry->holder->count, now - entry->time);
+		if (weight > greatest) {
+			greatest = weight;
+			chosen = entry;
+		}
+	}
+	qperr_retention_remove(retention, chosen);
+	return chosen;
 }

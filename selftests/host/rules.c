@@ -10,6 +10,7 @@
 #define ROUNDS 300
 #define STEPS 400
 #define STORM_GAP 10
+#define HOLDERS 4
 
 static bool broken;
 
@@ -77,55 +78,106 @@ static void sorting_is_stable(void)
 }
 
 struct failure {
-	struct list_head link;
+	struct qperr_retained entry;
 	unsigned int storm;
-	enum qperr_class class;
+	unsigned int holder;
+	bool expendable;
 	bool kept;
 };
 
-static void check_eviction(const struct failure *all, unsigned int count,
-			   const struct failure *gone, unsigned int latest_storm)
+static void check_order(const struct failure *all, unsigned int count, const struct failure *gone,
+			unsigned int latest_storm)
 {
 	unsigned int i, before = 0, after = 0;
 
 	for (i = 0; i < count; i++) {
 		if (!all[i].kept)
 			continue;
-		expect(all[i].class >= gone->class);
-		before += all[i].class == gone->class && &all[i] < gone;
-		after += all[i].class == gone->class && &all[i] > gone;
-		if (all[i].class == gone->class)
-			expect(all[i].storm >= gone->storm);
+		expect(gone->expendable || !all[i].expendable);
+		if (all[i].holder != gone->holder || all[i].expendable != gone->expendable)
+			continue;
+		before += &all[i] < gone;
+		after += &all[i] > gone;
+		expect(all[i].storm >= gone->storm);
 	}
 	/* An older storm goes from its start, and the latest from its middle. */
-	expect(gone->storm < latest_storm ? !before : before == after || before == after + 1);
+	if (gone->expendable || gone->storm < latest_storm)
+		expect(!before);
+	else
+		expect(before == after || before == after + 1);
+}
+
+/* These histories take minutes, so age can only break a tie. */
+static void check_share(const struct failure *all, unsigned int count, const struct failure *gone)
+{
+	unsigned int i, held[HOLDERS] = {};
+
+	for (i = 0; i < count; i++)
+		held[all[i].holder] += all[i].kept;
+	for (i = 0; i < HOLDERS && !gone->expendable; i++)
+		expect(held[i] <= held[gone->holder] + 1);
 }
 
 static void retention_drops_the_least_useful(void)
 {
-	unsigned int i, limit = 1 + below(40), storms[QPERR_CLASSES] = {}, kept = 0;
-	u64 time = 1, last_time[QPERR_CLASSES] = {};
-	struct qperr_retention retention;
+	unsigned int i, limit = 1 + below(40), storms[HOLDERS] = {}, kept = 0;
+	u32 time = 1, last_time[HOLDERS] = {};
+	static struct qperr_retention retention;
 	struct failure all[STEPS], *gone;
 
-	qperr_retention_init(&retention);
+	retention = (struct qperr_retention){};
 	for (i = 0; i < STEPS; i++, kept++) {
-		enum qperr_class class = below(QPERR_CLASSES);
+		unsigned int holder = below(1 + below(HOLDERS));
 
 		time += below(50) ? below(2) : 3 * STORM_GAP;
-		storms[class] += time - last_time[class] > STORM_GAP;
-		last_time[class] = time;
-		all[i] = (struct failure){ .storm = storms[class], .class = class, .kept = true };
-		qperr_retention_add(&retention, &all[i].link, class, time, STORM_GAP);
+		all[i] = (struct failure){ .holder = holder,
+					   .expendable = !below(10),
+					   .kept = true };
+		if (all[i].expendable) {
+			qperr_retention_add_expendable(&retention, &all[i].entry, holder, time);
+		} else {
+			storms[holder] += time - last_time[holder] > STORM_GAP;
+			last_time[holder] = time;
+			all[i].storm = storms[holder];
+			qperr_retention_add(&retention, &all[i].entry, holder, time, STORM_GAP);
+		}
 		limit = below(100) ? limit : 1 + below(40);
-		while ((gone = (struct failure *)qperr_retention_evict(&retention, limit))) {
+		while ((gone = (struct failure *)qperr_retention_evict(&retention, limit, time))) {
 			expect(gone->kept);
 			gone->kept = false;
 			kept--;
-			check_eviction(all, i + 1, gone, storms[gone->class]);
+			check_order(all, i + 1, gone, storms[gone->holder]);
+			check_share(all, i + 1, gone);
 		}
 		expect(retention.count == kept + 1 && retention.count <= limit);
 	}
+}
+
+/* Returns how many of the first holder's entries outlive the second's storm, @days later. */
+static unsigned int survivors(unsigned int entries, unsigned int days)
+{
+	static struct qperr_retained all[2 * STEPS];
+	static struct qperr_retention retention;
+	unsigned int i, left = 0;
+	u32 now = 0;
+
+	retention = (struct qperr_retention){};
+	for (i = 0; i < entries + STEPS; i++) {
+		now = i < entries ? 1 : 1 + days * 86400;
+		qperr_retention_add(&retention, &all[i], i >= entries, now, STORM_GAP);
+		qperr_retention_evict(&retention, 100, now);
+	}
+	for (i = 0; i < entries; i++)
+		left += !!all[i].holder;
+	return left;
+}
+
+static void age_counts(void)
+{
+	expect(survivors(100, 0) == 50);
+	expect(survivors(100, 7) < 15);
+	expect(survivors(3, 7) == 3);
+	expect(!survivors(1 + below(100), 730));
 }
 
 static void first_specific_cause_stays(void)
@@ -171,6 +223,7 @@ int main(int argc, char **argv)
 		{ ring_is_the_tail_of_history, "the ring is the tail of history" },
 		{ sorting_is_stable, "sorting events is stable" },
 		{ retention_drops_the_least_useful, "retention drops the least useful" },
+		{ age_counts, "age counts against a holder" },
 		{ first_specific_cause_stays, "the first specific cause stays" },
 		{ only_error_or_recovery_fails_a_teardown,
 		  "only an error or recovery fails a teardown" },

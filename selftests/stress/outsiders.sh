@@ -93,6 +93,42 @@ user_harms_nobody() {
 	expect_not setpriv --reuid 65534 cat "$DEBUGFS/failures" 2>/dev/null
 }
 
+# holder_is_accounted_for CAUSED KEY=VALUE: the last record of each of its storms has the size.
+holder_is_accounted_for() {
+	local -A sizes=()
+	local text size sum=0
+
+	records_find failures "$2"
+	for text in "${RECORDS[@]}"; do
+		record_parse "$text"
+		sizes[${REC[storm]}]=${REC[storm_index]}
+	done
+	for size in "${sizes[@]}"; do
+		sum=$((sum + size))
+	done
+	diag "$2: caused $1 = kept ${#RECORDS[@]} + dropped $((sum - ${#RECORDS[@]}))"
+	expect_equal "the failures of $2" "$sum" "$1"
+	expect_number "the records of $2" "${#RECORDS[@]}" -ge $(($1 < MAX_FAILED / 4 ? $1 : MAX_FAILED / 4))
+}
+
+each_holder_is_accounted_for() {
+	local uid pids=()
+
+	qperr_reload max_failed=$MAX_FAILED storm_gap=3600
+	for uid in 1001 1002; do
+		fault_start uid=$uid quiet repeat="$1" bare client.bad_rkey=8 client.sign {client,server}.destroy
+		pids+=("$FAULT_PID")
+	done
+	fault_run uid=1003 quiet bare client.bad_rkey=8 client.sign {client,server}.destroy
+	ulp_fail "$1"
+	expect wait "${pids[@]}"
+	expect_accounting $((5 * $1 + 2))
+	holder_is_accounted_for "$1" owner_type=kernel
+	holder_is_accounted_for $((2 * $1)) uid=1001
+	holder_is_accounted_for $((2 * $1)) uid=1002
+	holder_is_accounted_for 2 uid=1003
+}
+
 user_fills_no_disk() {
 	tool_prepare
 	printf '%s\n' "directory=$SCRATCH/dumps" max_dumps=2 quiet=0 >"$SCRATCH/config"
@@ -114,3 +150,4 @@ check "a stalled reader blocks nothing, and reads whole records" stalled_reader_
 check "no name or private data forges a line" nothing_is_forged
 check "a user's failures take no memory, log or place of the kernel's" user_harms_nobody "$(scaled 1000)"
 check "nor the disk" user_fills_no_disk
+check "the accounting holds for each holder" each_holder_is_accounted_for "$(scaled 1000)"

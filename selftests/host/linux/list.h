@@ -26,28 +26,23 @@ static inline void list_add_tail(struct list_head *entry, struct list_head *head
 	link_pair(entry, head);
 }
 
-static inline void list_del_init(struct list_head *entry)
+static inline void list_del(struct list_head *entry)
 {
 	link_pair(entry->prev, entry->next);
-	INIT_LIST_HEAD(entry);
 }
 
 static inline void list_move_tail(struct list_head *entry, struct list_head *head)
 {
-	list_del_init(entry);
+	list_del(entry);
 	list_add_tail(entry, head);
 }
 
 static inline void list_move(struct list_head *entry, struct list_head *head)
 {
-	list_del_init(entry);
+	list_del(entry);
 	list_add_tail(entry, head->next);
 }
 
-static inline void list_splice_tail_init(struct list_head *from, struct list_head *to)
-{
-	while (from->next != from)
-		list_move_tail(from->next, to);
-}
+#define list_entry(link, type, member) ((type *)((char *)(link)-offsetof(type, member)))
 
 #endif
