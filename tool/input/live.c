@@ -19,6 +19,8 @@ const char *module_problem(void)
 {
 	struct statfs filesystem;
 
+	if (!access(MODULE_DEBUGFS "/failures", R_OK))
+		return NULL;
 	if (access(MODULE_SYSFS, F_OK))
 		return "the module is not loaded; run 'sudo modprobe rdma_qperr'";
 	if (statfs("/sys/kernel/debug", &filesystem) || filesystem.f_type != DEBUGFS_MAGIC)
@@ -41,8 +43,9 @@ static const char *read_records(const char *path, struct records *records, bool 
 	return problem ? intern_format("%s: %s", path, problem) : NULL;
 }
 
-static const char *read_others(struct records *others)
+const char *module_read_others(struct snapshot *snapshot)
 {
+	struct records *others = &snapshot->others;
 	const char *problem = NULL;
 	AUTO_GLOB glob_t files;
 	size_t i, kept = 0;
@@ -91,7 +94,10 @@ const char *module_read(struct snapshot *snapshot, unsigned int parts)
 		return "the module was unloaded";
 	/* In this order, a QP that fails meanwhile is in one list or the other. */
 	if (parts & WITH_OTHERS)
-		problem = read_others(&snapshot->others);
+		problem = module_read_others(snapshot);
+	/* A module that was loaded before an upgrade may lack these two. */
+	problem = problem ?: read_records(MODULE_DEBUGFS "/stalls", &snapshot->stalls, true);
+	problem = problem ?: read_records(MODULE_DEBUGFS "/crashes", &snapshot->crashes, true);
 	if (!problem)
 		problem = read_records(MODULE_DEBUGFS "/failures", &snapshot->failures, false);
 	if (problem)

@@ -10,6 +10,7 @@
 const char *module_problem(void);
 /* Returns NULL, or what went wrong. */
 const char *module_read(struct snapshot *snapshot, unsigned int parts);
+const char *module_read_others(struct snapshot *snapshot);
 void module_read_counters(struct text *counters);
 /* Returns a descriptor on which poll() gives POLLPRI at each new failure, or -1. */
 int module_watch(void);

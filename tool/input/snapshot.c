@@ -25,6 +25,8 @@ void snapshot_free(struct snapshot *snapshot)
 	free(snapshot->taken_at);
 	records_free(&snapshot->failures);
 	records_free(&snapshot->others);
+	records_free(&snapshot->crashes);
+	records_free(&snapshot->stalls);
 	text_free(&snapshot->events);
 	text_free(&snapshot->counters);
 	*snapshot = (struct snapshot){};

@@ -11,6 +11,9 @@ struct snapshot {
 	char *taken_at;
 	struct records failures;
 	struct records others; /* live and closed; read only on request */
+	/* A QP in one of these two may be in any other list as well. */
+	struct records crashes;
+	struct records stalls;
 	struct text events; /* of every device */
 	struct text counters; /* the module's, as "path: value" lines; read only on request */
 	bool from_dump;
