@@ -51,11 +51,15 @@ static struct ib_cq *create_cq(const struct ulp_settings *settings, struct ib_de
 static int open_side(struct ulp *ulp, struct ulp_side *side, const char *name)
 {
 	struct ib_srq_init_attr srq = { .event_handler = ignore_event, .attr = { 16, 1 } };
+	struct ib_port_attr port;
 
 	side->ibdev = ulp_find_device(name);
 	if (!side->ibdev)
 		return -ENODEV;
-	find_ipv4_gid(side);
+	if (rdma_protocol_ib(side->ibdev, 1) && !ib_query_port(side->ibdev, 1, &port))
+		side->lid = port.lid;
+	else
+		find_ipv4_gid(side);
 	side->core_cq = ulp->settings.core_cq;
 	side->qps = kvcalloc(MAX_QPS, sizeof(*side->qps), GFP_KERNEL);
 	side->pd = ib_alloc_pd(side->ibdev, 0);
@@ -135,13 +139,17 @@ static int aim(struct ulp *ulp, struct ulp_side *side, struct ib_qp *qp, u32 pee
 		.min_rnr_timer = 1,
 		.timeout = ulp->settings.timeout,
 		.retry_cnt = ulp->settings.retry,
-		.ah_attr.type = RDMA_AH_ATTR_TYPE_ROCE,
+		.ah_attr.type = peer->lid ? RDMA_AH_ATTR_TYPE_IB : RDMA_AH_ATTR_TYPE_ROCE,
 	};
 	int err;
 
 	rdma_ah_set_port_num(&attr.ah_attr, 1);
-	rdma_ah_set_grh(&attr.ah_attr, &peer->gid, 0, side->gid_index, 64, 0);
-	memcpy(attr.ah_attr.roce.dmac, peer->mac, ETH_ALEN);
+	if (peer->lid) {
+		rdma_ah_set_dlid(&attr.ah_attr, peer->lid);
+	} else {
+		rdma_ah_set_grh(&attr.ah_attr, &peer->gid, 0, side->gid_index, 64, 0);
+		memcpy(attr.ah_attr.roce.dmac, peer->mac, ETH_ALEN);
+	}
 	err = ib_modify_qp(qp, &attr,
 			   IB_QP_STATE | IB_QP_PKEY_INDEX | IB_QP_PORT | IB_QP_ACCESS_FLAGS);
 	attr.qp_state = IB_QPS_RTR;

@@ -20,6 +20,7 @@ struct ulp_side {
 	struct ib_qp **qps;
 	unsigned int count;
 	union ib_gid gid;
+	u32 lid;
 	u8 mac[ETH_ALEN];
 	u8 gid_index;
 	bool core_cq;
