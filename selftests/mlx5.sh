@@ -1,11 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The mlx5 companion against a fake adapter, and the calls that we offer to ULPs.
+# The mlx5 companion on the adapter model, and the calls that we offer to ULPs.
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
-# shellcheck source=selftests/lib/mlx5_fake.sh
-source "$SELFTESTS/lib/mlx5_fake.sh"
+# shellcheck source=selftests/lib/mlx5_model.sh
+source "$SELFTESTS/lib/mlx5_model.sh"
+# shellcheck source=selftests/lib/mlx5_users.sh
+source "$SELFTESTS/lib/mlx5_users.sh"
 
 declare -A MEANINGS=(
 	[0x01]='local length error' [0x02]='local QP operation error' [0x04]='local protection error'
@@ -14,128 +16,166 @@ declare -A MEANINGS=(
 	[0x15]='transport retry counter exceeded' [0x16]='RNR retry counter exceeded'
 	[0x22]='operation aborted' [0x03]='no public meaning' [0xf0]='no public meaning')
 EOPNOTSUPP=95 ENODATA=61 ENAMETOOLONG=36
+INTERNAL_ERROR=1 NO_SUCH_RESOURCE=5
 
-# rxe puts the QP in ERR, and nobody polls for the completion.
+# With no records, no back-off in force and no commands counted.
+restart() {
+	companion_reload "$@"
+	model_mark
+	log_mark
+}
+
+# The QP runs out of retries, and nobody polls for the completion.
 fail_unseen() {
 	ulp_connect 1 0 timeout=8 retry=1
 	must ulp post write 1
+	expect_model_qp "$ULP_QPN" state=ERR
 }
 
+# One QP for each, with no completion or event. The teardown finds them.
 every_syndrome_has_its_meaning() {
-	local syndrome
+	local syndrome qpn
+	local -A qpns=() acked=()
 
-	fake_restart
+	restart
+	ulp_connect ${#MEANINGS[@]} 0
+	qpn=$ULP_QPN
 	for syndrome in "${!MEANINGS[@]}"; do
-		fake_set "answer=$syndrome,0x81,0x3,0x7e" last_acked_psn=4660
-		fail_unseen
-		ulp_record cause=syndrome syndrome="$syndrome" || continue
+		must model break "$qpn" $((0x7e308100 | syndrome))
+		must model_qp "$qpn"
+		qpns[$syndrome]=$((qpn++)) acked[$syndrome]=${MODEL_QP[acked]}
+	done
+	expect ulp destroy
+	for syndrome in "${!MEANINGS[@]}"; do
+		ULP_QPN=${qpns[$syndrome]} ulp_record cause=syndrome syndrome="$syndrome" || return
 		expect_key reason "syndrome $syndrome (${MEANINGS[$syndrome]}), vendor syndrome 0x81 *"
 		expect_key hw_syndrome_type 0x03
 		expect_key hw_syndrome 0x7e
-		expect_key last_acked_psn 4660
-		expect_equal "the QP that was asked for" "$(<"$FAKE/last_qpn")" "$ULP_QPN"
+		expect_key last_acked_psn "${acked[$syndrome]}"
 	done
-	expect ulp destroy
-	expect_commands ${#MEANINGS[@]}
+	expect_commands syndrome_queries -eq ${#MEANINGS[@]}
 }
 
 # no_reason_is_invented SYNDROME
 no_reason_is_invented() {
-	fake_set "answer=$1,0,0,0"
-	fail_unseen
+	ulp_connect 1 0
+	must model break "$ULP_QPN" "$1"
+	expect ulp destroy
 	ulp_record syndrome="$1" && expect_key cause unknown
 }
 
 healthy_qp_is_never_asked() {
-	fake_restart
+	restart
 	ulp_connect 4 4
 	expect ulp move ERR
 	expect ulp destroy
-	expect_commands 0
+	expect_commands syndrome_queries -eq 0
+	expect_silence
 }
 
 process_gets_its_syndrome() {
-	fake_set answer=0x13,0x88,0,0
-	fault_start "${CONNECTED[@]}" server.receive=64 client.bad_rkey=64 client.sign pause
-	fault_paused || return
-	# Recent rxe raises an event, which comes first.
-	wait_for 30 records_find "$DEV_B/${SAW[server.qpn]}" syndrome=0x13 owner=fault &&
-		expect_key cause '@(syndrome|event_qp_access_err)'
-	fault_resume
-	fault_finish
+	job_run -p "$DEV_B" rkey || return
+	wait_for 30 records_find "$DEV_A/$JOB_QPN" syndrome=0x13 owner=mlx5_fault &&
+		expect_key cause syndrome
+	wait_for 30 records_find "$DEV_B/$JOB_PEER_QPN" syndrome=0x04 owner=mlx5_fault &&
+		expect_key cause event_qp_access_err
 }
 
-# note_says GLOB COMMANDS SETTING
+# note_says GLOB COMMANDS [ORDER]...
 note_says() {
-	fake_restart
-	fake_set answer=0x15,0,0,0 "$3"
-	fail_unseen
-	ulp_record cause=unknown || return
+	restart
+	(($# == 2)) || model_for_now "${@:3}"
+	ulp_fail 1
+	wait_for 30 records_find failures qpn="$ULP_QPN" cause=wc_retry_exc_err || return
+	qperr_settle
 	expect ulp destroy
 	ulp_record destroyed=yes && expect_key note "*$1*"
 	expect_no_key syndrome
-	expect_commands "$2"
+	expect_commands syndrome_queries -eq "$2"
 }
 
-# storm_backs_off SETTING
+# The driver reads the capabilities when it finds the device.
+firmware_lacks_the_syndrome() {
+	must put /sys/module/mlx5_model/parameters/has_syndrome 0
+	must model_remove
+	must model_plug
+	note_says 'lacks the capability' 0
+}
+
+dead_device_is_not_asked() {
+	restart
+	ulp_connect 1 1
+	model_crash
+	ulp_record cause=event_device_fatal || return
+	expect_key note '*in a fatal state*'
+	expect_no_key syndrome
+}
+
+# storm_backs_off ORDER...
 storm_backs_off() {
-	fake_restart query_slow_ms=100
-	fake_set "$1"
-	ulp_fail 200
-	wait_for 30 not file_is "$FAKE/commands" 0
+	restart query_slow_ms=100
+	model_for_now "$@"
+	ulp_fail 50
+	wait_for 30 not file_is "$COUNTERS/$DEV_A/queries_skipped" 0
 	expect ulp destroy
 	qperr_settle
-	expect_counter "$DEV_A" failed -eq 200
+	expect_counter "$DEV_A" failed -eq 50
+	expect_commands QUERY_QP -ge 1
 	# The teardown may send one beside the worker's, before that has proved slow.
-	expect_number "firmware commands" "$(<"$FAKE/commands")" -le 2
-	expect records_find failures qpn=$((ULP_QPN + 100)) && expect_key note '*backing off*'
+	expect_commands QUERY_QP -le 2
+	expect records_find failures qpn=$((ULP_QPN + 25)) && expect_key note '*backing off*'
 }
 
+# Only the command that is under way keeps its delay.
 late_answer_is_discarded() {
-	fake_restart
-	fake_set answer=0x13,0,0,0 hold=1
-	defer put "$FAKE/hold" 0
-	fail_unseen
-	wait_for 30 file_is "$FAKE/commands" 1
+	restart
+	model_for_now delay QUERY_QP 3000
+	ulp_fail 1
+	wait_for 30 model_count_reaches waiting 1
+	expect model delay QUERY_QP 0
 	expect ulp destroy
-	fake_set hold=0
 	wait_for 30 file_is "$DEBUGFS/$DEV_A/$ULP_QPN" '*the QP was gone before the answer*'
-	ulp_record && expect_key cause unknown && expect_no_key syndrome
+	ulp_record && expect_key cause wc_retry_exc_err && expect_no_key syndrome
 }
 
 events_need_no_handler() {
-	fake_restart
-	fake_set answer=0x11,0x3a,0,0
+	restart
 	ulp_connect 1 1
-	# A bare receive queue can have the same number.
-	fake_set "event=$DEV_A $EQE_QP_FATAL $ULP_QPN 1"
-	fake_set "event=$DEV_A $EQE_QP_ACCESS_ERROR $ULP_QPN 0"
-	ulp_record cause=event_qp_access_err syndrome=0x11 || return
-	expect_not has_events event_qp_fatal
+	expect ulp post bad_rkey 1
+	wait_for 30 records_find failures device="$DEV_B" qpn="$ULP_PEER_QPN" syndrome=0x04 || return
+	expect_key cause event_qp_access_err
 
-	fake_set "event=$DEV_A $EQE_QP_FATAL 70000 0"
-	wait_for 30 records_find failures qpn=70000 syndrome=0x11 || return
-	expect_key note '*only the adapter knows this QP*'
+	job_start -k devx -o -l none || return
+	expect model fatal "$JOB_QPN"
+	wait_for 30 records_find failures device="$DEV_A" qpn="$JOB_QPN" syndrome=0x02 &&
+		expect_key note '*only the adapter knows this QP*'
+	job_kill
 }
 
-# The public report: an NFS server's CQ 0x407 overruns, and then its QP 137 fails.
+# As in a public report: an NFS server's CQ overruns, and then its QP fails.
 nfs_server_overrun() {
-	fake_restart
-	must ulp use "$DEV_B" "$DEV_A"
-	must ulp create 1 0
-	must ulp create $((136 - ${ULP_REPLY% *})) 0
+	local qpn cqn
+
+	restart
+	ipoib_up
 	nfs_server_up
-	nfs_mount
+	# It can be unmounted without the server.
+	nfs_mount_on "$NFS_MOUNT" vers=4.0,soft,timeo=20,retrans=1
 	wait_for 30 qps_find "$DEV_B" rpcrdma || return
-	fake_set answer=0xf0,0x41,0,0 "cq=$DEV_B ${QPNS[0]} 0x407" \
-		"event=$DEV_B $EQE_CQ_ERROR 0x407 0x1" "event=$DEV_B $EQE_QP_FATAL ${QPNS[0]} 0"
+	qpn=${QPNS[0]}
+	ADAPTER=1 must model_qp "$qpn"
+	cqn=${MODEL_QP[cq]}
+	# The stock server then waits for ever for a completion on that CQ. A reset frees it.
+	defer eval 'ADAPTER=1 model_crash'
+	defer umount --internal-only --no-canonicalize --lazy "$NFS_MOUNT"
+	ADAPTER=1 must model overrun "$qpn"
 	wait_for 30 records_find failures cause=event_cq_err vendor_syndrome=0x41 || return
 	diag "$HEADLINE"
-	expect_key qpn 137
+	expect_key qpn "$qpn"
 	expect_key owner rpcrdma
 	expect_key role server
 	expect_key failed_queue send_cq
-	expect_key reason "CQ overrun: CQ 0x407 of ${REC[send_cq_depth]} entries serves 1 QP *"
+	expect_key reason "CQ overrun: CQ $cqn of ${REC[send_cq_depth]} entries serves 1 QP *"
 	expect_key reason "* with queues of ${REC[sq_depth]} *0x41 (a vendor value with no public meaning)"
 	expect_events event_cq_err event_qp_fatal
 }
@@ -147,23 +187,24 @@ syndrome_call_gives() {
 }
 
 call_uses_the_provider() {
-	fake_restart
+	restart
 	ulp_connect 1 1
 	syndrome_call_gives 256 "-$ENODATA"
-	fake_set answer=0x15,0x81,0,0
+	fail_unseen
 	syndrome_call_gives 256 '0 syndrome 0x15 (transport retry counter exceeded), vendor *'
 	syndrome_call_gives 9 '0 syndrome'
 	syndrome_call_gives 0 -22
 }
 
 call_works_without_one() {
-	must module_unload qperr_mlx5_fake
+	must module_unload rdma_qperr_mlx5
 	expect file_is "$COUNTERS/$DEV_A/provider" none
 	fail_unseen
+	expect ulp move ERR
 	ulp_record cause=unknown
 	syndrome_call_gives 256 "-$EOPNOTSUPP"
 	expect ulp poll 1
-	syndrome_call_gives 256 '0 transport retry counter exceeded (status 12)'
+	syndrome_call_gives 256 '0 transport retry counter exceeded (status 12, vendor_err 0x81)'
 }
 
 label_is_shown() {
@@ -173,36 +214,32 @@ label_is_shown() {
 	expect_equal "the result" "$ULP_REPLY" "-$ENAMETOOLONG"
 }
 
-real_companion_loads() {
-	local companion=$BUILD/module/mlx5/rdma_qperr_mlx5.ko
-
-	[[ -e $companion ]] || { skip_case "this kernel has no mlx5" && return; }
-	expect_equal alias "$(modinfo -F alias "$companion")" rdma_qperr-mlx5
-	expect modprobe mlx5_core
-	expect module_load "$companion"
+companion_is_attached() {
+	expect_equal alias "$(modinfo -F alias "$COMPANION_KO")" rdma_qperr-mlx5
+	expect file_is "$COUNTERS/$DEV_A/provider" 'attached: rdma_qperr_mlx5'
 	expect_not rmmod rdma_qperr 2>/dev/null
-	expect module_unload rdma_qperr_mlx5
 }
 
-fabric_up rxe
+model_up adapters=2
 qperr_load
+companion_load
 ulp_load
-check "a CQ overrun on an NFS server" scoped nfs_server_overrun
+check "the companion attaches, and holds the recorder" companion_is_attached
 check "every syndrome has its meaning, from one command" every_syndrome_has_its_meaning
 check "no syndrome is no reason" no_reason_is_invented 0x00
 check "a flush is no reason" no_reason_is_invented 0x05
-check "a process's QP gets its syndrome" process_gets_its_syndrome
+check "a process's QPs get their syndromes" process_gets_its_syndrome
 check "a healthy QP's syndrome is never asked for" healthy_qp_is_never_asked
-check "no extension" note_says 'lacks the capability' 0 has_extension=0
-check "no syndrome capability" note_says 'lacks the capability' 0 has_syndrome=0
-check "a dead device is not asked" note_says 'in a fatal state' 0 dead=1
-check "a command fails" note_says 'the firmware command failed' 1 status=1
-check "the firmware has no such QP" note_says 'gone before the answer' 1 status=5
-check "after a failed command, a storm sends no more" storm_backs_off status=1
-check "after a slow command, a storm sends no more" storm_backs_off delay_ms=300
+check "a command fails" scoped note_says 'the firmware command failed' 1 fail QUERY_QP "$INTERNAL_ERROR"
+check "the firmware has no such QP" \
+	scoped note_says 'gone before the answer' 1 fail QUERY_QP "$NO_SUCH_RESOURCE"
+check "after a failed command, a storm sends no more" scoped storm_backs_off fail QUERY_QP "$INTERNAL_ERROR"
+check "after a slow command, a storm sends no more" scoped storm_backs_off delay QUERY_QP 300
 check "a QP is destroyed during its query" scoped late_answer_is_discarded
 check "events of QPs with no handler, or no ib_qp" events_need_no_handler
 check "rdma_qperr_get_syndrome uses the provider" call_uses_the_provider
 check "rdma_qperr_get_syndrome falls back on the cause" call_works_without_one
 check "rdma_qperr_set_label" label_is_shown
-check "the real companion loads against mlx5_core" real_companion_loads
+check "a dead device is not asked" dead_device_is_not_asked
+check "firmware without the syndrome" firmware_lacks_the_syndrome
+check "a CQ overrun on an NFS server" scoped nfs_server_overrun

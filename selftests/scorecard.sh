@@ -6,8 +6,8 @@
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
-# shellcheck source=selftests/lib/mlx5_fake.sh
-source "$SELFTESTS/lib/mlx5_fake.sh"
+# shellcheck source=selftests/lib/mlx5_model.sh
+source "$SELFTESTS/lib/mlx5_model.sh"
 # shellcheck source=selftests/lib/scenarios.sh
 source "$SELFTESTS/lib/scenarios.sh"
 
@@ -77,6 +77,8 @@ shutdowns_are_no_incident() {
 }
 
 faults_on_roce() {
+	local obstacle
+
 	fabric_up rxe
 	nvme_target_up
 	score 'status 12: a peer never reached' never_reached_peer first_request_meets drop_everything
@@ -101,7 +103,11 @@ faults_on_roce() {
 	score 'kernel: heavy loss' packet_loss ulp_meets drop_many 3
 	score 'kernel: no receive' no_receive_posted ulp_does send
 	score 'kernel: a bad rkey' bad_rkey ulp_does bad_rkey
-	score 'kernel: a bad lkey (fake syndrome)' bad_lkey lkey_is_wrong
+	if obstacle=$(model_obstacle); then
+		skip 'kernel: a bad lkey (adapter model)' "$obstacle"
+	else
+		score 'kernel: a bad lkey (adapter model)' bad_lkey lkey_is_wrong
+	fi
 	score 'kernel: an overrun' cq_overrun ulp_overruns
 	score 'kernel: a fatal device (injected)' device_fault device_dies
 	score 'NVMe: no listener' no_listener nvme_finds_no_listener

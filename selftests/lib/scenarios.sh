@@ -126,10 +126,10 @@ device_dies() {
 	find_subject cause=event_device_fatal
 }
 
-# Newer rxe gives no status for a bad lkey, so the fake adapter gives mlx5's syndrome.
+# Newer rxe gives no status for a bad lkey, so this runs on the adapter model.
 lkey_is_wrong() {
-	test_module_load mlx5_fake
-	fake_set answer=0x04,0x51,0,0
+	model_up
+	companion_load
 	ulp_does bad_lkey
 	find_subject syndrome=0x04
 }

@@ -5,6 +5,8 @@
 
 # shellcheck source=selftests/stress/lib.sh
 source "${0%/*}/lib.sh"
+# shellcheck source=selftests/lib/mlx5_model.sh
+source "$SELFTESTS/lib/mlx5_model.sh"
 
 readd_device() {
 	device_remove "$DEV_A" && rdma link add "$DEV_A" type rxe netdev "$NETDEV_A"
@@ -21,7 +23,11 @@ move_device() {
 }
 
 reload_companion() {
-	module_unload qperr_mlx5_fake && insmod "$BUILD"/selftests/modules/mlx5_fake/*.ko
+	module_unload rdma_qperr_mlx5 && insmod "$COMPANION_KO"
+}
+
+fail_qps_on_the_model() {
+	"$JOB" -n 2 rkey >/dev/null && pause 0.3
 }
 
 reload_connection_manager() {
@@ -37,6 +43,7 @@ shake() {
 	local round actions=(readd_device rename_device move_device reload_companion reload_connection_manager)
 
 	in_background try_to_fail_qps
+	in_background fail_qps_on_the_model
 	in_background read_everything
 	for ((round = 0; round < $1; round++)); do
 		expect "${actions[round < 5 ? round : RANDOM % 5]}"
@@ -63,11 +70,12 @@ must ip netns add qperr
 defer ip netns delete qperr
 must ip netns attach first $$
 defer ip netns delete first
+model_up
 fabric_up rxe
 require_module nvme_rdma
 qperr_load
 ulp_load
-test_module_load mlx5_fake
+companion_load
 rounds=$((5 + $(scaled 95)))
 check "$rounds changes under failing QPs" shake "$rounds"
 check "the counters agree afterwards" counters_agree
