@@ -8,7 +8,10 @@
 #include "commands/command.h"
 #include "decode/drivers.h"
 #include "host/baseline.h"
+#include "host/load_problem.h"
+#include "host/openibd.h"
 #include "host/storage.h"
+#include "host/udev.h"
 #include "input/live.h"
 #include "report/checks.h"
 
@@ -77,8 +80,14 @@ static void check_installed(json *checks, const char *name, const char *file)
 		AUTO_FREE char *real = realpath(found.gl_pathv[0], NULL);
 		bool masked = equals(real, "/dev/null");
 
-		add_check(checks, name, masked ? BROKEN : FINE, "%s%s", found.gl_pathv[0],
-			  masked ? " is masked" : "");
+		if (starts_with(file, "udev/") && !udev_reads(found.gl_pathv[0]))
+			add_check(checks, name, BROKEN,
+				  "%s is where this udev does not look; move our rules to "
+				  "/etc/udev/rules.d",
+				  found.gl_pathv[0]);
+		else
+			add_check(checks, name, masked ? BROKEN : FINE, "%s%s", found.gl_pathv[0],
+				  masked ? " is masked" : "");
 	} else {
 		add_check(checks, name, BROKEN,
 			  "%s is not installed, so no dump is saved by itself",
@@ -135,6 +144,8 @@ static int run(const struct arguments *arguments)
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
 	json *checks = json_object_new_array();
 
+	if (problem && access(MODULE_SYSFS, F_OK))
+		problem = load_problem("rdma_qperr");
 	add_check(checks, "module", problem ? BROKEN : FINE, "%s",
 		  problem ?: "loaded and readable");
 	if (arguments->from)
@@ -143,6 +154,9 @@ static int run(const struct arguments *arguments)
 		module_read_counters(&snapshot.counters);
 	if (snapshot.counters.length)
 		check_counters(checks, snapshot.counters.data);
+	problem = arguments->from ? NULL : openibd_problem();
+	if (problem)
+		add_check(checks, "openibd", BROKEN, "%s", problem);
 	if (!arguments->from)
 		check_collection(checks, arguments->config);
 	return print_checks(checks);
