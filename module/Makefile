@@ -3,11 +3,10 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-# MLNX_OFED and DOCA replace the RDMA stack. Their "default" link can be another kernel's.
+# MLNX_OFED and DOCA replace the RDMA stack.
 OFED_ROOT ?= /usr/src/ofa_kernel
 release = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' '$(KDIR)/include/generated/utsrelease.h')
-OFED ?= $(patsubst %/Module.symvers,%,$(firstword $(wildcard \
-	$(OFED_ROOT)/$(shell uname -m)/$(release)/Module.symvers $(OFED_ROOT)/$(release)/Module.symvers)))
+OFED ?= $(shell sh compat/find-ofed '$(OFED_ROOT)' '$(release)')
 
 .PHONY: modules clean print-ofed
 modules clean:

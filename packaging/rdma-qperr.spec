@@ -35,24 +35,30 @@ make %{?_smp_mflags} tool CFLAGS="%{optflags}" LDFLAGS="%{?build_ldflags}"
 make install DESTDIR=%{buildroot} PREFIX=/usr SOSDIR=%{python3_sitelib}/sos/report/plugins
 
 %post
-systemctl daemon-reload 2>/dev/null || :
-udevadm control --reload 2>/dev/null || :
-udevadm trigger --action=add --subsystem-match=rdma_qperr 2>/dev/null || :
-journalctl --update-catalog 2>/dev/null || :
+[ -d /run/systemd/system ] || exit 0
+status=0
+systemctl daemon-reload || status=1
+journalctl --update-catalog || status=1
+if [ -e /run/udev/control ]; then
+	udevadm control --reload || status=1
+	udevadm trigger --action=add --subsystem-match=rdma_qperr || status=1
+fi
+exit $status
 
 %preun
-[ "$1" != 0 ] || systemctl stop 'rdma-qperr-*.timer' 2>/dev/null || :
+[ "$1" != 0 ] || [ ! -d /run/systemd/system ] || systemctl stop 'rdma-qperr-*.timer' || :
 
-%post dkms
-dkms add %{name}/%{version} --rpm_safe_upgrade || :
-dkms install %{name}/%{version} || :
-[ -z "$(ls /sys/class/infiniband 2>/dev/null)" ] || modprobe rdma_qperr || :
+# Last: by then the old release has left DKMS, and headers that came with us are in place.
+%posttrans dkms
+%{source_folder}/packaging/dkms/modules install %{version}
 
+# A failure here would leave a package that cannot be removed.
 %preun dkms
-[ "$1" != 0 ] || for module in /sys/module/rdma_qperr_* /sys/module/rdma_qperr; do
-	rmmod "${module##*/}" 2>/dev/null || :
-done
-dkms remove %{name}/%{version} --all --rpm_safe_upgrade || :
+if [ "$1" = 0 ]; then
+	%{source_folder}/packaging/dkms/modules unload
+	%{source_folder}/packaging/dkms/openibd-setup remove
+fi
+[ -z "$(dkms status %{name}/%{version})" ] || dkms remove %{name}/%{version} --all || :
 
 %files
 %license COPYING

@@ -6,7 +6,9 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 SYSCONFDIR ?= /etc
-UDEVDIR ?= $(PREFIX)/lib/udev/rules.d
+# Before version 242, as on RHEL 8, udev reads no rules in /usr/local.
+udev_is_old = $(shell [ "$$(udevadm --version 2>/dev/null | grep -o '^[0-9]*')" -lt 242 ] 2>/dev/null && echo yes)
+UDEVDIR ?= $(if $(and $(filter-out /usr,$(PREFIX)),$(udev_is_old)),$(SYSCONFDIR),$(PREFIX)/lib)/udev/rules.d
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 CATALOGDIR ?= $(PREFIX)/lib/systemd/catalog
 # DKMS looks nowhere else.
@@ -14,6 +16,7 @@ DKMS_SOURCE := /usr/src/rdma-qperr-$(VERSION)
 # sos reads plugins only from its own folder. Without sos, none is installed.
 SOSDIR ?= $(firstword $(wildcard /usr/lib/python3*/*-packages/sos/report/plugins))
 
+UDEVDIR := $(UDEVDIR)
 RULES := $(notdir $(wildcard udev/*.rules))
 UNITS := $(notdir $(wildcard udev/*.service udev/*.timer))
 # SOURCE:DESTINATION
@@ -34,7 +37,7 @@ on_this_host = $(if $(DESTDIR),@:,)
 install: ## Install the modules (DKMS), the tool and the rules [PREFIX=/usr/local] [DESTDIR=]
 	$(on_this_host) packaging/host prepare
 	$(MAKE) install-tool install-source
-	$(on_this_host) packaging/host add $(VERSION)
+	$(on_this_host) packaging/host add $(VERSION) '$(BINDIR)/rdma-qperr'
 
 install-tool: tool
 	install -D tool/rdma-qperr '$(DESTDIR)$(BINDIR)/rdma-qperr'
@@ -53,7 +56,7 @@ install-source:
 	done
 
 uninstall: ## Remove all that, but for dumps and changed settings
-	$(on_this_host) packaging/host remove $(VERSION)
+	$(on_this_host) packaging/host remove $(VERSION) '$(BINDIR)/rdma-qperr'
 	rm -rf '$(DESTDIR)$(DKMS_SOURCE)' '$(DESTDIR)$(DATADIR)/doc/rdma-qperr'
 	rm -f '$(DESTDIR)$(BINDIR)/rdma-qperr' \
 		$(foreach pair,$(TOOL_FILES),'$(DESTDIR)$(lastword $(subst :, ,$(pair)))')

@@ -9,6 +9,7 @@ CFLAGS := -O1 -g -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitiz
 check: $(PROGRAM)
 	@$(PROGRAM) $(or $(SEED),1)
 	@./layers.sh
+	@./packaging.sh
 
 $(PROGRAM): $(wildcard *.[ch] linux/*.h $(RULES)/*.[ch])
 	@mkdir -p $(@D)
