@@ -10,6 +10,7 @@
 #include "host/load_problem.h"
 
 #define SOURCE_PREFIX "/usr/src/rdma-qperr-"
+#define OFED_ROOT "/usr/src/ofa_kernel"
 #define STUB_PREFIX "A stub: "
 #define TIMEOUT_SECONDS 20
 
@@ -98,17 +99,18 @@ static const char *first_differing_symbol(const char *wanted, const char *export
 	return NULL;
 }
 
-/* The headers are filed under the kernel that OFED was built for, to which RHEL links later ones. */
+/* They are under the kernel that OFED was built for, from which RHEL links it into later ones. */
 static char *read_ofed_symbols(const struct module *module, const char *core_file)
 {
 	AUTO_FREE char *real = realpath(core_file, NULL);
 	const char *in_modules = real ? strstr(real, "/lib/modules/") : NULL;
 	AUTO_FREE char *release = in_modules ? path_component(in_modules, 2) : NULL;
+	char *symbols;
 
 	if (!release)
 		return NULL;
-	return read_value("/usr/src/ofa_kernel/%s/%s/Module.symvers", module->kernel.machine, release) ?:
-		       read_value("/usr/src/ofa_kernel/%s/Module.symvers", release);
+	symbols = read_value(OFED_ROOT "/%s/%s/Module.symvers", module->kernel.machine, release);
+	return symbols ?: read_value(OFED_ROOT "/%s/Module.symvers", release);
 }
 
 static const char *symbol_problem(const struct module *module)

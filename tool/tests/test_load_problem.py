@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What doctor says of a host's installation. The host is a mount namespace, and its kmod is real."""
+"""What doctor says of a host's installation. The host is a mount namespace, with real kmod."""
 import json
 import os
 import subprocess
@@ -26,7 +26,8 @@ put() { mkdir -p "${1%/*}"; printf '%b\n' "$2" >"$1"; }
 module() {
     mkdir -p "${1%/*}"
     printf '%s\n' '.section .modinfo' ".asciz \"description=$2\", \"depends=$3\"" \
-        '.section __versions' ".quad $4" '1: .ascii "ib_register_client"' '.org 1b + 56' | as -o "$1"
+        '.section __versions' ".quad $4" '1: .ascii "ib_register_client"' '.org 1b + 56' |
+        as -o "$1"
 }
 symbols() { put "$1/Module.symvers" "$2\tib_register_client\tib_core\tEXPORT_SYMBOL"; }
 see_keys() { put ./keys "$1"; mount --bind keys /proc/keys; }
@@ -43,8 +44,7 @@ openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj '/CN=
 openssl cms -sign -binary -nocerts -noattr -outform DER -signer certificate -inkey key \
     -in {OURS} -out signature
 cat signature >>{OURS}
-size=$(stat -c %s signature)
-printf "\\0\\0\\2\\0\\0\\0\\0\\0\\0\\0\\x$(printf %x $((size / 256)))\\x$(printf %x $((size % 256)))" >>{OURS}
+printf "$(printf 0000020000000000%08x $(stat -c %s signature) | sed 's/../\\\\x&/g')" >>{OURS}
 echo '~Module signature appended~' >>{OURS}
 """
 
@@ -70,7 +70,8 @@ class Installation(ToolTest):
                 for check in json.loads(done.stdout)}
 
     def assertCause(self, setup, pattern):
-        self.assertRegex(self.checks(setup)["module"], "^failed: rdma_qperr is not loaded" + pattern)
+        self.assertRegex(self.checks(setup)["module"],
+                         f"^failed: rdma_qperr is not loaded{pattern}")
 
     def test_nothing_is_in_the_way(self):
         self.assertCause(installed(), "; run 'sudo modprobe rdma_qperr'$")
@@ -120,7 +121,8 @@ class Installation(ToolTest):
                                           (252, "/usr/local/lib", "ok: /usr/local")):
             checks = self.checks(f"""
                 put {folder}/udev/rules.d/90-rdma-qperr-collect.rules ''
-                put bin/udevadm '#!/bin/sh\\necho {version}'; chmod +x bin/*; PATH=$PWD/bin:$PATH""")
+                put bin/udevadm '#!/bin/sh\\necho {version}'; chmod +x bin/*
+                PATH=$PWD/bin:$PATH""")
             self.assertRegex(checks["rule"], "^" + expected)
 
     def test_openibd(self):
