@@ -10,7 +10,7 @@ Summary: Flight recorder for RDMA queue pairs (tool and automatic dumps)
 License: GPL-2.0-only
 Source0: %{name}-%{version}.tar.gz
 BuildRequires: gcc make pkgconfig json-c-devel libarchive-devel libmnl-devel
-BuildRequires: pcre2-devel rdma-core-devel systemd-devel zlib-devel python3-devel
+BuildRequires: libgcrypt-devel pcre2-devel rdma-core-devel systemd-devel zlib-devel python3-devel
 Recommends: %{name}-dkms ethtool iproute
 
 %description

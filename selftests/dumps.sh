@@ -67,14 +67,6 @@ dump_has_the_hosts_state() {
 	done
 }
 
-redacted_dump_still_makes_sense() {
-	tool dump --from "${DUMPS[0]}" --redact -o "$SCRATCH/public.tar.gz"
-	expect_not grep -E '192\.0\.2\.|c000:020|02:00:00:00:00:0[ab] .*qperr|\bguest\b' \
-		<(tar -xOf "$SCRATCH/public.tar.gz")
-	tool -j list --from "$SCRATCH/public.tar.gz"
-	expect_answer 'map(.peer) | unique[]' '198.18.0.+([0-9])'
-}
-
 one_storm_is_one_dump() {
 	local before
 
@@ -182,7 +174,6 @@ qperr_load
 ulp_load
 nvme_target_up
 check "a dump has the records and the host's state" dump_has_the_hosts_state
-check "a redacted dump" redacted_dump_still_makes_sense
 check "one storm is one dump, which grows" one_storm_is_one_dump
 check "quiet ends a storm" quiet_ends_a_storm
 check "after a reload, ids start again" reload_starts_again

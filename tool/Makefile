@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Builds rdma-qperr. It needs no kernel headers.
 
-PACKAGES := json-c libarchive libsystemd libmnl libibverbs librdmacm libpcre2-8 zlib
+PACKAGES := json-c libarchive libsystemd libmnl libibverbs librdmacm libpcre2-8 libgcrypt zlib
 PKG_CONFIG ?= pkg-config
 CLANG_TIDY ?= clang-tidy-14
 OUT ?= ../build/tool

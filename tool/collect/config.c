@@ -67,6 +67,11 @@ static const char *apply_setting(struct config *config, const char *key, const c
 		return set_string(config->ignore_owners, sizeof(config->ignore_owners), value) ?
 			       NULL :
 			       "under 1,024 characters";
+	if (!strcasecmp(key, "redact_key"))
+		return (!*value || *value == '/') && set_string(config->redact_key,
+								sizeof(config->redact_key), value) ?
+			       NULL :
+			       "an absolute path";
 	if (!strcasecmp(key, "max_dumps"))
 		return parse_number(value, &config->max_dumps) && config->max_dumps ?
 			       NULL :

@@ -14,6 +14,7 @@ struct config {
 	uint64_t max_size;
 	double quiet;
 	double source_timeout;
+	char redact_key[1024];
 };
 
 /* NULL reads CONFIG_PATH, which need not exist. A bad line warns, and gives false. */

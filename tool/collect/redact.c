@@ -1,303 +1,153 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <arpa/inet.h>
-#include <ctype.h>
+/* Goes through a dump twice: first to learn its names, and then to replace them. */
+#include <fnmatch.h>
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "collect/build.h"
 #include "collect/redact.h"
-#include "model/keys.h"
+#include "collect/redact/fields.h"
+#include "collect/redact/names.h"
 
-#define HEX "0123456789abcdefABCDEF"
-#define ALPHANUMERIC HEX "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ"
-#define MAPPED_PREFIX "\0\0\0\0\0\0\0\0\0\0\xff\xff"
+/* What the paths in a dump have besides common words. */
+#define OWN_PATHS "rdma_qperr bonding proc stats load_id ports gid_attrs ndevs interfaces"
+#define SUMMARY "summary.txt"
+#define LAST_GATHERING "last/"
 
-enum name_kind {
-	NAME_IPV4,
-	NAME_IPV6,
-	NAME_LINK,
-	NAME_GUID,
-	NAME_STORAGE,
-	NAME_COMMAND,
-	NAME_KINDS
+/* A member that is not here is left out. */
+static const struct {
+	const char *pattern;
+	enum layout layout;
+} known_members[] = {
+	{ "manifest", IN_MANIFEST },
+	{ "failures", IN_RECORDS },
+	{ "others", IN_RECORDS },
+	{ "crashes", IN_RECORDS },
+	{ "stalls", IN_RECORDS },
+	{ "events", IN_EVENTS },
+	{ "counters", IN_FIGURES },
+	{ "probes", IN_FIGURES },
+	{ "kernel.log", IN_LOG },
+	{ "host/versions", IN_VERSIONS },
+	{ "host/qps", IN_QPS },
+	{ "host/@(bonds|rdma-link|links|routes|neighbours)", IN_NETWORK },
+	{ "host/devlink-health", IN_FIGURES },
+	{ "devices/*/@(ports|counters|gids|pcie|traffic-class)", IN_FIGURES },
+	{ "interfaces/*/@(statistics|pause|driver|pfc|dscp|settings)", IN_FIGURES },
 };
 
-struct redactor {
-	struct map originals[NAME_KINDS];
-	struct map host_names;
-	unsigned int salt; /* keeps two hosts' stand-in names apart, for a merge */
-	struct text out;
-};
-
-/* Each of these returns how many bytes at @at it has replaced, or 0. */
-typedef size_t replacer(struct redactor *redactor, const char *at, char before);
-
-/* strspn(), up to more than any address, so that a long run does not take quadratic time. */
-static size_t span(const char *at, const char *accepted)
+/* 0 if it is unknown. */
+static enum layout layout_of(const char *name)
 {
-	size_t length = 0;
+	size_t i;
 
-	while (length < INET6_ADDRSTRLEN && at[length] && strchr(accepted, at[length]))
-		length++;
-	return length;
-}
-
-/* From 1, in the order of first sight. */
-static unsigned int number_for(struct redactor *redactor, enum name_kind kind, const char *at,
-			       size_t length)
-{
-	AUTO_FREE char *original = copy_bytes(at, length);
-
-	return map_add(&redactor->originals[kind], original)->index + 1;
-}
-
-/* In the range that is reserved for benchmarks. */
-static uint32_t stand_in_ipv4(struct redactor *redactor, const void *address)
-{
-	char text[INET_ADDRSTRLEN];
-
-	inet_ntop(AF_INET, address, text, sizeof(text));
-	if (starts_with(text, "0.") || starts_with(text, "127.") || starts_with(text, "255."))
-		return inet_addr(text);
-	return htonl((198U << 24 | 18U << 16) +
-		     number_for(redactor, NAME_IPV4, text, strlen(text)));
-}
-
-static size_t replace_ipv4(struct redactor *redactor, const char *at, char before)
-{
-	char text[INET_ADDRSTRLEN] = "";
-	struct in_addr address;
-	size_t length = 0;
-	int part;
-
-	for (part = 0; part < 4 && isdigit((unsigned char)at[length]); part++) {
-		length += span(at + length, "0123456789");
-		length += part < 3 && at[length] == '.';
-	}
-	if (part < 4 || isdigit((unsigned char)before) || length >= sizeof(text))
-		return 0;
-	memcpy(text, at, length);
-	if (inet_pton(AF_INET, text, &address) != 1)
-		return 0;
-	address.s_addr = stand_in_ipv4(redactor, &address);
-	text_add(&redactor->out, "%s", inet_ntoa(address));
-	return length;
-}
-
-static void write_ipv6(struct redactor *redactor, struct in6_addr *address)
-{
-	char text[INET6_ADDRSTRLEN];
-
-	inet_ntop(AF_INET6, address, text, sizeof(text));
-	if (!memcmp(address, MAPPED_PREFIX, 12)) {
-		address->s6_addr32[3] = stand_in_ipv4(redactor, &address->s6_addr32[3]);
-		text_add(&redactor->out, "%s", inet_ntop(AF_INET6, address, text, sizeof(text)));
-	} else if (IN6_IS_ADDR_UNSPECIFIED(address) || IN6_IS_ADDR_LOOPBACK(address) ||
-		   equals(text, "fe80::")) {
-		text_add(&redactor->out, "%s", text);
-	} else {
-		text_add(&redactor->out, "%s::%x",
-			 IN6_IS_ADDR_LINKLOCAL(address) ? "fe80" : "2001:db8",
-			 number_for(redactor, NAME_IPV6, text, strlen(text)));
-	}
-}
-
-/* The longest start that is an address: a port or a colon may follow. */
-static size_t replace_ipv6(struct redactor *redactor, const char *at, char before)
-{
-	size_t length = isalnum((unsigned char)before) ? 0 : span(at, HEX ":.");
-	char text[INET6_ADDRSTRLEN];
-	struct in6_addr address;
-
-	if (!memchr(at, ':', length < 5 ? length : 5))
-		return 0;
-	for (length = length < sizeof(text) ? length : sizeof(text) - 1; length > 2; length--) {
-		memcpy(text, at, length);
-		text[length] = '\0';
-		if (!isalnum((unsigned char)at[length]) &&
-		    inet_pton(AF_INET6, text, &address) == 1) {
-			write_ipv6(redactor, &address);
-			return length;
-		}
+	name += starts_with(name, LAST_GATHERING) ? strlen(LAST_GATHERING) : 0;
+	for (i = 0; i < ARRAY_SIZE(known_members); i++) {
+		if (!fnmatch(known_members[i].pattern, name, FNM_PATHNAME | FNM_EXTMATCH))
+			return known_members[i].layout;
 	}
 	return 0;
 }
 
-static size_t count_groups(const char *at, size_t digits)
+static void redact_lines(struct redactor *redactor, const struct text *content, enum layout layout,
+			 struct text *out)
 {
-	size_t groups = 0;
+	AUTO_TEXT struct text lines = {};
+	char *line, *cursor;
+	size_t i;
 
-	for (; strspn(at, HEX) == digits; at += digits + 1) {
-		groups++;
-		if (at[digits] != ':')
-			break;
-	}
-	return groups;
-}
-
-/* A MAC or InfiniBand link address. */
-static size_t replace_link_address(struct redactor *redactor, const char *at, char before)
-{
-	size_t groups = isalnum((unsigned char)before) ? 0 : count_groups(at, 2);
-	unsigned int number;
-
-	if (groups < 6 || starts_with(at, "ff:ff:ff:ff:ff:ff") ||
-	    starts_with(at, "00:00:00:00:00:00 "))
-		return 0;
-	number = number_for(redactor, NAME_LINK, at, 3 * groups - 1);
-	text_add(&redactor->out, "02:00:00:%02x:%02x:%02x", number >> 16, number >> 8 & 0xff,
-		 number & 0xff);
-	return 3 * groups - 1;
-}
-
-/* With colons; or bare, as SRP and the kernel's log have GUIDs and port ids. */
-static size_t replace_guid(struct redactor *redactor, const char *at, char before)
-{
-	size_t length = span(at, HEX);
-
-	if (isalnum((unsigned char)before) && before != 'x')
-		return 0;
-	if (count_groups(at, 4) == 4)
-		length = 19;
-	else if (length != 16 && length != 32)
-		return 0;
-	text_add(&redactor->out, length == 19 ? "0000:0000:0000:%04x" : "%016x",
-		 number_for(redactor, NAME_GUID, at, length));
-	return length;
-}
-
-static size_t replace_storage_name(struct redactor *redactor, const char *at, char before)
-{
-	size_t length;
-
-	if (isalnum((unsigned char)before) ||
-	    (!starts_with(at, "nqn.") && !starts_with(at, "iqn.")) ||
-	    starts_with(at, "nqn.2014-08.org.nvmexpress.discovery"))
-		return 0;
-	for (length = strspn(at, ALPHANUMERIC ".:-_"); strchr(".:", at[length - 1]); length--)
-		;
-	text_add(&redactor->out, "%.3s.2000-01.example:name-%u", at,
-		 number_for(redactor, NAME_STORAGE, at, length));
-	return length;
-}
-
-static size_t replace_host_name(struct redactor *redactor, const char *at, char before)
-{
-	size_t i, length;
-
-	for (i = 0; !isalnum((unsigned char)before) && i < redactor->host_names.count; i++) {
-		length = strlen(redactor->host_names.entries[i]->key);
-		if (strncasecmp(at, redactor->host_names.entries[i]->key, length) != 0 ||
-		    isalnum((unsigned char)at[length]))
+	text_append(&lines, text_of(content), content->length);
+	for (i = 0; i < lines.length; i++)
+		lines.data[i] = (char)(lines.data[i] ?: '?');
+	for (cursor = lines.data; (line = next_line(&cursor));) {
+		if (ends_with(line, "\r"))
+			line[strlen(line) - 1] = '\0';
+		if (layout == IN_MANIFEST && starts_with(line, "redacted"))
 			continue;
-		while (at[length] == '.' && isalpha((unsigned char)at[length + 1]))
-			length += 1 + strspn(at + length + 1, ALPHANUMERIC "-");
-		text_add(&redactor->out, "host-%04x-%zu", redactor->salt, i + 1);
-		return length;
+		if (layout & (IN_MANIFEST | IN_RECORDS))
+			redact_field_line(redactor, line, layout, out);
+		else
+			redact_prose(redactor, line, layout, out);
+		text_append(out, "\n", 1);
 	}
-	return 0;
 }
 
-static size_t replace_command_line(struct redactor *redactor, const char *at, char before)
+static void learn(struct redactor *redactor, const struct dump *dump, unsigned int layouts)
 {
-	const char *key = starts_with(at, "cmdline: ") ? "cmdline: " : "ommand line: ";
-	size_t length;
-
-	if (!starts_with(at, key))
-		return 0;
-	length = strcspn(at, "\n");
-	text_add(&redactor->out, "%scommand-%u", key,
-		 number_for(redactor, NAME_COMMAND, at, length));
-	return length;
-}
-
-static void learn_host_name(struct redactor *redactor, const char *at)
-{
-	AUTO_FREE char *name = copy_bytes(at, strspn(at, ALPHANUMERIC "-_"));
-
-	if (strlen(name) > strspn(name, HEX) ||
-	    (*name && isalpha((unsigned char)*name) && at[strlen(name)] != ':'))
-		map_add(&redactor->host_names, name);
-}
-
-/* Our own, and those that the kernel's log gives for NFS servers. */
-static void learn_host_names(struct redactor *redactor, const struct dump *dump)
-{
-	static const char *const markers[] = { "nfs: server ", "NFS: server ", "NFSv4 server " };
-	const struct text *log = dump_member(dump, "kernel.log");
-	AUTO_FREE char *host = dump_property(dump, "host");
-	AUTO_FREE char *load_id = dump_property(dump, "load_id");
-	const char *at;
+	AUTO_TEXT struct text unused = {};
+	const struct member *member;
 	size_t i;
 
-	redactor->salt = strtoul(load_id ?: "", NULL, 16) & 0xffff;
-	learn_host_name(redactor, host ?: "");
-	for (i = 0; log && i < ARRAY_SIZE(markers); i++) {
-		for (at = log->data; (at = strstr(at, markers[i])); at++)
-			learn_host_name(redactor, at + strlen(markers[i]));
+	redactor->is_learning = true;
+	spare_identifiers(redactor, OWN_PATHS);
+	for (i = 0; i < dump->count; i++) {
+		member = &dump->members[i];
+		if (!(layout_of(member->name) & layouts))
+			continue;
+		text_clear(&unused);
+		redact_prose(redactor, member->name, IN_FILE_NAME, &unused);
+		redact_lines(redactor, &member->content, layout_of(member->name), &unused);
 	}
+	redactor->is_learning = false;
 }
 
-static const struct key_row *key_of_line(const char *line)
+/* The old one wraps names across lines, and shortens them. */
+static void add_summary(struct dump *dump)
 {
-	AUTO_FREE char *name = copy_bytes(line, strcspn(line, ":\n"));
-
-	return key_named(name);
-}
-
-/* A host may be called "server" or "error": such words keep their meaning in a record. */
-static bool may_name_hosts(const char *member, const char *line)
-{
-	if (equals(member, "manifest"))
-		return starts_with(line, "host: ");
-	if (equals(member, "failures") || equals(member, "others"))
-		return key_of_line(line)->flags & NAMES_HOST;
-	return !equals(member, "counters") && !equals(member, "events");
-}
-
-static size_t replace(struct redactor *redactor, const char *at, char before, bool host_names)
-{
-	static replacer *const replacers[] = {
-		replace_command_line, replace_storage_name, replace_link_address,
-		replace_ipv6,	      replace_ipv4,	    replace_guid,
+	const struct text *failures = dump_member(dump, "failures");
+	AUTO_SNAPSHOT struct snapshot snapshot = {
+		.host = dump_property(dump, "host") ?: copy_string("a host"),
+		.load_id = dump_property(dump, "load_id") ?: copy_string(""),
+		.taken_at = dump_property(dump, "taken_at") ?: copy_string("an unknown time"),
 	};
-	size_t i, length = 0;
+	AUTO_DUMP struct dump described = {};
 
-	for (i = 0; i < ARRAY_SIZE(replacers) && !length; i++)
-		length = replacers[i](redactor, at, before);
-	return length || !host_names ? length : replace_host_name(redactor, at, before);
+	if (!failures || records_parse(&snapshot.failures, failures->data, failures->length))
+		return;
+	dump_describe(&described, &snapshot, "");
+	text_add(dump_add(dump, SUMMARY), "%s", text_of(dump_member(&described, SUMMARY)));
 }
 
-static void redact_member(struct redactor *redactor, struct member *member)
+static void add_to_manifest(struct dump *dump, const struct redact_key *key, size_t left_out)
 {
-	const char *at = member->content.data, *end = at + member->content.length;
-	bool host_names = false;
-	char before = '\n';
-	size_t length;
+	struct text *manifest = dump_member(dump, "manifest");
 
-	text_clear(&redactor->out);
-	for (; at && at < end; at += length ?: 1, before = at[-1]) {
-		if (before == '\n')
-			host_names = may_name_hosts(member->name, at);
-		length = replace(redactor, at, before, host_names && before != '\n');
-		if (!length)
-			text_append(&redactor->out, at, 1);
+	if (!manifest)
+		return;
+	if (left_out)
+		text_add(manifest, "missing: %zu file%s (of no known kind, so not redacted)\n",
+			 left_out, plural(left_out));
+	text_add(manifest, "redacted: yes\nredacted_with: ");
+	add_digest(manifest, key, "key", "", 8);
+	text_add(manifest, "\n");
+}
+
+void dump_redact(struct dump *dump, const struct redact_key *key)
+{
+	struct redactor redactor = { .key = key };
+	const struct member *member;
+	struct dump redacted = {};
+	size_t i, left_out = 0;
+
+	/* Fields say what a thing is, so they come before the log, which only suggests it. */
+	learn(&redactor, dump, ~IN_LOG);
+	learn(&redactor, dump, IN_LOG);
+	for (i = 0; i < dump->count; i++) {
+		AUTO_TEXT struct text name = {};
+
+		member = &dump->members[i];
+		if (!layout_of(member->name)) {
+			left_out += !equals(member->name, SUMMARY);
+			continue;
+		}
+		redact_prose(&redactor, member->name, IN_FILE_NAME, &name);
+		redact_lines(&redactor, &member->content, layout_of(member->name),
+			     dump_add(&redacted, name.data));
 	}
-	text_clear(&member->content);
-	text_append(&member->content, redactor->out.data, redactor->out.length);
-}
-
-void dump_redact(struct dump *dump)
-{
-	struct redactor redactor = {};
-	size_t i;
-
-	learn_host_names(&redactor, dump);
-	for (i = 0; i < dump->count; i++)
-		redact_member(&redactor, &dump->members[i]);
-	text_add(dump_member(dump, "manifest"), "redacted: yes\n");
-	for (i = 0; i < NAME_KINDS; i++)
-		map_free(&redactor.originals[i]);
-	map_free(&redactor.host_names);
-	text_free(&redactor.out);
+	if (dump_member(dump, SUMMARY))
+		add_summary(&redacted);
+	add_to_manifest(&redacted, key, left_out);
+	redactor_free(&redactor);
+	dump_free(dump);
+	*dump = redacted;
 }

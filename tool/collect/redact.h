@@ -3,8 +3,9 @@
 #ifndef TOOL_COLLECT_REDACT_H
 #define TOOL_COLLECT_REDACT_H
 
+#include "collect/redact/key.h"
 #include "input/archive.h"
 
-void dump_redact(struct dump *dump);
+void dump_redact(struct dump *dump, const struct redact_key *key);
 
 #endif

@@ -30,21 +30,35 @@ static void read_whole_dump(const char *path, struct dump *dump)
 		die("%s: %s", path, problem);
 }
 
+static void load_key(const struct arguments *arguments, struct redact_key *key)
+{
+	struct config config;
+
+	config_load(&config, arguments->config);
+	die_on_problem(redact_key_load(key, arguments->redact_key      ?:
+						    *config.redact_key ? config.redact_key :
+									 NULL));
+}
+
 static int run(const struct arguments *arguments)
 {
+	bool redacts = arguments->redact || arguments->redact_key;
 	AUTO_TEXT struct text bytes = {};
 	AUTO_DUMP struct dump dump = {};
+	struct redact_key key;
 
 	if (!arguments->output || (equals(arguments->output, "-") && isatty(STDOUT_FILENO)))
 		die_of_usage("name the archive with -o FILE");
 	if (arguments->from && !filter_is_empty(&arguments->filter))
 		die_of_usage("filters cannot be used with --from, which copies the whole dump");
+	if (redacts)
+		load_key(arguments, &key);
 	if (arguments->from)
 		read_whole_dump(arguments->from, &dump);
 	else
 		dump_this_host(arguments, &dump);
-	if (arguments->redact)
-		dump_redact(&dump);
+	if (redacts)
+		dump_redact(&dump, &key);
 	die_on_problem(dump_pack(&dump, &bytes));
 	write_output(arguments, &bytes, 0600);
 	if (!equals(arguments->output, "-"))
@@ -58,8 +72,9 @@ const struct command dump_command = {
 	.help = "-o is required. With --from, it copies that dump, so that you can redact the "
 		"copy.\n",
 	.examples = "  rdma-qperr dump -o $(hostname).tar.gz\n"
-		    "  rdma-qperr dump --from saved.tar.gz --redact -o public.tar.gz\n",
-	.options = { "output", "redact", "from", "config" },
+		    "  rdma-qperr dump --from saved.tar.gz --redact -o public.tar.gz\n"
+		    "  rdma-qperr dump --redact-key /etc/fleet.key -o public.tar.gz\n",
+	.options = { "output", "redact", "redact-key", "from", "config" },
 	.takes_filters = true,
 	.run = run,
 };

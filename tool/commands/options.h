@@ -14,6 +14,7 @@ struct arguments {
 	const char *from;
 	const char *output;
 	const char *config;
+	const char *redact_key;
 	uint64_t count;
 	bool all;
 	bool redact;
@@ -64,7 +65,9 @@ static const struct option_row option_table[] = {
 	{ "output", 'o', "FILE", FOR_LISTED, set_text, MEMBER(output),
 	  "Write to FILE, replacing it in one step. '-' is standard output." },
 	{ "redact", 0, NULL, FOR_LISTED, set_flag, MEMBER(redact),
-	  "Replace addresses, GIDs, host names, NQNs, IQNs and command lines." },
+	  "Replace the names and addresses in a dump with stand-ins." },
+	{ "redact-key", 0, "FILE", FOR_LISTED, set_text, MEMBER(redact_key),
+	  "Redact with the secret in FILE, so that several dumps' stand-ins agree." },
 
 	{ "dev", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.device),
 	  "Keep the QPs of this RDMA device." },

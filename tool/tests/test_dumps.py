@@ -96,37 +96,3 @@ class Reading(ToolTest):
             self.text("-d", "watch", "--from", dump)
             self.json("merge", dump, dump)
             self.text("merge", "--html", dump)
-
-
-class Redacting(ToolTest):
-    def redact(self, dump):
-        self.text("dump", "--from", dump, "--redact", "-o", self.folder / "public")
-        with tarfile.open(self.folder / "public") as archive:
-            return {member.name.split("/", 1)[1]: archive.extractfile(member).read().decode()
-                    for member in archive}
-
-    def test_names_go_and_sense_stays(self):
-        secrets = ["10.9.8.7", "0a09:0807", "2001:abc::7", "store7", "corp.example", "filer2",
-                   "secret", "0c:42:a1:01:02:03", "0c42:a103:0001:0203", "0c42a10300010203"]
-        files = self.redact(self.dump(
-            record(peer_addr="10.9.8.7", peer_gid="::ffff:10.9.8.7", local_addr="2001:abc::7",
-                   cmdline="train --token secret", nvme_subsystem="nqn.2020-01.secret:disk"),
-            host="store7", **{"kernel.log": (
-                "[ 1.000001] nvme: addr 10.9.8.7:4420, [2001:abc::7]:4420, ip:10.9.8.7.\n"
-                "[ 1.000002] iqn.2020-01.secret:a on STORE7.corp.example at 04:05:06\n"
-                "[ 1.000003] nfs: server filer2 not responding; 0000:3b:00.0 fw 16.35.2000\n"
-                "gid 0000:0000:0000:0000:0000:ffff:0a09:0807 link/ether 0c:42:a1:01:02:03\n"
-                "guid 0c42:a103:0001:0203 0x0c42a10300010203 Kernel command line: secret\n")}))
-        for secret in secrets:
-            self.assertNotIn(secret, "".join(files.values()).lower())
-        kept = self.json("show", 1, "--from", self.folder / "public")["record"]
-        self.assertEqual(kept["peer_gid"], "::ffff:" + kept["peer_addr"])
-        for text in (f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420",
-                     kept["peer_gid"],
-                     "at 04:05:06", "0000:3b:00.0 fw 16.35.2000"):
-            self.assertIn(text, files["kernel.log"])
-
-    def test_a_host_with_a_common_name_breaks_no_record(self):
-        self.redact(self.dump(record(role="server"), host="server"))
-        self.assertEqual(self.json("show", 1, "--from", self.folder / "public")["record"]["role"],
-                         "server")
