@@ -13,6 +13,7 @@
 
 #define MAX_OUTPUT (32 << 20)
 #define NOT_INSTALLED 127
+#define EXIT_POLL_MS 1
 
 static void run_in_child(const struct job *job, int output)
 {
@@ -38,6 +39,7 @@ static void start_job(struct job *job)
 	int ends[2];
 
 	job->fd = -1;
+	job->pid = 0;
 	job->problem = "could not be started";
 	if (pipe2(ends, O_CLOEXEC))
 		return;
@@ -51,23 +53,31 @@ static void start_job(struct job *job)
 		close(ends[0]);
 }
 
+static void close_output(struct job *job)
+{
+	if (job->fd >= 0)
+		close(job->fd);
+	job->fd = -1;
+}
+
 /* One that is stuck in the kernel cannot be waited for. */
 static void abandon_job(struct job *job, const char *problem)
 {
 	kill(job->pid, SIGKILL);
 	waitpid(job->pid, NULL, WNOHANG);
-	close(job->fd);
-	job->fd = -1;
+	close_output(job);
+	job->pid = 0;
 	job->problem = problem;
 }
 
-static void finish_job(struct job *job)
+/* The end of its output is not its end: it may hang while it closes its other files. */
+static void reap_job(struct job *job)
 {
 	int status = 0;
 
-	close(job->fd);
-	job->fd = -1;
-	waitpid(job->pid, &status, 0);
+	if (!waitpid(job->pid, &status, WNOHANG))
+		return;
+	job->pid = 0;
 	if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_INSTALLED)
 		job->problem = "not installed";
 	else
@@ -80,7 +90,7 @@ static void read_output(struct job *job)
 	ssize_t length = read(job->fd, chunk, sizeof(chunk));
 
 	if (length <= 0)
-		finish_job(job);
+		close_output(job);
 	else if (job->output.length > MAX_OUTPUT)
 		abandon_job(job, "cut off at 32 MiB");
 	else
@@ -91,27 +101,30 @@ void run_jobs(struct job *jobs, size_t count, double timeout)
 {
 	AUTO_FREE struct pollfd *pipes = allocate(count, sizeof(*pipes));
 	double left, deadline;
-	size_t i, running;
+	size_t i, running, writing;
 
 	fflush(NULL);
 	for (i = 0; i < count; i++)
 		start_job(&jobs[i]);
 	deadline = monotonic_now() + timeout;
 	while ((left = deadline - monotonic_now()) > 0) {
-		for (i = 0, running = 0; i < count; i++) {
+		for (i = 0, running = 0, writing = 0; i < count; i++) {
+			if (jobs[i].pid > 0 && jobs[i].fd < 0)
+				reap_job(&jobs[i]);
 			pipes[i] = (struct pollfd){ .fd = jobs[i].fd, .events = POLLIN };
-			running += jobs[i].fd >= 0;
+			running += jobs[i].pid > 0;
+			writing += jobs[i].fd >= 0;
 		}
 		if (!running)
 			return;
-		poll(pipes, count, (int)(left * 1000) + 1);
+		poll(pipes, count, running > writing ? EXIT_POLL_MS : (int)(left * 1000) + 1);
 		for (i = 0; i < count; i++) {
 			if (pipes[i].revents)
 				read_output(&jobs[i]);
 		}
 	}
 	for (i = 0; i < count; i++) {
-		if (jobs[i].fd >= 0)
+		if (jobs[i].pid > 0)
 			abandon_job(&jobs[i], "timed out");
 	}
 }
