@@ -78,6 +78,45 @@ one_storm_is_one_dump() {
 	expect_dumps 1,2,3
 }
 
+member() {
+	tar -xOf "${DUMPS[-1]}" "rdma-qperr/$1"
+}
+
+dump_keeps_what_was_true_at_the_failure() {
+	start_afresh
+	ulp_fail 1
+	collect
+	must ip link set "$NETDEV_A" alias changed
+	defer ip link set "$NETDEV_A" alias ''
+	must ulp destroy
+	collect
+	expect_dumps 1 || return
+	expect_not grep -q 'alias changed' <(member host/links)
+	expect grep -q 'alias changed' <(member last/host/links)
+	expect grep -q '^destroyed: yes' <(member failures)
+	tool probe --config "$CONFIG" 1
+	expect grep -q '^probe_sent: 30' <(member failures)
+}
+
+# user_fails_qps UID COUNT: both ends of that many connections.
+user_fails_qps() {
+	fault_run "uid=$1" quiet "repeat=$2" bare client.bad_rkey=8 client.sign {client,server}.destroy
+}
+
+storm_is_counted_and_kept_beyond_the_module() {
+	start_afresh
+	qperr_reload max_failed=8 storm_gap=3600
+	user_fails_qps 1001 10
+	user_fails_qps 1002 1
+	collect_quickly
+	rm -r "${TOOL_RUN:?}"/*
+	user_fails_qps 1001 10
+	collect_quickly
+	DUMPS=("$DISK"/dumps/*)
+	expect_equal "the dumps" ${#DUMPS[@]} 1
+	expect_match "the manifest" "$(member manifest)" $'*\nfailures: 42\n*\nholders: 1001=9 1002=2\n*'
+}
+
 quiet_ends_a_storm() {
 	configure quiet=1s
 	pause 1.1
@@ -132,14 +171,14 @@ killed_pass_is_repeated() {
 }
 
 lesser_dumps_go_first() {
-	start_afresh max_dumps=2 quiet=0 'ignore_owners=ib_* other'
+	start_afresh max_dumps=3 quiet=0 'ignore_owners=ib_* other'
 	fail_qps 1
 	fault_run name=6f74686572 create request answered
 	fault_run create request answered
 	nvme_connect_refused 4421
 	nvme_connect_refused 4422
 	collect_quickly
-	expect_dumps 1 5
+	expect_dumps 1 3 5
 }
 
 # Stands in for udev.
@@ -178,7 +217,10 @@ check "one storm is one dump, which grows" one_storm_is_one_dump
 check "quiet ends a storm" quiet_ends_a_storm
 check "after a reload, ids start again" reload_starts_again
 check "a full disk damages nothing and loses nothing" full_disk_loses_nothing
+check "a dump keeps the host's first state, and gains its last and a probe" \
+	scoped dump_keeps_what_was_true_at_the_failure
+check "a storm is counted and kept beyond the module's limit" storm_is_counted_and_kept_beyond_the_module
 check "a killed pass is repeated, and a source that hangs is skipped" killed_pass_is_repeated
-check "reconnects and processes do not rotate out what matters" lesser_dumps_go_first
+check "reconnects rotate out neither the failure before them nor a process's" lesser_dumps_go_first
 check "a drill on RoCE" scoped drill_succeeds "$DEV_A" '@(wc_rem_access_err|wc_retry_exc_err|unknown|event_*)'
 check "a drill on iWARP" scoped drill_on_iwarp

@@ -6,6 +6,7 @@
 source "${0%/*}/../lib/lib.sh"
 
 DUMP_FOLDER=/var/lib/rdma-qperr DUMPS=() RELEASE=$(uname -r)
+METRICS=/var/lib/prometheus/node-exporter/rdma_qperr.prom
 # shellcheck disable=SC2034 # for the library
 TOOL=rdma-qperr
 
@@ -75,6 +76,7 @@ cut_link_leaves_one_dump() {
 	expect_answer '[.RDMA_QPERR_CAUSE, .RDMA_QPERR_VERDICT, .RDMA_QPERR_DUMP] | join(" ")' \
 		"owner_recovery undetermined ${DUMPS[0]}"
 	expect_match "the catalog's text" "$(journalctl -x RDMA_QPERR_QUEUE=1)" '*rdma-qperr incidents --from*'
+	expect_match "the unit's journal" "$(journalctl -u rdma-qperr-collect)" '*failed: nvme_rdma*'
 	expect_equal "the dumps" "$(echo "$DUMP_FOLDER"/*.tar.gz)" "${DUMPS[0]}"
 	expect_not grep -E '^missing: (kernel.log|host/links|interfaces/.*/statistics)' \
 		<(tar -xOf "${DUMPS[0]}" rdma-qperr/manifest)
@@ -91,8 +93,40 @@ sos_collects_it() {
 	expect sos report --batch --build --only-plugins rdma_qperr --tmp-dir "$SCRATCH" >"$RESULTS/sos.log"
 	expect test -f "$SCRATCH"/sosreport-*"${DUMPS[0]}"
 	expect grep -q 'Incident 1' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/*incidents
+	expect grep -q 'failed: nvme_rdma' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/journalctl*identifier*
 	# sos gives up on a slow listing of units. Until systemd has finished it, no service starts.
 	wait_for 600 systemctl show --property=Version >/dev/null
+}
+
+timer_writes_the_metrics() {
+	must install -d -o nobody "${METRICS%/*}"
+	wait_for 300 file_is "$METRICS" "*failures_by_cause_total{device=\"$DEV_A\",cause=\"owner_recovery\"}*"
+	expect file_is "$METRICS" '*rdma_qperr_pending_dumps *'
+}
+
+# doctor_foretells DIRECTORY ok|failed: what the service then does with a dump that waits.
+doctor_foretells() {
+	local result=ok
+
+	echo "directory = $1" >>/etc/rdma-qperr.conf
+	ANSWER=$(rdma-qperr -j doctor)
+	expect_answer '.[] | select(.check == "storage") | .status' "$2"
+	must cp "${DUMPS[0]}" "$TOOL_RUN/pending"
+	systemctl start rdma-qperr-collect.service 2>/dev/null
+	[[ -f $1/${DUMPS[0]##*/} ]] || result=failed
+	expect_equal "the delivery to $1" "$result" "$2"
+}
+
+doctor_knows_the_sandbox() {
+	local drop_in=/run/systemd/system/rdma-qperr-collect.service.d
+
+	must install -d -o nobody /var/lib/foreign
+	must mkdir -p /usr/local/dumps "$drop_in"
+	doctor_foretells /var/lib/foreign failed
+	doctor_foretells /usr/local/dumps failed
+	printf '[Service]\nReadWritePaths=/usr/local/dumps\n' >"$drop_in/dumps.conf"
+	must systemctl daemon-reload
+	doctor_foretells /usr/local/dumps ok
 }
 
 purge_leaves_only_dumps() {
@@ -119,4 +153,6 @@ check "a cut link leaves one dump, and journal entries" cut_link_leaves_one_dump
 check "the dump can be read without root, but not fetched" anyone_can_read_a_copy
 check "sos collects it" sos_collects_it
 check "a drill" tool drill "$DEV_A"
+check "a timer writes the metrics" timer_writes_the_metrics
+check "doctor says beforehand where the service can write" doctor_knows_the_sandbox
 check "purging leaves only the dumps" purge_leaves_only_dumps

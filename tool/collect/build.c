@@ -1,81 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "collect/build.h"
+#include "collect/holders.h"
 #include "collect/sources.h"
 #include "host/details.h"
 #include "model/facts.h"
 #include "report/summary.h"
 
-#define MAX_OTHERS 16384
-
-void add_details(const struct snapshot *snapshot, struct record **records, size_t count,
-		 double timeout, struct text *notes)
+void add_details(const struct snapshot *snapshot, const struct records *records, double timeout,
+		 struct text *notes)
 {
-	const char *problem = details_add(records, count, snapshot->load_id, timeout);
+	const char *problem = details_add(records->items, records->count, snapshot->load_id,
+					  timeout);
 
 	if (problem)
 		text_add(notes, "missing: some records' details (%s)\n", problem);
 }
 
-static enum dump_class class_of(const struct records *failures)
-{
-	enum dump_class dump_class = DUMP_OF_PROCESSES;
-	struct cause cause;
-	size_t i;
-
-	for (i = 0; i < failures->count && dump_class != DUMP_OF_KERNEL; i++) {
-		if (is_process(failures->items[i]))
-			continue;
-		cause = cause_of_record(failures->items[i]);
-		dump_class = is_connect_failure(&cause) ? DUMP_OF_CONNECT_FAILURES : DUMP_OF_KERNEL;
-	}
-	return dump_class;
-}
-
-static void write_manifest(struct text *text, const struct snapshot *snapshot, const char *notes)
-{
-	const struct records *failures = &snapshot->failures;
-
-	text_add(text, "dump_format: %d\ntool_version: %s\n", DUMP_FORMAT, VERSION);
-	text_add(text, "host: %s\nload_id: %s\ntaken_at: %s\n", snapshot->host, snapshot->load_id,
-		 snapshot->taken_at);
-	text_add(text, "failures: %zu\nrank: %d\n", failures->count, class_of(failures));
-	if (failures->count)
-		text_add(text, "first_id: %s\nlast_id: %s\n",
-			 record_get(failures->items[0], KEY_ID),
-			 record_get(failures->items[failures->count - 1], KEY_ID));
-	text_add(text, "%s", notes);
-}
-
-static void draw_summary(FILE *out, const struct snapshot *snapshot, const struct text *failures)
+void write_summary(struct dump *dump, const struct snapshot *snapshot)
 {
 	struct snapshot copy = { snapshot->host, snapshot->load_id };
 	AUTO_SOURCE struct source source = {};
-
-	records_parse(&copy.failures, failures->data, failures->length);
-	source_from_snapshot(&source, &copy, 0);
-	records_free(&copy.failures);
-	draw_dump_summary(out, &source, snapshot->taken_at);
-}
-
-void dump_describe(struct dump *dump, const struct snapshot *snapshot, const char *notes)
-{
 	AUTO_FREE char *summary = NULL;
 	size_t length;
 	FILE *out = open_memstream(&summary, &length);
 
 	if (!out)
 		out_of_memory();
-	write_manifest(dump_add(dump, "manifest"), snapshot, notes);
-	records_write(&snapshot->failures, dump_add(dump, "failures"));
-	draw_summary(out, snapshot, dump_member(dump, "failures"));
+	dump_records(dump, "failures", &copy.failures);
+	dump_records(dump, "stalls", &copy.stalls);
+	dump_records(dump, "crashes", &copy.crashes);
+	source_from_snapshot(&source, &copy, 0);
+	records_free(&copy.failures);
+	records_free(&copy.stalls);
+	records_free(&copy.crashes);
+	draw_dump_summary(out, &source, snapshot->taken_at);
 	fclose(out);
 	text_append(dump_add(dump, "summary.txt"), summary, length);
+}
+
+void write_surroundings(struct dump *dump, const struct snapshot *snapshot)
+{
+	records_write(&snapshot->crashes, dump_add(dump, "crashes"));
 	records_write(&snapshot->others, dump_add(dump, "others"));
 	text_add(dump_add(dump, "events"), "%s", text_of(&snapshot->events));
 	text_add(dump_add(dump, "counters"), "%s", text_of(&snapshot->counters));
+}
+
+void dump_describe(struct dump *dump, const struct snapshot *snapshot, uint64_t failed,
+		   const char *notes)
+{
+	AUTO_CONTENTS struct contents contents = { failed };
+	size_t i;
+
+	for (i = 0; i < snapshot->failures.count; i++)
+		contents_add(&contents, snapshot->failures.items[i], FAILURE);
+	for (i = 0; i < snapshot->stalls.count; i++)
+		contents_add(&contents, snapshot->stalls.items[i], STALL);
+	contents.summarised = snapshot->failures.count + snapshot->stalls.count;
+	write_manifest(dump_add(dump, "manifest"), snapshot, &contents, notes);
+	records_write(&snapshot->failures, dump_add(dump, "failures"));
+	records_write(&snapshot->stalls, dump_add(dump, "stalls"));
+	write_surroundings(dump, snapshot);
+	write_summary(dump, snapshot);
 }
 
 static int newest_first(const void *a, const void *b)
@@ -84,22 +74,38 @@ static int newest_first(const void *a, const void *b)
 			       origin_mono(*(struct record *const *)a));
 }
 
-void dump_build(struct dump *dump, struct snapshot *snapshot, double timeout, struct text *notes)
+void prepare_others(struct snapshot *snapshot, double timeout, struct text *notes)
 {
 	struct records *others = &snapshot->others;
+	AUTO_MAP struct map holders = {};
+	size_t i, kept = 0;
+
+	sort(others->items, others->count, sizeof(void *), newest_first);
+	for (i = 0; i < others->count; i++) {
+		if (has_room_for(&holders, kept, others->items[i]))
+			others->items[kept++] = others->items[i];
+		else
+			record_free(others->items[i]);
+	}
+	if (kept < others->count)
+		text_add(notes, "missing: %zu of the oldest live or closed records\n",
+			 others->count - kept);
+	others->count = kept;
+	add_details(snapshot, others, timeout, notes);
+	add_details(snapshot, &snapshot->crashes, timeout, notes);
+}
+
+void dump_build(struct dump *dump, const struct snapshot *snapshot, uint64_t failed,
+		const struct config *config, const char *notes)
+{
+	AUTO_FREE char *now = format_wall_time(wall_now());
+	AUTO_TEXT struct text all_notes = {};
 	AUTO_DUMP struct dump sources = {};
 	size_t i;
 
-	if (others->count > MAX_OTHERS) {
-		text_add(notes, "missing: the %zu oldest live or closed records\n",
-			 others->count - MAX_OTHERS);
-		sort(others->items, others->count, sizeof(void *), newest_first);
-		while (others->count > MAX_OTHERS)
-			record_free(others->items[--others->count]);
-	}
-	add_details(snapshot, others->items, others->count, timeout / 4, notes);
-	gather_sources(&sources, &snapshot->failures, timeout, notes);
-	dump_describe(dump, snapshot, text_of(notes));
+	text_add(&all_notes, "gathered_at: %s\n%s", now, notes);
+	gather_sources(&sources, snapshot, config, &all_notes);
+	dump_describe(dump, snapshot, failed, all_notes.data);
 	for (i = 0; i < sources.count; i++)
 		text_append(dump_add(dump, sources.members[i].name),
 			    sources.members[i].content.data, sources.members[i].content.length);

@@ -6,154 +6,175 @@
 #include "base/memory.h"
 #include "collect/build.h"
 #include "collect/collector.h"
-#include "collect/journal.h"
+#include "collect/grow.h"
+#include "collect/pass.h"
+#include "collect/sources.h"
 #include "collect/store.h"
-#include "collect/storm.h"
+#include "input/live.h"
 #include "model/facts.h"
 
-#define MAX_STORM 16384
 /* The failure that keeps us busy for longer has a uevent of its own, which starts us again. */
 #define MAX_RUN_SECONDS 60
 
-static int by_id(const void *id, const void *record)
+enum outcome {
+	PASS_FAILED,
+	PASS_IDLE,
+	PASS_SAVED,
+	PASS_LEFT_MORE
+};
+
+/* A record has only its latest probe. */
+static void add_probes(struct dump *dump, const struct records *failures)
 {
-	return compare_numbers((double)*(const int64_t *)id,
-			       (double)record_number(*(struct record *const *)record, KEY_ID));
+	static const enum key keys[] = { KEY_ID,	  KEY_PROBE_DELAY, KEY_PROBE_SENT,
+					 KEY_PROBE_SMALL, KEY_PROBE_FULL,  KEY_PROBE_FULL_SIZE };
+	struct text *lines;
+	size_t i, key;
+
+	for (i = 0; i < failures->count; i++) {
+		if (!record_get(failures->items[i], KEY_PROBE_SENT))
+			continue;
+		lines = dump_member(dump, "probes") ?: dump_add(dump, "probes");
+		for (key = 0; key < ARRAY_SIZE(keys); key++)
+			text_add(lines, "%s %jd%c", key_name(keys[key]),
+				 record_number(failures->items[i], keys[key]),
+				 key + 1 < ARRAY_SIZE(keys) ? ' ' : '\n');
+	}
 }
 
-/* A record goes on changing: its cause can improve, and its QP is torn down. */
-static bool refresh_failure(struct storm *storm, struct record **fresh)
+/* Borrows those that are not long before the addition. The crashes are in order of time. */
+static struct records recent_crashes(const struct snapshot *snapshot)
 {
-	int64_t id = record_number(*fresh, KEY_ID);
-	struct record **saved = storm->failures.count ?
-					bsearch(&id, storm->failures.items, storm->failures.count,
-						sizeof(void *), by_id) :
-					NULL;
-	const struct key_row *key;
-	bool changed = false;
+	double since = first_trouble(snapshot) - LEAD_SECONDS;
+	struct records crashes = snapshot->crashes;
 
-	for (key = key_rows; saved && key->name; key++)
-		changed |= key->flags & CHANGES_LATE && record_get(*fresh, key->id) &&
-			   !record_is(*saved, key->id, record_get(*fresh, key->id));
-	if (!changed)
-		return false;
-	record_inherit(*fresh, *saved);
-	record_free(*saved);
-	*saved = *fresh;
-	*fresh = NULL;
-	return true;
+	for (; crashes.count && origin_mono(crashes.items[0]) < since; crashes.count--)
+		crashes.items++;
+	return crashes;
 }
 
-static bool ends_storm(const struct config *config, const struct storm *storm,
-		       const struct record *next)
+/* An addition is a small dump in its own right, which the store joins to the storm's. */
+static int stage_addition(const struct config *config, const struct snapshot *snapshot,
+			  const struct map_entry *entry, const char *host_notes)
 {
-	size_t count = storm->failures.count;
-
-	return count >= MAX_STORM ||
-	       (count &&
-		origin_mono(next) > origin_mono(storm->failures.items[count - 1]) + config->quiet);
-}
-
-/* The dump first, the cursor last: a pass that is cut short is simply repeated. */
-static int save_storm(const struct config *config, struct snapshot *snapshot, struct storm *storm,
-		      size_t first_new)
-{
-	AUTO_FREE char *name = storm_dump_name(storm, snapshot->load_id);
-	AUTO_FREE char *path = format_string("%s/%s", config->directory, name);
-	struct snapshot of_storm = *snapshot;
+	const struct addition *addition = entry->value;
+	struct snapshot part = { snapshot->host, snapshot->load_id, snapshot->taken_at };
 	AUTO_TEXT struct text notes = {};
 	AUTO_DUMP struct dump dump = {};
-	int err;
 
-	of_storm.failures = storm->failures;
-	add_details(snapshot, storm->failures.items + first_new, storm->failures.count - first_new,
-		    config->source_timeout / 2, &notes);
-	dump_build(&dump, &of_storm, config->source_timeout, &notes);
-	snapshot->others = of_storm.others;
-	err = store_stage(config, name, &dump) ?: storm_save(storm, snapshot->load_id);
+	if (addition->gathers)
+		part = *snapshot;
+	part.failures = addition->records[FAILURE];
+	part.stalls = addition->records[STALL];
+	part.crashes = recent_crashes(&part);
+	text_add(&notes, "%s%s", addition->gathers ? host_notes : "",
+		 addition->fresh.count ? "" : ONLY_CHANGES ": 1\n");
+	if (addition->gathers)
+		dump_build(&dump, &part, addition->failed, config, notes.data);
+	else
+		dump_describe(&dump, &part, addition->failed, notes.data);
+	add_probes(&dump, &part.failures);
+	return store_stage(entry->key, &dump);
+}
+
+/* The owners' details come first, since a process that has failed soon exits. */
+static void read_the_rest(struct pass *pass, struct snapshot *snapshot, struct text *notes)
+{
+	double timeout = pass->config->source_timeout;
+	const struct addition *addition;
+	const char *problem;
+	bool gathers = false;
+	size_t i;
+
+	for (i = 0; i < pass->additions.count; i++) {
+		addition = pass->additions.entries[i]->value;
+		add_details(snapshot, &addition->fresh, timeout / 2, notes);
+		gathers |= addition->gathers;
+		if (addition->gathers &&
+		    equals(pass->additions.entries[i]->key, pass->ledger.storm.dump))
+			pass->ledger.storm.gatherings++;
+	}
+	if (!gathers)
+		return;
+	problem = module_read_others(snapshot);
+	if (problem)
+		text_add(notes, "missing: some live or closed records (%s)\n", problem);
+	module_read_counters(&snapshot->counters);
+	prepare_others(snapshot, timeout / 4, notes);
+}
+
+/* The dumps first, the ledger last: a pass that is cut short is simply repeated. */
+static int save(struct pass *pass, struct snapshot *snapshot)
+{
+	AUTO_TEXT struct text notes = {};
+	int err = 0;
+	size_t i;
+
+	read_the_rest(pass, snapshot, &notes);
+	for (i = 0; i < pass->additions.count && !err; i++)
+		err = stage_addition(pass->config, snapshot, pass->additions.entries[i],
+				     text_of(&notes));
+	err = err ?: ledger_save(&pass->ledger);
 	if (!err)
-		journal_failures(&storm->failures, first_new, path);
+		journal_send(&pass->journal, pass->config->directory);
 	return err;
 }
 
-/* Returns how many dumps it wrote, or -1. */
-static int run_pass(const struct config *config, struct snapshot *snapshot, struct storm *storm)
+static enum outcome run_pass(const struct config *config, bool takes_new)
 {
-	size_t i, first_new = storm->failures.count;
-	int written = 0;
-	struct record **record;
-	bool changed = false;
-	int err = 0;
-
-	for (i = 0; i < snapshot->failures.count && !err; i++) {
-		record = &snapshot->failures.items[i];
-		if (record_number(*record, KEY_ID) <= storm->cursor) {
-			changed |= refresh_failure(storm, record);
-			continue;
-		}
-		if (config_ignores(config, record_get(*record, KEY_OWNER)))
-			continue;
-		if (ends_storm(config, storm, *record)) {
-			err = changed ? save_storm(config, snapshot, storm, first_new) : 0;
-			written += changed;
-			records_free(&storm->failures);
-			first_new = 0;
-		}
-		if (!storm->failures.count)
-			record_set(*record, KEY_STORM_AT, origin_at(*record) ?: "");
-		storm->cursor = record_number(*record, KEY_ID);
-		records_add(&storm->failures, *record);
-		*record = NULL;
-		changed = true;
-	}
-	if (changed && !err)
-		err = save_storm(config, snapshot, storm, first_new);
-	if (!err)
-		return written + changed;
-	warn("cannot write to %s: %s; the failures stay in the kernel for the next try",
-	     RUN_DIRECTORY, strerror(err));
-	return -1;
-}
-
-static int read_and_save(const struct config *config)
-{
+	__attribute__((cleanup(pass_free))) struct pass pass = { config };
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	const char *problem = snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS);
-	struct storm storm;
-	int written;
+	const char *problem = module_read(&snapshot, 0);
+	int err;
 
 	if (problem) {
 		warn("%s", problem);
-		return -1;
+		return PASS_FAILED;
 	}
-	storm_load(&storm, snapshot.load_id);
-	written = run_pass(config, &snapshot, &storm);
-	records_free(&storm.failures);
-	return written;
+	ledger_load(&pass.ledger, snapshot.load_id, config);
+	pass_find_changes(&pass, &snapshot);
+	if (takes_new)
+		pass_find_new(&pass, &snapshot);
+	err = save(&pass, &snapshot);
+	if (err) {
+		warn("cannot write to %s: %s; the failures stay in the kernel for the next try",
+		     RUN_DIRECTORY, strerror(err));
+		return PASS_FAILED;
+	}
+	if (pass.has_more)
+		return PASS_LEFT_MORE;
+	return pass.additions.count ? PASS_SAVED : PASS_IDLE;
 }
 
-bool collect(const struct config *config)
+static bool run(const struct config *config, bool takes_new)
 {
 	double deadline = monotonic_now() + MAX_RUN_SECONDS;
 	int lock = store_lock("collect", true);
 	bool delivered = true;
-	int written = 1;
+	enum outcome outcome;
 
 	if (lock < 0) {
 		warn("cannot lock a file in %s: %s; run it as root", RUN_DIRECTORY,
 		     strerror(-lock));
 		return false;
 	}
-	/* Dumps that wait are delivered even if the module has gone. */
-	if (access(MODULE_SYSFS, F_OK)) {
-		written = 0;
-		delivered = store_deliver(config);
-	}
-	while (written > 0 && monotonic_now() < deadline) {
-		written = read_and_save(config);
+	do {
+		/* Dumps that wait are delivered even if the module has gone, or /run is full. */
+		outcome = access(MODULE_SYSFS, F_OK) ? PASS_IDLE : run_pass(config, takes_new);
 		/* Once a disk has hung, it is not waited for again. */
-		delivered = delivered && written >= 0 && store_deliver(config);
-	}
+		delivered = delivered && store_deliver(config);
+	} while (outcome == PASS_LEFT_MORE ||
+		 (outcome == PASS_SAVED && monotonic_now() < deadline));
 	close(lock);
-	return delivered;
+	return delivered && outcome != PASS_FAILED;
+}
+
+bool collect(const struct config *config)
+{
+	return run(config, true);
+}
+
+bool collect_changes(const struct config *config)
+{
+	return run(config, false);
 }

@@ -67,6 +67,10 @@ static const char *apply_setting(struct config *config, const char *key, const c
 		return set_string(config->ignore_owners, sizeof(config->ignore_owners), value) ?
 			       NULL :
 			       "under 1,024 characters";
+	if (!strcasecmp(key, "ignore_devices"))
+		return set_string(config->ignore_devices, sizeof(config->ignore_devices), value) ?
+			       NULL :
+			       "under 1,024 characters";
 	if (!strcasecmp(key, "redact_key"))
 		return (!*value || *value == '/') && set_string(config->redact_key,
 								sizeof(config->redact_key), value) ?
@@ -147,14 +151,24 @@ bool config_load(struct config *config, const char *path)
 	return clean && !input.problem;
 }
 
-bool config_ignores(const struct config *config, const char *owner)
+static bool matches_any(const char *list, const char *name)
 {
-	AUTO_FREE char *patterns = copy_string(config->ignore_owners);
+	AUTO_FREE char *patterns = copy_string(list);
 	char *pattern, *cursor = patterns;
 
 	while ((pattern = strsep(&cursor, " \t,"))) {
-		if (owner && *pattern && !fnmatch(pattern, owner, 0))
+		if (name && *pattern && !fnmatch(pattern, name, 0))
 			return true;
 	}
 	return false;
+}
+
+bool config_ignores(const struct config *config, const char *owner)
+{
+	return matches_any(config->ignore_owners, owner);
+}
+
+bool config_ignores_device(const struct config *config, const char *device)
+{
+	return matches_any(config->ignore_devices, device);
 }

@@ -14,11 +14,13 @@ struct config {
 	uint64_t max_size;
 	double quiet;
 	double source_timeout;
+	char ignore_devices[1024];
 	char redact_key[1024];
 };
 
 /* NULL reads CONFIG_PATH, which need not exist. A bad line warns, and gives false. */
 bool config_load(struct config *config, const char *path);
 bool config_ignores(const struct config *config, const char *owner);
+bool config_ignores_device(const struct config *config, const char *device);
 
 #endif

@@ -3,82 +3,195 @@
 #include <sys/uio.h>
 #include <systemd/sd-journal.h>
 
+#include "base/clock.h"
 #include "base/job.h"
 #include "base/memory.h"
+#include "collect/holders.h"
 #include "collect/journal.h"
 #include "diagnose/diagnosis.h"
 #include "model/facts.h"
 #include "model/observe.h"
 
 /* As in the catalog. */
-#define MESSAGE_ID "9daa234b5df644e292d916ffc06d6e79"
+#define FAILURE_ID "9daa234b5df644e292d916ffc06d6e79"
+#define STALL_ID "5bd35121f299469da01a38dc102421c7"
+#define COUNT_ID "91603aaf8d2748159828967a0ed7bf1b"
 /* Any user can fail QPs in a loop. The dump has the rest. */
-#define MAX_PROCESS_ENTRIES 256
+#define USER_BUDGET 256
+#define BUDGET_SECONDS 3600
+/* A count is repeated once it has grown by an eighth, or before the timer's last pass. */
+#define COUNT_GROWTH 8
+#define COUNT_SECONDS 50
 #define JOURNAL_TIMEOUT 10
+#define MAX_FIELDS 24
 
 struct batch {
-	const struct records *storm;
-	size_t first_new;
-	const char *dump_path;
+	const struct journal *journal;
+	const char *directory;
 };
 
-static void send_entry(struct record *record, const char *dump_path)
+struct message {
+	struct iovec fields[MAX_FIELDS];
+	int count;
+};
+
+static void plan_entry(struct journal *journal, const struct journal_entry *entry)
+{
+	journal->entries = grow(journal->entries, journal->count, sizeof(*entry));
+	journal->entries[journal->count++] = *entry;
+}
+
+void journal_add(struct journal *journal, struct ledger *ledger, struct record *record,
+		 enum trouble trouble)
+{
+	const char *holder = holder_of(record);
+	struct share *share = ledger_share(ledger, holder);
+
+	if (!share->budget_used || share->latest > share->budget_began + BUDGET_SECONDS) {
+		share->budget_began = share->latest;
+		share->budget_used = 0;
+	}
+	if (is_process(record) && share->budget_used >= USER_BUDGET)
+		return;
+	share->budget_used++;
+	share->entries++;
+	plan_entry(journal,
+		   &(struct journal_entry){ record, trouble, holder, ledger->storm.dump, *share });
+}
+
+void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
+		       bool final)
+{
+	struct share *share = ledger_share(ledger, holder);
+
+	if (share->entries == share->troubles || share->reported == share->troubles)
+		return;
+	if (!final && share->troubles - share->reported < share->reported / COUNT_GROWTH &&
+	    monotonic_now() < share->reported_at + COUNT_SECONDS)
+		return;
+	share->reported = share->troubles;
+	share->reported_at = monotonic_now();
+	plan_entry(journal, &(struct journal_entry){ NULL, FAILURE, intern(holder),
+						     ledger->storm.dump, *share });
+}
+
+static void add_field(struct message *message, const char *name, const char *value)
+{
+	struct iovec *field = &message->fields[message->count];
+
+	if (!value)
+		return;
+	field->iov_base = format_string("%s=%s", name, value);
+	field->iov_len = strlen(field->iov_base);
+	message->count++;
+}
+
+static void describe_count(struct message *message, const struct journal_entry *entry)
+{
+	const struct share *share = &entry->share;
+	bool of_kernel = equals(entry->holder, KERNEL_HOLDER);
+
+	add_field(message, "MESSAGE",
+		  intern_format("%ju QPs of %s%s failed or stalled in this storm: %ju are kept in "
+				"dumps, and %ju have an entry here",
+				share->troubles, of_kernel ? "the " : "uid ", entry->holder,
+				share->kept, share->entries));
+	add_field(message, "MESSAGE_ID", COUNT_ID);
+	add_field(message, "RDMA_QPERR_KIND", "storm");
+	add_field(message, "RDMA_QPERR_UID", of_kernel ? NULL : entry->holder);
+	add_field(message, "RDMA_QPERR_COUNT", intern_format("%ju", share->troubles));
+	add_field(message, "RDMA_QPERR_KEPT", intern_format("%ju", share->kept));
+}
+
+static void describe_failure(struct message *message, struct record *record)
 {
 	struct observation failure = observe_record(record, NULL);
 	const char *verdict = diagnose(&failure, NULL).verdict->name;
-	AUTO_FREE char *message = format_string("%s [%s]", record->headline, verdict);
-	const char *const fields[][2] = {
-		{ "MESSAGE", message },
-		{ "MESSAGE_ID", MESSAGE_ID },
-		{ "PRIORITY", "4" },
-		{ "SYSLOG_IDENTIFIER", "rdma-qperr" },
-		{ "RDMA_QPERR_ID", record_get(record, KEY_ID) },
-		{ "RDMA_QPERR_DEVICE", record_get(record, KEY_DEVICE) },
-		{ "RDMA_QPERR_QPN", record_get(record, KEY_QPN) },
-		{ "RDMA_QPERR_OWNER", record_get(record, KEY_OWNER) },
-		{ "RDMA_QPERR_PID", record_get(record, KEY_PID) },
-		{ "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE) },
-		{ "RDMA_QPERR_PEER", peer_address(record) },
-		{ "RDMA_QPERR_CAUSE", record_get(record, KEY_CAUSE) },
-		{ "RDMA_QPERR_REASON", record_get(record, KEY_REASON) },
-		{ "RDMA_QPERR_VERDICT", verdict },
-		{ "RDMA_QPERR_DUMP", dump_path },
-	};
-	struct iovec pieces[ARRAY_SIZE(fields)];
-	int count = 0;
-	size_t i;
+	AUTO_FREE char *text = format_string("%s [%s]", record->headline, verdict);
 
-	for (i = 0; i < ARRAY_SIZE(fields); i++) {
-		if (!fields[i][1])
-			continue;
-		pieces[count].iov_base = format_string("%s=%s", fields[i][0], fields[i][1]);
-		pieces[count].iov_len = strlen(pieces[count].iov_base);
-		count++;
-	}
-	sd_journal_sendv(pieces, count);
-	while (count--)
-		free(pieces[count].iov_base);
+	add_field(message, "MESSAGE", text);
+	add_field(message, "MESSAGE_ID", FAILURE_ID);
+	add_field(message, "RDMA_QPERR_KIND", "failure");
+	add_field(message, "RDMA_QPERR_ID", record_get(record, KEY_ID));
+	add_field(message, "RDMA_QPERR_STORM_INDEX", record_get(record, KEY_STORM_INDEX));
+	add_field(message, "RDMA_QPERR_CAUSE", record_get(record, KEY_CAUSE));
+	add_field(message, "RDMA_QPERR_REASON", record_get(record, KEY_REASON));
+	add_field(message, "RDMA_QPERR_VERDICT", verdict);
 }
 
+/* Its headline tells what the QP is now, which may be closed or failed. */
+static void describe_stall(struct message *message, const struct record *record)
+{
+	AUTO_TEXT struct text text = {};
+
+	text_add(&text, "%s/%s qp %s stalled: %s", record_get(record, KEY_DEVICE),
+		 record_get(record, KEY_PORT) ?: "1", record_get(record, KEY_QPN),
+		 record_get(record, KEY_OWNER) ?: "unknown");
+	if (record_get(record, KEY_PID))
+		text_add(&text, " pid %s", record_get(record, KEY_PID));
+	text_add(&text, ": work outstanding and no progress since %s",
+		 record_get(record, KEY_STALLED_AT) ?: "an unknown time");
+	if (peer_address(record))
+		text_add(&text, ", peer %s", peer_address(record));
+	add_field(message, "MESSAGE", text.data);
+	add_field(message, "MESSAGE_ID", STALL_ID);
+	add_field(message, "RDMA_QPERR_KIND", "stall");
+	add_field(message, "RDMA_QPERR_STALL_ID", record_get(record, KEY_STALL_ID));
+}
+
+static void send_entry(const struct journal_entry *entry, const char *directory)
+{
+	const struct record *record = entry->record;
+	struct message message = {};
+
+	if (!record)
+		describe_count(&message, entry);
+	else if (entry->trouble == STALL)
+		describe_stall(&message, record);
+	else
+		describe_failure(&message, entry->record);
+	add_field(&message, "RDMA_QPERR_DEVICE", record_get(record, KEY_DEVICE));
+	add_field(&message, "RDMA_QPERR_QPN", record_get(record, KEY_QPN));
+	add_field(&message, "RDMA_QPERR_OWNER", record_get(record, KEY_OWNER));
+	add_field(&message, "RDMA_QPERR_PID", record_get(record, KEY_PID));
+	add_field(&message, "RDMA_QPERR_UID", record_get(record, KEY_UID));
+	add_field(&message, "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE));
+	add_field(&message, "RDMA_QPERR_PEER", peer_address(record));
+	add_field(&message, "RDMA_QPERR_DUMP", intern_format("%s/%s", directory, entry->dump));
+	add_field(&message, "PRIORITY", "4");
+	add_field(&message, "SYSLOG_IDENTIFIER", "rdma-qperr");
+	/* For "journalctl -u". The journal cannot find the unit of a sender that has exited. */
+	add_field(&message, "OBJECT_SYSTEMD_UNIT", "rdma-qperr-collect.service");
+	sd_journal_sendv(message.fields, message.count);
+	while (message.count--)
+		free(message.fields[message.count].iov_base);
+}
+
+/* The kernel's entries past a user's budget go last, in case time runs out. */
 static void send_batch(const void *context)
 {
 	const struct batch *batch = context;
-	size_t i, of_processes = 0;
+	const struct journal_entry *entry;
+	size_t i;
+	int late;
 
-	for (i = 0; i < batch->storm->count; i++) {
-		if (is_process(batch->storm->items[i]) && ++of_processes > MAX_PROCESS_ENTRIES)
-			continue;
-		if (i >= batch->first_new)
-			send_entry(batch->storm->items[i], batch->dump_path);
+	for (late = 0; late < 2; late++) {
+		for (i = 0; i < batch->journal->count; i++) {
+			entry = &batch->journal->entries[i];
+			if (late == (entry->record && entry->share.budget_used > USER_BUDGET))
+				send_entry(entry, batch->directory);
+		}
 	}
 }
 
-void journal_failures(const struct records *storm, size_t first_new, const char *dump_path)
+void journal_send(struct journal *journal, const char *directory)
 {
-	struct batch batch = { storm, first_new, dump_path };
+	struct batch batch = { journal, directory };
 	struct job job = { .function = send_batch, .context = &batch };
 
-	if (first_new < storm->count)
+	if (journal->count)
 		run_jobs(&job, 1, JOURNAL_TIMEOUT);
+	if (job.problem)
+		warn("some entries are missing from the journal: sending them %s", job.problem);
 	text_free(&job.output);
 }

@@ -1,11 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One structured journal entry for each failure. */
+/* One structured journal entry for each failure or stall, within its holder's budget. */
 #ifndef TOOL_COLLECT_JOURNAL_H
 #define TOOL_COLLECT_JOURNAL_H
 
-#include "model/record.h"
+#include "collect/ledger.h"
 
-/* For the storm's failures from @first_new on. Gives up if the journal hangs. */
-void journal_failures(const struct records *storm, size_t first_new, const char *dump_path);
+struct journal_entry {
+	struct record *record; /* NULL for the entry that counts a holder's storm */
+	enum trouble trouble;
+	const char *holder;
+	const char *dump;
+	struct share share; /* as of this entry */
+};
+
+struct journal {
+	struct journal_entry *entries;
+	size_t count;
+};
+
+/* Both only plan entries, and charge them to the ledger. @record is borrowed. */
+void journal_add(struct journal *journal, struct ledger *ledger, struct record *record,
+		 enum trouble trouble);
+/* The true count of a holder's storm, if the entries fall short of it. It is held back unless @final. */
+void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
+		       bool final);
+/* Gives up if the journal hangs. */
+void journal_send(struct journal *journal, const char *directory);
 
 #endif

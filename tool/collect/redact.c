@@ -104,7 +104,7 @@ static void add_summary(struct dump *dump)
 
 	if (!failures || records_parse(&snapshot.failures, failures->data, failures->length))
 		return;
-	dump_describe(&described, &snapshot, "");
+	dump_describe(&described, &snapshot, 0, "");
 	text_add(dump_add(dump, SUMMARY), "%s", text_of(dump_member(&described, SUMMARY)));
 }
 

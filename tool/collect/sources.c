@@ -2,6 +2,7 @@
 /* Nothing here lists QPs over netlink, which would query every one of them. */
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,11 +14,11 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "collect/sources.h"
+#include "host/port_counters.h"
 #include "model/facts.h"
 
 #define MAX_DEVICES 16
-#define LOG_LEAD_SECONDS 600
-#define RDMA "/sys/class/infiniband/"
+#define RDMA RDMA_DEVICES "/"
 #define NET "/sys/class/net/"
 
 /* In a per-device or per-interface source, "@" stands for that name. */
@@ -25,6 +26,7 @@ struct host_source {
 	const char *name;
 	const char *files; /* a glob */
 	const char *argv[JOB_MAX_WORDS];
+	bool is_counters;
 };
 
 static const struct host_source host_sources[] = {
@@ -43,7 +45,8 @@ static const struct host_source host_sources[] = {
 static const struct host_source device_sources[] = {
 	{ "ports", RDMA "@/{fw_ver,hca_type,board_id,node_guid,ports/*/"
 			"{state,phys_state,rate,link_layer,lid,sm_lid,pkeys/0}}" },
-	{ "counters", RDMA "@/{hw_counters,ports/*/{counters,hw_counters}}/*" },
+	{ "counters", RDMA "@/{hw_counters,ports/*/{counters,hw_counters}}/*",
+	  .is_counters = true },
 	{ "gids", RDMA "@/ports/*/{gids,gid_attrs/types,gid_attrs/ndevs}/*" },
 	{ "pcie", RDMA "@/device/{aer_dev_*,current_link_*,max_link_*}" },
 	{ "traffic-class", "{" RDMA "@/tc/*/traffic_class,/sys/kernel/config/rdma_cm/@/ports/*/*,/"
@@ -62,6 +65,7 @@ static const struct host_source interface_sources[] = {
 };
 
 struct plan {
+	const struct config *config;
 	struct job *jobs;
 	char **names;
 	size_t count;
@@ -82,6 +86,21 @@ static void print_files(const void *pattern)
 		if (value && !equals(value, "0000:0000:0000:0000:0000:0000:0000:0000"))
 			printf("%s:%s%s\n", files.gl_pathv[i], strchr(value, '\n') ? "\n" : " ",
 			       value);
+	}
+}
+
+static void print_counters(const void *pattern)
+{
+	AUTO_GLOB glob_t files;
+	size_t i;
+
+	setlinebuf(stdout);
+	find_paths(&files, "%s", (const char *)pattern);
+	for (i = 0; i < files.gl_pathc; i++) {
+		AUTO_FREE char *value = read_port_counter(files.gl_pathv[i]);
+
+		if (value)
+			printf("%s: %s\n", files.gl_pathv[i], value);
 	}
 }
 
@@ -132,9 +151,11 @@ static void add_sources(struct plan *plan, const struct host_source *host_source
 	int i;
 
 	for (; host_source->name; host_source++) {
+		if (host_source->is_counters && config_ignores_device(plan->config, name))
+			continue;
 		job = add_job(plan, format_string("%s%s/%s", kind, name, host_source->name));
 		if (host_source->files) {
-			job->function = print_files;
+			job->function = host_source->is_counters ? print_counters : print_files;
 			job->context = with_name(host_source->files, name);
 		}
 		for (i = 0; host_source->argv[i]; i++)
@@ -149,19 +170,30 @@ static void add_name(struct map *names, const char *name)
 		map_add(names, name);
 }
 
-/* Those of the failures come first, since a host can have hundreds. */
-static void choose_devices(const struct records *failures, struct map *devices,
-			   struct map *interfaces)
+static void add_names_of(const struct records *records, struct map *devices, struct map *interfaces)
 {
-	AUTO_GLOB glob_t found;
 	size_t i;
 
-	for (i = 0; i < failures->count; i++) {
-		add_name(devices, record_get(failures->items[i], KEY_DEVICE));
-		add_name(interfaces, record_get(failures->items[i], KEY_INTERFACE));
+	for (i = 0; i < records->count; i++) {
+		add_name(devices, record_get(records->items[i], KEY_DEVICE));
+		/* Another namespace's eth0 is not ours. */
+		if (!record_get(records->items[i], KEY_NETNS))
+			add_name(interfaces, record_get(records->items[i], KEY_INTERFACE));
 	}
-	find_paths(&found, RDMA "*");
-	for (i = 0; !failures->count && i < found.gl_pathc; i++)
+}
+
+/* Those of the failures and stalls, if there are any, since a host can have hundreds. */
+static void choose_devices(const struct snapshot *snapshot, struct map *devices,
+			   struct map *interfaces)
+{
+	AUTO_GLOB glob_t found = {};
+	size_t i;
+
+	add_names_of(&snapshot->failures, devices, interfaces);
+	add_names_of(&snapshot->stalls, devices, interfaces);
+	if (!devices->count)
+		find_paths(&found, RDMA "*");
+	for (i = 0; i < found.gl_pathc; i++)
 		add_name(devices, last_component(found.gl_pathv[i]));
 	for (i = 0; i < devices->count; i++) {
 		AUTO_FREE char *netdev = read_value(RDMA "%s/ports/1/gid_attrs/ndevs/0",
@@ -186,12 +218,12 @@ static void add_lower_interfaces(struct map *interfaces)
 	}
 }
 
-static void plan_sources(struct plan *plan, const struct records *failures)
+static void plan_sources(struct plan *plan, const struct snapshot *snapshot)
 {
 	AUTO_MAP struct map devices = {}, interfaces = {};
 	size_t i;
 
-	choose_devices(failures, &devices, &interfaces);
+	choose_devices(snapshot, &devices, &interfaces);
 	add_lower_interfaces(&interfaces);
 	add_sources(plan, host_sources, "host", "");
 	for (i = 0; i < devices.count; i++)
@@ -200,19 +232,30 @@ static void plan_sources(struct plan *plan, const struct records *failures)
 		add_sources(plan, interface_sources, "interfaces/", interfaces.entries[i]->key);
 }
 
-void gather_sources(struct dump *dump, const struct records *failures, double timeout,
+double first_trouble(const struct snapshot *snapshot)
+{
+	double first = monotonic_now();
+	size_t i;
+
+	for (i = 0; i < snapshot->failures.count; i++)
+		first = fmin(first, origin_mono(snapshot->failures.items[i]));
+	for (i = 0; i < snapshot->stalls.count; i++)
+		first = fmin(first, record_seconds(snapshot->stalls.items[i], KEY_STALLED_MONO));
+	return first;
+}
+
+void gather_sources(struct dump *dump, const struct snapshot *snapshot, const struct config *config,
 		    struct text *notes)
 {
-	double since = (failures->count ? origin_mono(failures->items[0]) : monotonic_now()) -
-		       LOG_LEAD_SECONDS;
-	struct plan plan = {};
+	double since = first_trouble(snapshot) - LEAD_SECONDS;
+	struct plan plan = { config };
 	struct job *job = add_job(&plan, copy_string("kernel.log"));
 	size_t i;
 
 	job->function = print_kernel_log;
 	job->context = &since;
-	plan_sources(&plan, failures);
-	run_jobs(plan.jobs, plan.count, timeout);
+	plan_sources(&plan, snapshot);
+	run_jobs(plan.jobs, plan.count, config->source_timeout);
 	for (i = 0; i < plan.count; i++) {
 		job = &plan.jobs[i];
 		if (job->output.length)

@@ -10,18 +10,14 @@
 #include "base/file.h"
 #include "base/job.h"
 #include "base/memory.h"
+#include "collect/grow.h"
+#include "collect/manifest.h"
+#include "collect/rotation.h"
 #include "collect/store.h"
 
-#define DUMP_NAMES "qperr-*.tar.gz"
 #define DELIVERY_TIMEOUT 20
 /* /run is memory. */
 #define MAX_PENDING_SIZE (64 << 20)
-
-struct stored_dump {
-	const char *path;
-	uint64_t size;
-	uint64_t dump_class;
-};
 
 int store_lock(const char *name, bool wait)
 {
@@ -40,115 +36,135 @@ int store_lock(const char *name, bool wait)
 	return -err;
 }
 
-static void read_manifest(const char *path, struct dump *dump)
-{
-	static const char *const wanted[] = { "manifest", NULL };
-
-	dump_unpack(path, wanted, dump);
-}
-
-static uint64_t number_in(const struct dump *dump, const char *key)
-{
-	AUTO_FREE char *value = dump_property(dump, key);
-	uint64_t number;
-
-	return parse_number(value, &number) ? number : 0;
-}
-
-/* Names begin with the time. */
-static int by_class_then_age(const void *left, const void *right)
-{
-	const struct stored_dump *a = left, *b = right;
-
-	return compare_numbers((double)a->dump_class, (double)b->dump_class) ?:
-		       strcmp(a->path, b->path);
-}
-
-/* Processes' dumps go first, then those of mere reconnects. The one just written stays. */
-static void delete_surplus(const char *directory, const char *newest, uint64_t max_dumps,
-			   uint64_t max_size)
-{
-	AUTO_FREE struct stored_dump *all = NULL;
-	uint64_t size = 0, count;
-	AUTO_GLOB glob_t files;
-	struct stat status;
-	size_t i;
-
-	find_paths(&files, "%s/" DUMP_NAMES, directory);
-	count = files.gl_pathc;
-	all = allocate(count, sizeof(*all));
-	for (i = 0; i < count; i++) {
-		all[i] = (struct stored_dump){ files.gl_pathv[i], stat(files.gl_pathv[i], &status) ?
-									  0 :
-									  status.st_size };
-		size += all[i].size;
-	}
-	if (count <= max_dumps && size <= max_size)
-		return;
-	for (i = 0; i < count; i++) {
-		AUTO_DUMP struct dump dump = {};
-
-		read_manifest(all[i].path, &dump);
-		all[i].dump_class = number_in(&dump, "rank");
-	}
-	sort(all, count, sizeof(*all), by_class_then_age);
-	for (i = 0; i < files.gl_pathc && (count > max_dumps || size > max_size); i++) {
-		if (!equals(last_component(all[i].path), newest) && !unlink(all[i].path)) {
-			count--;
-			size -= all[i].size;
-		}
-	}
-}
-
 /* What a writer that was killed has left. The caller's lock keeps out any other. */
 static void remove_partial_files(const char *directory)
 {
 	AUTO_GLOB glob_t files;
 	size_t i;
 
-	find_paths(&files, "%s/{" DUMP_NAMES ",storm}.partial-*", directory);
+	find_paths(&files, "%s/{" DUMP_NAMES ",ledger}.partial-*", directory);
 	for (i = 0; i < files.gl_pathc; i++)
 		unlink(files.gl_pathv[i]);
 }
 
-static int save_dump(const char *directory, const char *name, const struct text *bytes,
-		     uint64_t max_dumps, uint64_t max_size)
+/* What cannot be read cannot be added to, and may still be of use. Returns an errno. */
+static int set_aside(const char *path)
+{
+	AUTO_FREE char *aside = NULL;
+	struct stat status;
+
+	if (stat(path, &status))
+		return errno;
+	aside = format_string("%.*s-damaged%ju.tar.gz", (int)(strlen(path) - strlen(".tar.gz")),
+			      path, (uintmax_t)status.st_ino);
+	return rename(path, aside) ? errno : 0;
+}
+
+static int write_dump(const char *directory, const char *name, const struct dump *dump,
+		      struct dump_limits limits)
 {
 	AUTO_FREE char *path = format_string("%s/%s", directory, name);
+	AUTO_TEXT struct text bytes = {};
 	int fd, err;
 
-	remove_partial_files(directory);
-	err = make_directory(directory) ?: replace_file(path, bytes);
+	if (dump_pack(dump, &bytes))
+		return EIO;
+	err = replace_file(path, &bytes);
+	if ((err == ENOSPC || err == EDQUOT) &&
+	    make_room(directory, name, dump, bytes.length, limits))
+		err = replace_file(path, &bytes);
 	if (err)
 		return err;
-	/* The new name is on the disk before any old dump leaves it. */
+	/* The new name is on the disk before the pending dump, or an old one, goes. */
 	fd = open(directory, O_RDONLY | O_CLOEXEC);
 	if (fd >= 0) {
 		fsync(fd);
 		close(fd);
 	}
-	delete_surplus(directory, name, max_dumps, max_size);
 	return 0;
 }
 
-int store_stage(const struct config *config, const char *name, const struct dump *dump)
+/* The only way in which a dump is written, so that none is ever replaced by less. */
+static int add_to_dump(const char *directory, const char *name, const struct dump *addition,
+		       struct dump_limits limits)
 {
-	AUTO_TEXT struct text bytes = {};
-	const char *problem = dump_pack(dump, &bytes);
+	AUTO_FREE char *path = format_string("%s/%s", directory, name);
+	AUTO_DUMP struct dump old = {}, grown = {};
+	int err = make_directory(directory);
 
-	if (problem) {
-		warn("%s", problem);
-		return EIO;
-	}
-	remove_partial_files(RUN_DIRECTORY);
-	return save_dump(PENDING_DIRECTORY, name, &bytes, UINT64_MAX, MAX_PENDING_SIZE);
+	if (err)
+		return err;
+	remove_partial_files(directory);
+	if (access(path, R_OK))
+		return errno == ENOENT ? write_dump(directory, name, addition, limits) : errno;
+	if (dump_unpack(path, NULL, &old) || dump_grow(&grown, &old, addition))
+		return set_aside(path) ?: write_dump(directory, name, addition, limits);
+	return write_dump(directory, name, &grown, limits);
 }
 
+int store_stage(const char *name, const struct dump *dump)
+{
+	struct dump_limits limits = { UINT64_MAX, MAX_PENDING_SIZE };
+	int err, lock = store_lock("pending", true);
+	size_t lost;
+
+	if (lock < 0)
+		return -lock;
+	remove_partial_files(RUN_DIRECTORY);
+	err = add_to_dump(PENDING_DIRECTORY, name, dump, limits);
+	lost = delete_surplus(PENDING_DIRECTORY, name, limits);
+	if (lost)
+		warn(PENDING_DIRECTORY " is full; deleted %zu dump%s", lost, plural(lost));
+	close(lock);
+	return err;
+}
+
+/* If the disk was slow, the pending dump may have grown meanwhile. */
+static void remove_if_same(const char *path, const struct stat *before)
+{
+	int lock = store_lock("pending", true);
+	struct stat after;
+
+	if (lock < 0)
+		return;
+	if (!stat(path, &after) && after.st_ino == before->st_ino)
+		unlink(path);
+	close(lock);
+}
+
+/* Returns an errno. */
+static int deliver(const struct config *config, const char *pending)
+{
+	struct dump_limits limits = { config->max_dumps, config->max_size };
+	const char *name = last_component(pending);
+	AUTO_FREE char *path = format_string("%s/%s", config->directory, name);
+	AUTO_DUMP struct dump addition = {};
+	struct stat before;
+	int err;
+
+	if (stat(pending, &before))
+		return 0;
+	if (dump_unpack(pending, NULL, &addition))
+		return EBADMSG;
+	/* A change does not bring back a dump that was deleted. */
+	if (dump_number(&addition, ONLY_CHANGES) && access(path, F_OK) && errno == ENOENT &&
+	    !access(config->directory, F_OK)) {
+		remove_if_same(pending, &before);
+		return 0;
+	}
+	err = add_to_dump(config->directory, name, &addition, limits);
+	if (err)
+		return err;
+	remove_if_same(pending, &before);
+	delete_surplus(config->directory, name, limits);
+	return 0;
+}
+
+/* One that does not fit must not hold up the others. */
 static void deliver_pending(const void *context)
 {
 	const struct config *config = context;
-	struct stat before, after;
-	int err, lock = store_lock("deliver", false);
+	int err, reported = 0, lock = store_lock("deliver", false);
 	AUTO_GLOB glob_t files = {};
 	size_t i;
 
@@ -160,31 +176,26 @@ static void deliver_pending(const void *context)
 		return;
 	find_paths(&files, PENDING_DIRECTORY "/" DUMP_NAMES);
 	for (i = 0; i < files.gl_pathc; i++) {
-		const char *path = files.gl_pathv[i];
-		AUTO_TEXT struct text bytes = {};
-
-		if (stat(path, &before) || read_file(path, &bytes))
-			continue;
-		err = save_dump(config->directory, last_component(path), &bytes, config->max_dumps,
-				config->max_size);
-		if (err) {
+		err = deliver(config, files.gl_pathv[i]);
+		if (err && !reported++)
 			printf("cannot write to %s: %s", config->directory, strerror(err));
-			return;
-		}
-		/* If the disk was slow, the storm's dump may have grown meanwhile. */
-		if (!stat(path, &after) && after.st_ino == before.st_ino)
-			unlink(path);
 	}
+}
+
+size_t store_count_pending(void)
+{
+	AUTO_GLOB glob_t files;
+
+	find_paths(&files, PENDING_DIRECTORY "/" DUMP_NAMES);
+	return files.gl_pathc;
 }
 
 bool store_deliver(const struct config *config)
 {
 	struct job job = { .function = deliver_pending, .context = config };
-	AUTO_GLOB glob_t files;
 	bool delivered;
 
-	find_paths(&files, PENDING_DIRECTORY "/" DUMP_NAMES);
-	if (!files.gl_pathc)
+	if (!store_count_pending())
 		return true;
 	run_jobs(&job, 1, DELIVERY_TIMEOUT);
 	if (job.problem && !job.output.length)
@@ -199,6 +210,7 @@ bool store_deliver(const struct config *config)
 
 char *store_find(const struct config *config, const char *load_id, uint64_t id)
 {
+	static const char *const wanted[] = { "manifest", NULL };
 	AUTO_GLOB glob_t files;
 	size_t i;
 
@@ -206,8 +218,8 @@ char *store_find(const struct config *config, const char *load_id, uint64_t id)
 	for (i = files.gl_pathc; i--;) {
 		AUTO_DUMP struct dump dump = {};
 
-		read_manifest(files.gl_pathv[i], &dump);
-		if (number_in(&dump, "first_id") <= id && id <= number_in(&dump, "last_id"))
+		dump_unpack(files.gl_pathv[i], wanted, &dump);
+		if (dump_number(&dump, "first_id") <= id && id <= dump_number(&dump, "last_id"))
 			return copy_string(files.gl_pathv[i]);
 	}
 	return NULL;

@@ -9,10 +9,11 @@
 
 #define PENDING_DIRECTORY RUN_DIRECTORY "/pending"
 
-/* Replaces the pending dump of that name. Returns an errno. */
-int store_stage(const struct config *config, const char *name, const struct dump *dump);
-/* Moves the pending dumps to the directory, unless its disk hangs. Returns false if any stay. */
+/* Adds @dump to the pending one of that name. Returns an errno. */
+int store_stage(const char *name, const struct dump *dump);
+/* Adds the pending dumps to those in the directory, unless it hangs. Returns false if any stay. */
 bool store_deliver(const struct config *config);
+size_t store_count_pending(void);
 /* The path of the kept dump that has this failure, or NULL. */
 char *store_find(const struct config *config, const char *load_id, uint64_t id);
 /* Returns a descriptor that holds the lock, or a negative errno: -EWOULDBLOCK if it is taken. */

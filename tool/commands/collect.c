@@ -13,7 +13,7 @@ static int run(const struct arguments *arguments)
 
 const struct command collect_command = {
 	.name = "collect",
-	.summary = "Save the failures that are not in a dump yet (udev runs this)",
+	.summary = "Save the failures and stalls that no dump has yet (udev runs this)",
 	.examples = "  rdma-qperr collect\n",
 	.options = { "config" },
 	.run = run,

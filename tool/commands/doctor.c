@@ -4,72 +4,22 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "collect/obstacle.h"
 #include "collect/store.h"
 #include "commands/command.h"
-#include "decode/drivers.h"
 #include "host/baseline.h"
 #include "host/load_problem.h"
 #include "host/openibd.h"
+#include "host/port_counters.h"
 #include "host/storage.h"
 #include "host/udev.h"
 #include "input/live.h"
 #include "report/checks.h"
+#include "report/recorder_checks.h"
 
 #define MIN_FREE_BYTES (16 << 20)
 #define MAX_BASELINE_AGE 600
 #define UNIT_FOLDERS "{/etc,/run,/usr/local/lib,/usr/lib,/lib}/"
-
-static void check_device(json *checks, const char *counters, const char *device, const char *driver)
-{
-	AUTO_FREE char *key = format_string(MODULE_DEVICES "/%s/provider: attached", device);
-	const struct driver *row = driver_named(driver);
-	bool has_companion = strstr(counters, key);
-
-	if (row->companion && !has_companion)
-		add_check(checks, "companion", BROKEN, "%s has none; run 'modprobe %s'", device,
-			  row->companion);
-	else if (has_companion)
-		add_check(checks, "companion", FINE, "%s has its companion", device);
-	add_check(checks, "device", NOTEWORTHY, "%s (%s): %s", device, driver,
-		  driver_blind_spots(row, has_companion));
-}
-
-static bool counts_a_loss(const char *name)
-{
-	return ends_with(name, "_lost") || equals(name, "unrecorded") ||
-	       equals(name, "probes_missed") || equals(name, "failed_dropped");
-}
-
-static void check_counters(json *checks, const char *counters)
-{
-	AUTO_TEXT struct text losses = {}, broken = {};
-	AUTO_FREE char *lines = copy_string(counters);
-	char *line, *value, *cursor = lines;
-	unsigned int devices = 0;
-
-	while ((line = next_line(&cursor)) && (value = strstr(line, ": "))) {
-		AUTO_FREE char *folder = path_component(line, 3);
-		const char *name;
-
-		*value = '\0';
-		value += 2;
-		name = last_component(line);
-		if (starts_with(value, "failed: ") && strcmp(name, "provider") != 0)
-			text_join(&broken, "; ", "%s/%s %s", folder, name, value);
-		else if (counts_a_loss(name) && !equals(value, "0"))
-			text_join(&losses, ", ", "%s/%s %s", folder, name, value);
-		if (equals(name, "driver_name")) {
-			check_device(checks, counters, folder, value);
-			devices++;
-		}
-	}
-	if (!devices)
-		add_check(checks, "device", WORRYING, "there is no RDMA device");
-	add_check(checks, "hooks", broken.length ? BROKEN : FINE, "%s",
-		  broken.data ?: "each is attached, or waits for its module");
-	add_check(checks, "losses", losses.length ? WORRYING : FINE, "%s",
-		  losses.data ?: "nothing was lost");
-}
 
 static void check_installed(json *checks, const char *name, const char *file)
 {
@@ -95,34 +45,58 @@ static void check_installed(json *checks, const char *name, const char *file)
 	}
 }
 
-static void check_storage(json *checks, const struct config *config)
+static void check_storage(json *checks, const char *directory, bool has_systemd)
 {
+	const char *obstacle = geteuid() ? NULL : obstacle_to_dumps(directory, has_systemd);
 	struct storage storage;
-	AUTO_GLOB glob_t pending;
 
-	if (!storage_of(config->directory, &storage))
-		add_check(checks, "storage", BROKEN, "cannot look at %s", config->directory);
+	if (obstacle)
+		add_check(checks, "storage", BROKEN, "%s %s", directory, obstacle);
+	else if (!storage_of(directory, &storage))
+		add_check(checks, "storage", BROKEN, "cannot look at %s", directory);
 	else if (storage.rdma_protocol)
 		add_check(checks, "storage", WORRYING,
 			  "%s is on %s, and can fail with it; choose another 'directory'",
-			  config->directory, storage.rdma_protocol);
+			  directory, storage.rdma_protocol);
+	else if (geteuid())
+		add_check(checks, "storage", WORRYING, "only root can try whether %s is writable",
+			  directory);
 	else
 		add_check(checks, "storage", storage.free_bytes < MIN_FREE_BYTES ? BROKEN : FINE,
-			  "%s has %ju MiB free", config->directory, storage.free_bytes >> 20);
-	find_paths(&pending, PENDING_DIRECTORY "/*.tar.gz");
-	if (pending.gl_pathc)
+			  "%s has %ju MiB free", directory, storage.free_bytes >> 20);
+}
+
+static void check_pending(json *checks)
+{
+	size_t count = store_count_pending();
+
+	if (count)
 		add_check(checks, "pending", WORRYING,
-			  "%zu dumps wait in " PENDING_DIRECTORY "; run 'rdma-qperr collect'",
-			  pending.gl_pathc);
+			  "%zu %s in " PENDING_DIRECTORY ", which a reboot empties; run "
+			  "'rdma-qperr collect'",
+			  count, count == 1 ? "dump waits" : "dumps wait");
+}
+
+static void check_unread_counters(json *checks)
+{
+	AUTO_TEXT struct text folders = {};
+
+	list_unread_counters(&folders);
+	if (folders.length)
+		add_check(checks, "counters", NOTEWORTHY,
+			  "a read failed, so these are left alone for now: %s; 'ignore_devices' "
+			  "does that for good",
+			  folders.data);
 }
 
 static void check_collection(json *checks, const char *config_path)
 {
+	bool has_systemd = !access("/run/systemd/system", F_OK);
 	double age = baseline_age();
 	struct config config;
 
 	check_installed(checks, "rule", "udev/rules.d/90-rdma-qperr-collect.rules");
-	if (access("/run/systemd/system", F_OK))
+	if (!has_systemd)
 		add_check(checks, "unit", NOTEWORTHY,
 			  "systemd is not running, so udev runs the collector itself");
 	else
@@ -130,7 +104,9 @@ static void check_collection(json *checks, const char *config_path)
 	if (!config_load(&config, config_path))
 		add_check(checks, "settings", BROKEN, "%s has mistakes",
 			  config_path ?: CONFIG_PATH);
-	check_storage(checks, &config);
+	check_storage(checks, config.directory, has_systemd);
+	check_pending(checks);
+	check_unread_counters(checks);
 	if (age < 0 || age > MAX_BASELINE_AGE)
 		add_check(checks, "baseline", WORRYING,
 			  "no recent sample of the counters; start rdma-qperr-baseline.timer");
@@ -152,8 +128,8 @@ static int run(const struct arguments *arguments)
 		die_on_problem(snapshot_load(&snapshot, arguments->from, WITH_COUNTERS));
 	else
 		module_read_counters(&snapshot.counters);
-	if (snapshot.counters.length)
-		check_counters(checks, snapshot.counters.data);
+	if (snapshot.counters.length || !problem)
+		check_recorder(checks, text_of(&snapshot.counters), !arguments->from);
 	problem = arguments->from ? NULL : openibd_problem();
 	if (problem)
 		add_check(checks, "openibd", BROKEN, "%s", problem);

@@ -16,10 +16,16 @@ static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 	config_load(&config, arguments->config);
 	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS));
 	filter_apply(&arguments->filter, &snapshot.failures);
+	filter_apply(&arguments->filter, &snapshot.stalls);
+	filter_apply(&arguments->filter, &snapshot.crashes);
 	filter_apply(&arguments->filter, &snapshot.others);
-	add_details(&snapshot, snapshot.failures.items, snapshot.failures.count,
-		    config.source_timeout, &notes);
-	dump_build(dump, &snapshot, config.source_timeout, &notes);
+	add_details(&snapshot, &snapshot.failures, config.source_timeout, &notes);
+	add_details(&snapshot, &snapshot.stalls, config.source_timeout, &notes);
+	prepare_others(&snapshot, config.source_timeout / 4, &notes);
+	/* Nothing says whether a filter would have taken a record that is gone. */
+	dump_build(dump, &snapshot,
+		   filter_is_empty(&arguments->filter) ? true_count(&snapshot.failures) : 0,
+		   &config, text_of(&notes));
 }
 
 static void read_whole_dump(const char *path, struct dump *dump)

@@ -1,11 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "collect/store.h"
+#include "collect/tally.h"
 #include "commands/command.h"
 #include "input/live.h"
-#include "report/metrics.h"
+
+static int64_t count_stalled(const struct records *stalls)
+{
+	int64_t count = 0;
+	size_t i;
+
+	for (i = 0; i < stalls->count; i++)
+		count += record_is(stalls->items[i], KEY_STATUS, "live") &&
+			 !record_get(stalls->items[i], KEY_STALL_ENDED_AT);
+	return count;
+}
+
+static void read_input(struct metrics_input *input, struct source *source, const char *from)
+{
+	int lock = from ? -1 : store_lock("tally", true);
+	AUTO_SNAPSHOT struct snapshot snapshot = {};
+	AUTO_TEXT struct text earlier = {};
+
+	if (!from)
+		module_read_counters(&earlier);
+	die_on_problem(snapshot_load(&snapshot, from, WITH_COUNTERS));
+	add_live_details(&snapshot, snapshot.failures.items, snapshot.failures.count);
+	input->stalled_qps = count_stalled(&snapshot.stalls);
+	source_from_snapshot(source, &snapshot, 0);
+	tally_failures(&input->totals, source, from ? NULL : text_of(&earlier));
+	input->source = source;
+	if (lock >= 0)
+		close(lock);
+}
 
 static int run(const struct arguments *arguments)
 {
 	const char *problem = arguments->from ? NULL : module_problem();
+	struct metrics_input input = { .stalled_qps = -1, .pending_dumps = -1 };
 	AUTO_SOURCE struct source source = {};
 	AUTO_TEXT struct text text = {};
 	json *metrics;
@@ -14,9 +48,11 @@ static int run(const struct arguments *arguments)
 	if (problem)
 		warn("%s", problem);
 	else
-		die_on_problem(source_read(&source, arguments->from, &arguments->filter,
-					   WITH_COUNTERS));
-	metrics = metrics_report(problem ? NULL : &source);
+		read_input(&input, &source, arguments->from);
+	if (!arguments->from && !geteuid())
+		input.pending_dumps = (int64_t)store_count_pending();
+	metrics = metrics_report(&input);
+	free(input.totals.items);
 	if (print_options.json) {
 		print_answer(metrics, NULL);
 	} else {
@@ -30,7 +66,8 @@ static int run(const struct arguments *arguments)
 const struct command metrics_command = {
 	.name = "metrics",
 	.summary = "Print counters for Prometheus",
-	.help = "Use -o to write a file for node_exporter's textfile collector.\n",
+	.help = "Use -o to write a file for node_exporter's textfile collector, as\n"
+		"rdma-qperr-metrics.timer does every minute.\n",
 	.examples = "  rdma-qperr metrics -o /var/lib/prometheus/node-exporter/rdma_qperr.prom\n",
 	.options = { "output", "from" },
 	.run = run,

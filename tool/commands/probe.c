@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "collect/collector.h"
 #include "commands/command.h"
 #include "host/probe.h"
 #include "model/facts.h"
@@ -11,6 +12,7 @@ static int run(const struct arguments *arguments)
 	struct record *record = find_record(&snapshot, NULL, arguments->words[0]);
 	struct details found = {};
 	struct observation qp;
+	struct config config;
 	size_t i;
 
 	if (!has_failed(record))
@@ -23,6 +25,10 @@ static int run(const struct arguments *arguments)
 	add_live_details(&snapshot, &record, 1);
 	qp = observe_record(record, NULL);
 	print_answer(qp_report(&qp), draw_qp_verdict);
+	fflush(stdout);
+	config_load(&config, arguments->config);
+	if (!collect_changes(&config))
+		warn("the result is not in the failure's dump yet");
 	return 0;
 }
 
@@ -32,10 +38,12 @@ const struct command probe_command = {
 	.summary = "Ping a failed QP's peer, and refine the verdict",
 	.help = "It sends 30 small and 30 full-size pings from the QP's address, with the QP's "
 		"traffic\n"
-		"class. That takes about 3 s. Later commands and dumps on this host include the "
-		"result.\n",
+		"class. That takes about 3 s. The result is added to the failure's dump, and "
+		"later\n"
+		"commands on this host include it.\n",
 	.examples = "  rdma-qperr probe mlx5_0/137\n"
 		    "  rdma-qperr -j probe 7\n",
+	.options = { "config" },
 	.min_words = 1,
 	.max_words = 1,
 	.run = run,

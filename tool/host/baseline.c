@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "host/baseline.h"
+#include "host/port_counters.h"
 #include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/baselines"
@@ -34,22 +35,20 @@ static bool is_routine(const char *name)
 	return false;
 }
 
-/* Lines of "DEV/PORT/NAME=VALUE". */
-static void sample_counters(struct text *text)
+/* Lines of "\nDEV/PORT/NAME=VALUE". @port is a number or a pattern. */
+static void sample_counters(struct text *text, const char *device, const char *port)
 {
 	AUTO_GLOB glob_t files;
 	size_t i;
 
-	text_add(text, "\n");
-	find_paths(&files, "/sys/class/infiniband/*/ports/*/{hw_counters,counters}/*");
+	find_paths(&files, RDMA_DEVICES "/%s/ports/%s/{hw_counters,counters}/*", device, port);
 	for (i = 0; i < files.gl_pathc; i++) {
 		const char *path = files.gl_pathv[i], *name = last_component(path);
-		AUTO_FREE char *value = is_routine(name) ? NULL : read_value("%s", path);
-		AUTO_FREE char *device = path_component(path, 3);
-		AUTO_FREE char *port = path_component(path, 5);
+		AUTO_FREE char *value = is_routine(name) ? NULL : read_port_counter(path);
+		AUTO_FREE char *number = path_component(path, 5);
 
 		if (value)
-			text_add(text, "%s/%s/%s=%s\n", device, port, name, value);
+			text_add(text, "\n%s/%s/%s=%s", device, number, name, value);
 	}
 }
 
@@ -64,7 +63,7 @@ static double time_of(const char *path)
 	return strtod(last_component(path), NULL);
 }
 
-int baseline_take(void)
+int baseline_take(const struct map *devices)
 {
 	AUTO_TEXT struct text text = {};
 	AUTO_FREE char *path = NULL;
@@ -74,7 +73,8 @@ int baseline_take(void)
 	list_samples(&samples);
 	for (i = 0; i + SAMPLES_KEPT <= samples.gl_pathc; i++)
 		unlink(samples.gl_pathv[i]);
-	sample_counters(&text);
+	for (i = 0; i < devices->count; i++)
+		sample_counters(&text, devices->entries[i]->key, "*");
 	path = format_string(FOLDER "/%014.3f", monotonic_now());
 	return make_directory(RUN_DIRECTORY) ?: make_directory(FOLDER) ?: replace_file(path, &text);
 }
@@ -89,8 +89,17 @@ double baseline_age(void)
 	return monotonic_now() - time_of(samples.gl_pathv[samples.gl_pathc - 1]);
 }
 
-/* @port is "\nDEV/PORT/". */
-static void compare_samples(const char *before, const char *after, const char *port,
+static size_t count_matches(const char *text, const char *part)
+{
+	size_t count = 0;
+
+	for (; (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
+/* @port is "\nDEV/PORT/". Returns false if a counter could no longer be read. */
+static bool compare_samples(const char *before, const char *after, const char *port,
 			    struct text *rises)
 {
 	const char *line, *old;
@@ -108,6 +117,7 @@ static void compare_samples(const char *before, const char *after, const char *p
 			text_join(rises, ", ", "%.*s +%lld", (int)(name_end - strlen(port)),
 				  line + strlen(port), rise);
 	}
+	return count_matches(after, port) >= count_matches(before, port);
 }
 
 struct window {
@@ -117,20 +127,26 @@ struct window {
 	struct text rises;
 };
 
-static void measure_window(struct window *window, const glob_t *samples)
+/* A port that the earlier sample lacks is ignored or unreadable, and so is not read now either. */
+static void measure_window(struct window *window, const glob_t *samples,
+			   const struct record *record)
 {
 	static struct text present;
 	AUTO_TEXT struct text before = {}, after = {};
+	const char *later;
 
+	text_clear(&window->rises);
 	read_file(samples->gl_pathv[window->first], &before);
+	if (!strstr(text_of(&before), window->port))
+		return;
 	if (window->last < samples->gl_pathc)
 		read_file(samples->gl_pathv[window->last], &after);
-	else if (!present.data)
-		sample_counters(&present);
-	text_clear(&window->rises);
-	compare_samples(text_of(&before), after.data ?: text_of(&present), window->port,
-			&window->rises);
-	if (!window->rises.length && strstr(text_of(&before), window->port))
+	else if (!strstr(text_of(&present), window->port))
+		sample_counters(&present, record_get(record, KEY_DEVICE),
+				record_get(record, KEY_PORT) ?: "1");
+	later = after.data ?: text_of(&present);
+	if (compare_samples(before.data, later, window->port, &window->rises) &&
+	    !window->rises.length)
 		text_add(&window->rises, "none");
 }
 
@@ -166,7 +182,7 @@ void find_counter_details(const struct record *record, struct details *found)
 	if (!equals(port, last.port) || first != last.first || after != last.last) {
 		free(last.port);
 		last = (struct window){ copy_string(port), first, after, last.rises };
-		measure_window(&last, &samples);
+		measure_window(&last, &samples, record);
 	}
 	snprintf(seconds, sizeof(seconds), "%.0f", length);
 	put_detail(found, KEY_COUNTER_RISES, last.rises.data);

@@ -3,10 +3,11 @@
 #ifndef TOOL_HOST_BASELINE_H
 #define TOOL_HOST_BASELINE_H
 
+#include "base/map.h"
 #include "host/lookup.h"
 
-/* Returns an errno. */
-int baseline_take(void);
+/* Of the @devices, which are its keys. Returns an errno. */
+int baseline_take(const struct map *devices);
 /* In seconds; -1 if there is none. */
 double baseline_age(void);
 /* "counter_rises" and "counter_window". */

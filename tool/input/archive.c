@@ -102,6 +102,8 @@ const char *dump_pack(const struct dump *dump, struct text *bytes)
 
 	archive_write_set_format_pax_restricted(archive);
 	archive_write_add_filter_gzip(archive);
+	/* A storm's dump is packed again whenever it grows. */
+	archive_write_set_filter_option(archive, "gzip", "compression-level", "1");
 	archive_write_set_bytes_in_last_block(archive, 1);
 	packed = !archive_write_open(archive, bytes, NULL, append_packed, NULL);
 	for (i = 0; packed && i < dump->count; i++)

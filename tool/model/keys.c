@@ -106,7 +106,7 @@ const struct key_row key_rows[] = {
 	{ "destroyed", KEY_DESTROYED, SECTION_TEARDOWN, CHANGES_LATE },
 	{ "unverified", KEY_UNVERIFIED, SECTION_TEARDOWN, CAN_BE_WITHDRAWN },
 	{ "flushes", KEY_NONE, SECTION_TEARDOWN },
-	{ "events_lost", KEY_NONE, SECTION_TEARDOWN },
+	{ "events_lost", KEY_EVENTS_LOST, SECTION_TEARDOWN },
 
 	{ "teardown_stack", KEY_NONE, SECTION_STACK, SHOWN_WITHOUT_NAME },
 

@@ -2,11 +2,10 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/paths.h"
 #include "diagnose/diagnosis.h"
+#include "model/counters.h"
 #include "report/metrics.h"
 
 struct metrics {
@@ -14,23 +13,48 @@ struct metrics {
 	struct map samples; /* by family and labels */
 };
 
+enum reading {
+	AS_NUMBER,
+	AS_STATE, /* a label has its first word, and the value is 1 */
+	AS_MILLISECONDS,
+};
+
 struct family {
 	const char *name;
 	const char *help;
 	const char *file; /* the module's counter */
 	const char *what; /* a label, where one family has several */
+	enum reading reading;
 };
 
 static const struct family families[] = {
 	{ "live_qps", "QPs that exist.", "live" },
 	{ "failures_total", "QPs that have failed since the module was loaded.", "failed" },
-	{ "closes_total", "QPs that were closed cleanly.", "closed" },
+	{ "stalls_total", "Times that a QP with work outstanding stopped moving.", "stalled" },
+	{ "closes_total", "QPs that were closed with no known failure.", "closed" },
+	{ "unverified_closes_total", "Closed QPs that may have failed unseen.", "unverified" },
+	{ "queries_enabled", "Whether the adapters are asked about their QPs.", "query" },
 	{ "queries_total", "Queries sent to the adapter.", "queries" },
+	{ "failed_queries_total", "Queries that failed, and paused the others.", "queries_failed" },
+	{ "error_counters", "Whether the adapter's error counters are trusted to show a failure.",
+	  "error_counters", NULL, AS_STATE },
+	{ "commands", "Whether the adapter's commands are followed, for DEVX QPs.", "commands",
+	  NULL, AS_STATE },
+	{ "sweep_round_seconds", "How long the last round of all QPs took.", "round_ms", NULL,
+	  AS_MILLISECONDS },
 	{ "lost_total", "What the recorder could not keep or see.", "failed_dropped", "failures" },
+	{ "lost_total", NULL, "crashed_dropped", "crashes" },
+	{ "lost_total", NULL, "stalled_dropped", "stalls" },
 	{ "lost_total", NULL, "unrecorded", "qps" },
 	{ "lost_total", NULL, "events_lost", "events" },
+	{ "lost_total", NULL, "details_lost", "details" },
+	{ "lost_total", NULL, "files_lost", "files" },
 	{ "lost_total", NULL, "queries_skipped", "queries" },
 	{ "lost_total", NULL, "probes_missed", "probe_hits" },
+	{ "lost_total", NULL, "handlers_lost", "handlers" },
+	{ "lost_total", NULL, "handshakes_lost", "handshakes" },
+	{ "lost_total", NULL, "stacks_lost", "stacks" },
+	{ "lost_total", NULL, "devices_lost", "devices" },
 };
 
 static json *samples_of(struct metrics *metrics, const char *name, const char *help)
@@ -59,33 +83,88 @@ static json *sample_with(struct metrics *metrics, const char *name, const char *
 	return sample->value;
 }
 
-static void add_counter(struct metrics *metrics, const struct family *family, const char *counters)
+static json *device_labels(const char *device)
 {
-	AUTO_FREE char *lines = copy_string(counters);
-	char *line, *value, *cursor = lines;
-	json *labels;
+	json *labels = json_object_new_object();
 
-	/* A family is listed even if it has no sample. */
-	samples_of(metrics, family->name, family->help);
-	while ((line = next_line(&cursor)) && (value = strstr(line, ": "))) {
-		AUTO_FREE char *device = path_component(line, 3);
+	put_string(labels, "device", device);
+	return labels;
+}
 
-		*value = '\0';
-		if (!equals(last_component(line), family->file))
-			continue;
-		labels = json_object_new_object();
-		put_string(labels, "device", starts_with(line, MODULE_DEVICES) ? device : NULL);
-		put_string(labels, "what", family->what);
-		put_number(sample_with(metrics, family->name, family->help, labels), "value",
-			   strtoll(value + 2, NULL, 10));
+static void add_counter(struct metrics *metrics, const struct family *family,
+			const struct counter *counter)
+{
+	json *sample, *labels = device_labels(counter->of_device ? counter->folder : NULL);
+	int64_t number = (int64_t)counter_number(counter);
+
+	put_string(labels, "what", family->what);
+	if (family->reading == AS_STATE)
+		put_format(labels, "state", "%.*s", (int)strcspn(counter->value, ": "),
+			   counter->value);
+	sample = sample_with(metrics, family->name, family->help, labels);
+	if (family->reading == AS_MILLISECONDS)
+		put_seconds(sample, "value", (double)number / 1000);
+	else
+		put_number(sample, "value", family->reading == AS_STATE ? 1 : number);
+}
+
+/* Leaves out one that is not known. */
+static void add_gauge(struct metrics *metrics, const char *name, const char *help, int64_t value)
+{
+	if (value >= 0)
+		put_number(sample_with(metrics, name, help, device_labels(NULL)), "value", value);
+}
+
+static void add_counters(struct metrics *metrics, const char *text)
+{
+	AUTO_COUNTERS struct counters counters = {};
+	int64_t failed_hooks = 0;
+	size_t family, i;
+
+	counters_parse(&counters, text);
+	for (family = 0; family < ARRAY_SIZE(families); family++) {
+		/* A family is listed even if it has no sample. */
+		samples_of(metrics, families[family].name, families[family].help);
+		for (i = 0; i < counters.count; i++) {
+			if (equals(counters.items[i].name, families[family].file))
+				add_counter(metrics, &families[family], &counters.items[i]);
+		}
 	}
+	for (i = 0; i < counters.count; i++)
+		failed_hooks += is_failed_hook(&counters.items[i]);
+	add_gauge(metrics, "failed_hooks", "Hooks that could not be attached.",
+		  counters.count ? failed_hooks : -1);
+}
+
+uint64_t total_of_device(const struct failure_totals *totals, const char *device)
+{
+	uint64_t sum = 0;
+	size_t i;
+
+	for (i = 0; i < totals->count; i++)
+		sum += equals(totals->items[i].device, device) ? totals->items[i].count : 0;
+	return sum;
+}
+
+static void add_total(struct metrics *metrics, const struct failure_totals *totals,
+		      const struct failure_total *total)
+{
+	json *sample, *labels = device_labels(total->device);
+
+	put_string(labels, "cause", total->cause);
+	sample = sample_with(metrics, "failures_by_cause_total",
+			     "QPs that have failed, by the cause that was first seen.", labels);
+	put_number(sample, "value", (int64_t)total->count);
+	/* A device that is gone has no counter. */
+	sample = sample_with(metrics, "failures_total", NULL, device_labels(total->device));
+	if (!get_child(sample, "value"))
+		put_number(sample, "value", (int64_t)total_of_device(totals, total->device));
 }
 
 static json *port_labels(const struct observation *qp)
 {
-	json *labels = json_object_new_object();
+	json *labels = device_labels(qp->device);
 
-	put_string(labels, "device", qp->device);
 	if (qp->port >= 0)
 		put_format(labels, "port", "%jd", qp->port);
 	return labels;
@@ -109,18 +188,24 @@ static void add_failure(struct metrics *metrics, const struct observation *failu
 	put_seconds(sample, "value", time);
 }
 
-json *metrics_report(const struct source *source)
+json *metrics_report(const struct metrics_input *input)
 {
 	struct metrics metrics = { json_object_new_object() };
-	json *up = sample_with(&metrics, "up", "Whether the recorder can be read.",
-			       json_object_new_object());
+	const struct source *source = input->source;
 	size_t i;
 
-	put_number(up, "value", !!source);
-	for (i = 0; source && i < ARRAY_SIZE(families); i++)
-		add_counter(&metrics, &families[i], text_of(&source->counters));
-	for (i = 0; source && i < source->qps.count; i++)
-		add_failure(&metrics, &source->qps.items[i]);
+	add_gauge(&metrics, "up", "Whether the recorder can be read.", !!source);
+	add_gauge(&metrics, "pending_dumps", "Dumps that wait in memory for their disk.",
+		  input->pending_dumps);
+	add_gauge(&metrics, "stalled_qps", "QPs that are stalled now.", input->stalled_qps);
+	if (source)
+		add_counters(&metrics, text_of(&source->counters));
+	for (i = 0; i < input->totals.count; i++)
+		add_total(&metrics, &input->totals, &input->totals.items[i]);
+	for (i = 0; source && i < source->qps.count; i++) {
+		if (is_failure(&source->qps.items[i]))
+			add_failure(&metrics, &source->qps.items[i]);
+	}
 	map_free(&metrics.samples);
 	return metrics.families;
 }

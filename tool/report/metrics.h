@@ -6,8 +6,28 @@
 #include "base/json.h"
 #include "input/source.h"
 
-/* An object of families. @source has only failures, and is NULL if the recorder cannot be read. */
-json *metrics_report(const struct source *source);
+struct failure_total {
+	const char *device;
+	const char *cause;
+	uint64_t count;
+};
+
+struct failure_totals {
+	struct failure_total *items;
+	size_t count;
+};
+
+/* What is not known is NULL, or -1. */
+struct metrics_input {
+	const struct source *source; /* NULL if the recorder cannot be read */
+	struct failure_totals totals;
+	int64_t stalled_qps;
+	int64_t pending_dumps;
+};
+
+uint64_t total_of_device(const struct failure_totals *totals, const char *device);
+/* An object of families. */
+json *metrics_report(const struct metrics_input *input);
 /* In the text format that node_exporter reads. */
 void write_metrics(struct text *out, json *metrics);
 

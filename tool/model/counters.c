@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/paths.h"
+#include "model/counters.h"
+
+#define FOLDER_COMPONENT 3
+
+void counters_parse(struct counters *counters, const char *text)
+{
+	AUTO_FREE char *lines = copy_string(text);
+	char *line, *cursor = lines;
+
+	while ((line = next_line(&cursor))) {
+		AUTO_FREE char *folder = path_component(line, FOLDER_COMPONENT);
+		char *value = strstr(line, ": ");
+
+		if (!value)
+			continue;
+		*value = '\0';
+		counters->items = grow(counters->items, counters->count, sizeof(*counters->items));
+		counters->items[counters->count++] =
+			(struct counter){ intern(folder), intern(last_component(line)),
+					  intern(value + 2), starts_with(line, MODULE_DEVICES) };
+	}
+}
+
+void counters_free(struct counters *counters)
+{
+	free(counters->items);
+	*counters = (struct counters){};
+}
+
+const char *counter_value(const struct counters *counters, const char *folder, const char *name)
+{
+	size_t i;
+
+	for (i = 0; i < counters->count; i++) {
+		if (equals(counters->items[i].name, name) &&
+		    equals(counters->items[i].folder, folder))
+			return counters->items[i].value;
+	}
+	return NULL;
+}
+
+uint64_t counter_number(const struct counter *counter)
+{
+	uint64_t number;
+
+	return parse_number(counter->value, &number) && number <= INT64_MAX ? number : 0;
+}
+
+bool is_failed_hook(const struct counter *counter)
+{
+	return starts_with(counter->value, "failed: ") && !equals(counter->name, "provider");
+}
