@@ -39,6 +39,11 @@ class LogReader(ToolTest):
             [("gpu7", None, -1, "192.0.2.9", 12)] * 2
             + [(None, "mlx5_2", 1234, None, 0x13), (None, "rxe0", 19, None, 13)])
 
+    def test_unknown_line_leaves_the_next_alone(self):
+        seen = self.observations("cma event RDMA_CM_EVENT_ESTABLISHED, status 0\n"
+                                 "RDMAStack handle_rx_event WCE status(1): WCE QP number 640\n")
+        self.assertEqual([(each["qpn"], each["code"]) for each in seen], [(640, 1)])
+
     def test_times(self):
         for prefix, clock, earliest, span in [
                 ("", None, None, None), ("[ +0.000123]", None, None, None),

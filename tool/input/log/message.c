@@ -261,6 +261,16 @@ static const char *read_specific(struct message_reader *reader, const struct mes
 	return known_end;
 }
 
+/* A loose pattern must not take the start of a known message for the rest of its own line. */
+static bool reaches_known_message(const struct message_reader *reader,
+				  const struct message *message, const struct match *match)
+{
+	const char *wrap = memchr(match->start, WRAP, match->end - match->start);
+	struct match later;
+
+	return wrap && next_specific(reader, message, wrap, match->end, &later);
+}
+
 static const char *read_generic(struct message_reader *reader, const struct message *message,
 				const char *limit)
 {
@@ -273,7 +283,8 @@ static const char *read_generic(struct message_reader *reader, const struct mess
 		for (from = message->text;
 		     (matcher = earliest(reader, message, i, i + 1, from, limit, &reading.match));
 		     from = reading.match.end) {
-			if (read_match(reader, message, message->text, matcher, &reading))
+			if (!reaches_known_message(reader, message, &reading.match) &&
+			    read_match(reader, message, message->text, matcher, &reading))
 				return reading.match.end;
 			if (from - message->text > 1024)
 				break;
