@@ -112,6 +112,8 @@ LINES = [
     ("rdma_qperr: siw0/1 qp 7 failed: ib_srp: rejected by the peer: connection reset (errno 104)",
      ["connection reset"]),
     ("rdma_qperr: rxe0/1 qp 7 failed: ib_srp: the peer disconnected first", ["disconnected"]),
+    ("rdma_qperr: mlx5_0/1 qp 77 stalled: app pid 5: work outstanding and no progress for 10 s, "
+     "peer 192.0.2.9", ["QP stalled", "mlx5_0", "owner app", r"77 \(0x4d\)", "192.0.2.9"]),
     (OWN + "CQ overrun: CQ 0x4 of 16 entries serves 2 QPs (event 0)", ["error: CQ overrun"]),
     (OWN + "QP access error (event 3); syndrome 0x13 (remote access error)", ["event 3"]),
     (OWN + "syndrome 0x15 (transport retry counter exceeded), vendor syndrome 0x81",

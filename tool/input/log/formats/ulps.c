@@ -59,6 +59,22 @@ static const struct error_info no_reason = {
 	    "rdma-qperr show DEV/QPN" } }
 };
 
+static const struct error_info stalled = {
+	NULL,
+	"QP stalled",
+	ROLE_SYMPTOM,
+	"The QP had work outstanding, and made no progress. It had not failed, so its owner got "
+	"no error, and it may have moved again since.",
+	"nothing",
+	{ { HYP_NO_RECEIVE_POSTED, "the peer posts no receive, and rnr_retry 7 waits for ever",
+	    "ssh PEER rdma statistic show link" },
+	  { HYP_SLOW_PEER, "the peer's process is stopped or stuck",
+	    "ssh PEER ps -eo pid,stat,wchan,comm" },
+	  { HYP_PEER_WENT_SILENT,
+	    "the peer or the path is dead or paused, and the retries have not run out",
+	    "rdma-qperr show DEV/QPN; ping PEER" } }
+};
+
 static void set_own_cause(struct log_error *error, struct cause cause)
 {
 	if (has_evidence(cause.evidence, CQ_OVERRAN))
@@ -82,8 +98,8 @@ static void set_own_cause(struct log_error *error, struct cause cause)
 	error->cause = cause;
 }
 
-/* "DEV/PORT qp N failed: OWNER[ queue N][ pid N]: REASON" */
-static bool read_own_line(struct reading *reading)
+/* "DEV/PORT qp N STATUS: OWNER" */
+static bool read_own_qp(struct reading *reading)
 {
 	const char *start, *end = reading->match.start - 1;
 	char owner[LOG_NAME_SIZE];
@@ -97,6 +113,14 @@ static bool read_own_line(struct reading *reading)
 	snprintf(reading->error->device, LOG_NAME_SIZE, "%.*s", (int)strcspn(start, "/ \n"), start);
 	capture_text(&reading->match, SLOT_TEXT, owner, sizeof(owner));
 	add_detail(reading->error, "owner %.*s", (int)strcspn(owner, ":"), owner);
+	return true;
+}
+
+/* After the owner comes "[ queue N][ pid N]: REASON". */
+static bool read_own_failure(struct reading *reading)
+{
+	if (!read_own_qp(reading))
+		return false;
 	set_own_cause(reading->error, cause_of_reason(reading->match.end));
 	return true;
 }
@@ -188,7 +212,12 @@ const struct format ulp_formats[] = {
 	{ "rdma_qperr",
 	  "qp {qpn} failed: {text:w}",
 	  { ", peer {peer:w}", "vendor_err {vendor}", "vendor syndrome {vendor}" },
-	  .refine = read_own_line },
+	  .refine = read_own_failure },
+	{ "rdma_qperr",
+	  "qp {qpn} stalled: {text:w}",
+	  { ", peer {peer:w}" },
+	  .info = &stalled,
+	  .refine = read_own_qp },
 
 	{ "nvme_rdma", "for CQE {*}failed with status {text:t} ({status})",
 	  .refine = read_nvme_role },
