@@ -8,6 +8,10 @@
 #include "decode/status.h"
 
 #define IRDMA_MAJOR_FLUSH 1
+#define SWEPT_WITHOUT_REASON                                                                     \
+	"sweeps find a process's failed RC QP, but with no reason, and only at its teardown if " \
+	"it "                                                                                    \
+	"is older than the module; stalls go unseen; not yet run on hardware"
 
 const struct error_info bad_key_info = {
 	NULL,
@@ -97,10 +101,14 @@ const struct driver drivers[] = {
 		.vendor_name = mlx5_vendor_name,
 		.sequence_counters = { "packet_seq_err", "implied_nak_seq_err", "out_of_sequence" },
 		.companion = "rdma_qperr_mlx5",
-		.blind_spots_with_companion = "DEVX QPs have no owner; a process's status 12 is "
-					      "seen only at teardown; not yet run on hardware",
+		.blind_spots = "DEVX QPs go unseen; " SWEPT_WITHOUT_REASON,
+		.blind_spots_with_companion =
+			"a DEVX QP has no owner if it is older than the companion, and may lose "
+			"its "
+			"reason if its owner destroys it at once; run only on a model, so confirm "
+			"it with 'rdma-qperr drill'",
 	},
-	{ .name = "mlx4", .device_prefixes = { "mlx4_" } },
+	{ .name = "mlx4", .device_prefixes = { "mlx4_" }, .blind_spots = SWEPT_WITHOUT_REASON },
 	{
 		.name = "irdma",
 		.device_prefixes = { "irdma" },
@@ -114,7 +122,7 @@ const struct driver drivers[] = {
 		.sequence_counters = { "seq_err_naks_rcvd", "oos_drop_count", "packet_seq_err",
 				       "out_of_sequence" },
 	},
-	{ .name = "qedr", .device_prefixes = { "qedr" } },
+	{ .name = "qedr", .device_prefixes = { "qedr" }, .blind_spots = SWEPT_WITHOUT_REASON },
 	{ .name = "cxgb4", .device_prefixes = { "cxgb4_" }, .vendor_name = cxgb4_vendor_name },
 	{
 		.name = "efa",
@@ -124,7 +132,7 @@ const struct driver drivers[] = {
 			       "failures go unseen",
 	},
 	{ .name = "erdma", .device_prefixes = { "erdma_" }, .vendor_name = erdma_vendor_name },
-	{ .name = "hns", .device_prefixes = { "hns_" } },
+	{ .name = "hns", .device_prefixes = { "hns_" }, .blind_spots = SWEPT_WITHOUT_REASON },
 	{ .name = "hfi1", .device_prefixes = { "hfi1_" } },
 	{
 		.name = "rxe",

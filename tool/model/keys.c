@@ -44,7 +44,7 @@ const struct key_row key_rows[] = {
 	{ "scsi_host", KEY_SCSI_HOST, SECTION_SERVES },
 
 	{ "type", KEY_NONE, SECTION_QP },
-	{ "state", KEY_NONE, SECTION_QP },
+	{ "state", KEY_STATE, SECTION_QP },
 	{ "queried_state", KEY_NONE, SECTION_QP },
 	{ "driver", KEY_DRIVER, SECTION_QP },
 	{ "transport", KEY_TRANSPORT, SECTION_QP },
