@@ -39,7 +39,7 @@ $(OUT)/%.o: %.c ../VERSION | libraries
 libraries:
 	@$(PKG_CONFIG) --exists $(PACKAGES) || { \
 		echo 'The tool needs pkg-config and the development files of: $(PACKAGES).'; \
-		echo 'On Debian, run scripts/setup tool.'; exit 1; } >&2
+		echo 'On Debian or Ubuntu, run scripts/setup tool; otherwise see docs/install.md.'; exit 1; } >&2
 
 clean:
 	rm -rf $(PROGRAM) $(OUT) $(OUT)-*
