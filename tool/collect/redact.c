@@ -94,18 +94,13 @@ static void learn(struct redactor *redactor, const struct dump *dump, unsigned i
 /* The old one wraps names across lines, and shortens them. */
 static void add_summary(struct dump *dump)
 {
-	const struct text *failures = dump_member(dump, "failures");
 	AUTO_SNAPSHOT struct snapshot snapshot = {
 		.host = dump_property(dump, "host") ?: copy_string("a host"),
 		.load_id = dump_property(dump, "load_id") ?: copy_string(""),
 		.taken_at = dump_property(dump, "taken_at") ?: copy_string("an unknown time"),
 	};
-	AUTO_DUMP struct dump described = {};
 
-	if (!failures || records_parse(&snapshot.failures, failures->data, failures->length))
-		return;
-	dump_describe(&described, &snapshot, 0, "");
-	text_add(dump_add(dump, SUMMARY), "%s", text_of(dump_member(&described, SUMMARY)));
+	write_summary(dump, &snapshot);
 }
 
 static void add_to_manifest(struct dump *dump, const struct redact_key *key, size_t left_out)

@@ -51,7 +51,7 @@ class WhatGoes(RedactTest):
                    nfs_mount="/mnt/pelican, /mnt/caf\\xc3\\xa9\\x20shrew"),
             host="narwhal3.ibex.example", **log_of(
                 "x: quokka numbat MALLARD ocelot_2 5eed5eed5eed hunter2 tapir vole 8812345 stoat",
-                "x: walrus egret gannet pelican caf\\xc3\\xa9 shrew\\x09narwhal3 ibex"))
+                "x: walrus egret gannet pelican caf\\xc3\\xa9 shrew\\x09narwhal3 ibex narwhal4"))
         self.assertGone("quokka numbat mallard ocelot 5eed5eed hunter2 tapir vole 8812345 stoat "
                         "walrus egret gannet pelican \\xc3 shrew narwhal ibex")
 
@@ -59,6 +59,16 @@ class WhatGoes(RedactTest):
         lines = """\
 nfs: server SECRET not responding, still trying
 NFS: state manager: check lease failed on NFSv4 server SECRET with error 13
+NFS: Server SECRET reports our clientid is in use
+NFS: migration recovery failed (server SECRET)
+NFS: SECRET: lost 2 locks
+lockd: cannot monitor SECRET
+rnbd_client L1234: <vol@SECRET> Device disconnected.
+rnbd_server L345: RTRS Session SECRET disconnected
+smc: net device eth0 applied user defined pnetid SECRET
+nvmet: connect request for invalid subsystem SECRET!
+nvmet: connect by host SECRET for subsystem a not allowed
+nvme nvme0: Connect for subsystem a is not allowed, hostnqn: SECRET
 nvmet: adding nsid 1 to subsystem SECRET
 nvmet: creating nvm controller 1 for subsystem a for NQN SECRET.
 nvme nvme0: new ctrl: NQN "my SECRET", addr 10.0.0.1:4420
@@ -67,6 +77,11 @@ iSCSI Login negotiation failed for iqn.1993-08.org.debian:01:SECRET,i,0x00023d00
 CIFS: VFS: \\x5c\\x5cSECRET\\x5cshare has not responded
 CIFS: Attempting to mount //filer/SECRET
 LustreError: 11-0: SECRET-OST0003-osc-ffff9a3b4c5d6000: operation failed
+Lustre: Mounted SECRET-client
+scsi 6:0:0:0: Direct-Access     LIO-ORG  SECRET           4.0  PQ: 0 ANSI: 6
+drbd SECRET: conn( Connected -> Timeout )
+integrity: Loaded X.509 cert 'The SECRET signing key: 46cf7a08f8dfe377c42b30aab2032e4be7863ab8'
+NVRM: Xid (PCI:0000:3b:00): 31, pid=4242, name=SECRET, Ch 00000008
 usb 1-1: SerialNumber: SECRET
 scsi 0:0:0:0: serial number SECRET9
 systemd[1]: Started SECRET.service.
@@ -86,10 +101,10 @@ SECRET: renamed from eth0
 Kernel command line: root=/dev/mapper/SECRET ip=dhcp
 Linux version 6.1.0 (SECRET@builder) (gcc 12.2.0)
 x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitlines()
-        self.public(**log_of(*(line.replace("SECRET", f"secret{chr(97 + i % 26)}{i}")
-                               for i, line in enumerate(lines))))
-        self.assertEqual([line for line in members_of(self.path)["kernel.log"].splitlines()
-                          if "secret" in line], [])
+        # Each line has a name of its own, so that it learns nothing from another.
+        names = (f"secret{first}{second}" for first in "ghijklmn" for second in "ghijklmn")
+        files = self.public(**log_of(*(line.replace("SECRET", next(names)) for line in lines)))
+        self.assertEqual(re.findall(".*secret.*", files["kernel.log"]), [])
 
     def test_every_spelling_of_an_address(self):
         files = self.public(
@@ -97,6 +112,7 @@ x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitl
                    local_gid="fe80::e42:a1ff:fe01:203", interface="enx0c42a1010203"), **{
                 "interfaces/enx0c42a1010203/settings": "/sys/class/net/enx0c42a1010203/mtu: 9000\n",
                 "devices/mlx5_0/gids": f"{PORT}/gids/0: fe80:0000:0000:0000:0002:c903:0001:e3f1\n",
+                "host/routes": "default scope link src 10.9.8.7\r\n",
                 "host/links": "    link/ether 0c:42:a1:01:02:03 brd ff:ff:ff:ff:ff:ff\n"
                               "    bridge_id 8000.c:42:a1:1:2:3 switchid 0302010003a1420c\n"
                               "    link/infiniband 00:00:10:49:fe:80:00:00:00:00:00:00:"
@@ -113,6 +129,7 @@ x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitl
         self.assertEqual(kept["peer_gid"], "::ffff:" + kept["peer_addr"])
         self.assertIn(f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420",
                       files["kernel.log"])
+        self.assertEqual(files["host/routes"], f"default scope link src {kept['peer_addr']}\n")
         self.assertIn(f"gid {kept['peer_gid']}", files["kernel.log"])
         mac = re.search(r"ether (\S+) brd ff:ff:ff:ff:ff:ff", files["host/links"])[1]
         self.assertIn(f"bridge_id 8000.{mac} ", files["host/links"])
@@ -134,6 +151,16 @@ x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitl
             "host/versions": "/etc/os-release:\nIMAGE_ID=wombat\n"})
         self.assertGone("okapi dingo eland oryx bison quokka gecko heron koala lemur llama moose "
                         "otter panda raven sloth tapir viper wombat")
+
+    def test_stalls_and_crashes(self):
+        files = self.public(**{
+            "stalls": record(status="live", qpn=5, owner="quokka", owner_type="process"),
+            "crashes": record(status="closed", qpn=6, peer_addr="10.9.8.7", cgroup="/numbat"),
+            "last/kernel.log": "[ 1.000000] x: quokka, numbat\n"})
+        self.assertGone("quokka numbat 10.9.8.7")
+        self.assertIn("qp 5 live: prog-", files["stalls"])
+        self.assertIn("\nqpn: 6\n", files["crashes"])
+        self.assertIn("x: prog-", files["last/kernel.log"])
 
     def test_what_is_unknown_fails_safe(self):
         files = self.public(record(novelty="quokka", serial=123456789, depth=64) + "stray numbat\n",
@@ -187,8 +214,10 @@ class WhatStays(RedactTest):
 
     def test_everyday_names_spoil_nothing(self):
         log = log_of("rdma_qperr: mlx5_0/1 qp 9 failed: nvme_rdma gave up in nvme_rdma_sloth_work",
-                     "nvme nvme0: starting error recovery; the server lost data")
-        files = self.public(record(role="server", nfs_mount="/data/sloth", cmdline="a error nvme0",
+                     "nvme nvme0: starting error recovery; the server lost data",
+                     "an RC QP of 1048576 bytes")
+        files = self.public(record(role="server", nfs_mount="/data/sloth",
+                                   cmdline="a error nvme0 -c RC -s 1048576",
                                    reason="gave up in nvme_rdma_sloth_work", label="qperr"),
                             host="server", **log)
         self.assertEqual(files["kernel.log"], log["kernel.log"])

@@ -159,7 +159,7 @@ void hide_address(struct redactor *redactor, const char *value, struct text *out
 		text_add(out, "%s", inet_ntop(AF_INET6, bytes, text, sizeof(text)));
 	} else {
 		text_add(out, "address-");
-		add_digest(out, redactor->key, "name", value, 12);
+		add_digest(out, redactor->key, "name", value, STAND_IN_DIGITS);
 	}
 }
 

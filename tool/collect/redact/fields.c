@@ -94,7 +94,7 @@ static const struct field_kind field_kinds[] = {
 		"exit_signal destroyed unverified events_lost process neighbour ignores_ping "
 		"counter_window probe_sent probe_small probe_full probe_full_size probe_delay "
 		"dump_format tool_version failures failures_kept stalls crashes holders first_id "
-		"last_id rank" },
+		"last_id rank summarised only_changes" },
 	{ keep_own_words, "cause reason driver note teardown_stack counter_rises not_saved" },
 	{ hide_owner, "owner" },
 	{ keep_owner_type, "owner_type" },

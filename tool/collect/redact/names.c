@@ -14,6 +14,7 @@
 #define MAX_WORDS 32
 #define MAX_IDENTIFIER 128
 #define MIN_NAME 3
+#define MIN_STEM 4
 /* Shorter ones are everywhere in a log. */
 #define MIN_DECIMAL_NAME 6
 #define MIN_HEX_WORD 8
@@ -67,19 +68,38 @@ static bool is_telling(const char *word, bool is_part)
 	return length >= (is_part ? MIN_NAME : 2) && !is_common_word(word);
 }
 
+static void learn_word(struct redactor *redactor, const char *word)
+{
+	struct map_entry *node = is_telling(word, true) ? map_add(&redactor->names, word) : NULL;
+	AUTO_TEXT struct text digest = {};
+
+	if (!node || node->value)
+		return;
+	add_digest(&digest, redactor->key, "name", word, STAND_IN_DIGITS);
+	node->value = (void *)intern_format("name-%s", digest.data);
+}
+
+/* Leaves of "walrus17" what it shares with "walrus18". Returns false if it has no such stem. */
+static bool cut_to_stem(char *word)
+{
+	size_t letters = strspn(word, "abcdefghijklmnopqrstuvwxyz");
+
+	if (letters < MIN_STEM || !isdigit((unsigned char)word[letters]) ||
+	    strspn(word, "abcdef") == letters)
+		return false;
+	word[letters] = '\0';
+	return true;
+}
+
 static void learn_words(struct redactor *redactor, const char *at)
 {
-	AUTO_TEXT struct text word = {}, stand_in = {};
-	struct map_entry *node;
+	AUTO_TEXT struct text word = {};
 
 	while (*at) {
 		at = node_key(NULL, at, &word);
-		node = is_telling(word.data, true) ? map_add(&redactor->names, word.data) : NULL;
-		if (!node || node->value)
-			continue;
-		text_clear(&stand_in);
-		add_digest(&stand_in, redactor->key, "name", word.data, 12);
-		node->value = (void *)intern_format("name-%s", stand_in.data);
+		learn_word(redactor, word.data);
+		if (cut_to_stem(word.data))
+			learn_word(redactor, word.data);
 	}
 }
 
@@ -142,6 +162,9 @@ static const char *look_up(struct redactor *redactor, const char *at, const char
 			end = next;
 		}
 	} while (node && *next);
+	node_key(NULL, at, &key);
+	if (!*stand_in && cut_to_stem(key.data))
+		*stand_in = map_get(&redactor->names, key.data);
 	if (end > at + strlen(identifier) || !map_find(&redactor->spared, identifier))
 		return end;
 	*stand_in = NULL;

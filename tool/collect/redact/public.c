@@ -40,7 +40,8 @@ static struct expression stock_device_name = {
 static struct expression stock_program = {
 	"^(?:unknown|nvmet?_rdma|ib_(?:core|srpt?|isert?|ipoib|mad)|rpcrdma|rds_rdma|rtrs_core|smc|"
 	"9pnet_rdma|cifs|ksmbd|smbdirect|ko2iblnd|mlx[45]_ib|"
-	"(?:kworker|ksoftirqd|swapper)/[0-9uH:]+|nfsd|rdma-qperr|"
+	"(?:kworker|ksoftirqd|swapper)/(?:[0-9uH:]+|R-[\\w-]+)|scsi_eh_\\d+|iscsi_(?:np|trx|ttx)|"
+	"nfsd|rdma-qperr|"
 	"python[0-9.]*|pt_main_thread|java|bash|sh|dd|fio|nvme|iscsid|mount(?:\\.nfs4?)?|"
 	"umount(?:\\.nfs4?)?|rmmod|modprobe|ip|rdma|systemd|mpirun|orted|srun|slurmstepd|"
 	"ib_(?:read|write|send|atomic)_(?:bw|lat)|ibv_[a-z]{2,3}_pingpong|rping|ucmatose|qperf|"

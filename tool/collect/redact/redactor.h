@@ -7,6 +7,7 @@
 #include "collect/redact/key.h"
 
 #define WITHHELD "(withheld)"
+#define STAND_IN_DIGITS 12
 
 struct redactor {
 	const struct redact_key *key;

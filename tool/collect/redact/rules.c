@@ -40,8 +40,8 @@ const struct rule redaction_rules[] = {
 	/* The dump's own paths, and those of the files that it quotes. */
 	{ IN_FILE_NAME | IN_MANIFEST, hide_device, START "devices/\\K[^/]{1,255}+(?=/)" },
 	{ IN_FILE_NAME | IN_MANIFEST, hide_interface, START "interfaces/\\K[^/]{1,255}+(?=/)" },
-	{ IN_FILE_NAME | IN_MANIFEST, keep, "^(?:last/)?(?:host/[a-z-]+|kernel\\.log)|\\G/[a-z-]+" },
-	{ IN_FILE_NAME, keep, "^[a-z]+$" },
+	{ IN_FILE_NAME | IN_MANIFEST, keep, "^(?:last/)?(?:host/[a-z-]+|kernel\\.log)" },
+	{ IN_FILE_NAME | IN_MANIFEST, keep, "\\G/[a-z-]+" },
 	{ IN_FILES, hide_device, "^/sys/(?:class/infiniband|class/rdma_qperr|"
 				 "kernel/debug/rdma_qperr|kernel/config/rdma_cm)/\\K[^/]+" },
 	{ IN_FILES, hide_interface, "^(?:/sys/class/net|/proc/net/bonding)/\\K" INTERFACE },
@@ -62,44 +62,56 @@ const struct rule redaction_rules[] = {
 	{ IN_NETWORK, hide_interface, "(?<!\\S)(?:dev|netdev|master|altname|vrf|Interface:|Slave:) "
 				      "(?!None)\\K" INTERFACE },
 	{ IN_NETWORK, hide_interface, " scope (?:global|link|host)(?: [a-z]{1,16}){0,8} "
-				      "(?!(?:linkdown|onlink|offload|dead)$)\\K\\S{1,64}+$" },
+				      "(?![a-z]++$|\\d|" H "*+:" H "*+:)\\K\\S{1,64}+$" },
 	{ IN_NETWORK, withhold, "^ ++alias \\K.+" },
 	{ IN_NETWORK, hide_name, " (?:link-netns|table|group|realm) "
 				 "(?!(?:\\d+|local|main|default|" QUAD ")(?: |$))\\K\\S+" },
 
 	/* What programs wrote to the log, and audit records, can hold anything. */
 	{ IN_LOG, withhold, STAMP "(?:audit: type=\\d+|systemd[\\w-]{0,32}\\[\\d+\\]:) \\K.+" },
-	{ IN_LOG, hide_program, STAMP "(?:traps: )?(?!IOAPIC)\\K[^\\s\\[]{1,64}+(?=\\[\\d+\\]:? )" },
+	{ IN_LOG, hide_program, STAMP "(?:traps: )?(?!IOAPIC)"
+				"\\K[^\\s\\[]{1,64}+(?=\\[\\d+\\]:? )" },
 	{ IN_LOG, withhold, "\\G\\[\\d+\\]: (?!segfault)\\K.+" },
 	{ IN_LOG, hide_kernel_command_line, "[Cc]ommand line(?::| parameters) \\K.+" },
 	{ IN_LOG, withhold, STAMP " {4}\\w++=\\K.+" },
 
 	/* Where the kernel names a task. */
-	{ IN_LOG, hide_program, "(?: Comm: |[ ,]comm[= ]\"?|[ ,]task[=:])\\K[^\\s\",]+" },
+	{ IN_LOG, hide_program, "(?: Comm: |[ ,]comm[= ]\"?|[ ,]task[=:]|, name=)\\K[^\\s\",]+" },
 	{ IN_LOG, hide_program, "INFO: task \\K.{1,64}?(?=:\\d+ )" },
 	{ IN_LOG, hide_program, "(?:[Pp]rocess|pid) \\d{1,10} \\(\\K[^)]+" },
 	{ IN_LOG, hide_program, "[Pp]rocess ['`]\\K[^']+" },
 	{ IN_LOG, hide_program, STAMP "\\K.{1,64}?(?= invoked oom-killer| \\(\\d+\\): drop_caches|"
 				": page allocation failure)" },
+	{ IN_LOG, hide_program, "process \\K\\S{1,64}+(?= did not enable P_Key)" },
 	{ IN_LOG, hide_program, STAMP "\\[ *\\d+\\](?: ++-?\\d++){7,12} \\K.+" },
 	{ IN_LOG, hide_program, " in \\K[^\\s\\[]{1,255}+(?=\\[" H "+[+,])" },
 	{ IN_LOG, hide_name, "cpuset=\\K[^\\s,/]+" },
 
 	/* Where it names a server, a subsystem, a filesystem, an interface or a part. */
-	{ IN_LOG, hide_host, "(?:(?:nfs|NFS|lockd): server|NFSv4 server|NFS: .{0,60}? (?:on|from|to|"
-			     "for) server|[Hh]ostname(?: set to|:)?) <?\\K" HOST },
+	{ IN_LOG, hide_host, "(?:(?:nfs|nfs_acl|NFS|lockd|RPC|v4):? |\\()[Ss]erver \\K" HOST },
+	{ IN_LOG, hide_host, "(?:trunking (?:succeeded|failed) for|cannot (?:un)?monitor|"
+			     "all locks held by|RPC handle for|Locks for) \\K" HOST },
+	{ IN_LOG, hide_host, "[Hh]ostname(?: set to|:)? [<\"]?\\K" HOST },
+	{ IN_LOG, hide_host, "NFS: \\K[^\\s:]{1,255}+(?=: lost \\d)" },
 	{ IN_LOG, hide_name, "(?:\\\\x5c|\\\\){2}\\K(?!x5c)[[:alnum:]]\\S*" },
-	{ IN_LOG, hide_storage_name, "(?:NQN|(?:host|subsys)nqn:?|subsystem) \"\\K[^\"]+" },
-	{ IN_LOG, hide_storage_name, "(?:(?:for|to) subsystem|for NQN|(?:host|subsys)nqn[:=]) ?+"
-				     "\\K" WORD },
+	{ IN_LOG, hide_storage_name, "(?:NQN|nqn:?|subsystem|new ctrl:) \"\\K[^\"]+" },
+	{ IN_LOG, hide_storage_name, "(?:(?:for|to|invalid) subsys(?:tem)? |: Subsystem |for NQN |"
+				     "(?:by|/) host |(?:host|subsys)nqn(?:=|:? )|user-assigned: )"
+				     "(?!already)\\K" WORD },
+	{ IN_LOG, hide_name, "(?:rnbd|rtrs)_\\w{1,16} L\\d{1,6}: <\\K[^>]+" },
+	{ IN_LOG, hide_name, "(?:\\[session=|(?:on|from|for|RTRS) [Ss]ession |pnetid |open file )"
+			     "(?=[[:alpha:]])\\K" WORD },
 	{ IN_LOG, hide_name, START "\\K[\\w-]{1,32}?(?=-(?:OST|MDT)" H "{4})" },
-	{ IN_LOG, hide_name, "(?:BTRFS: device label|[Vv]olume label) \\K\\S+" },
+	{ IN_LOG, hide_name, "Lustre: (?:M|Unm)ounted \\K[\\w-]{1,32}?(?=-client)" },
+	{ IN_LOG, hide_name, "(?:device label |[Vv]olume label |fsid=|\\] drbd |[Pp]ool '|"
+			     "LIO-ORG {1,8}+)\\K" WORD },
+	{ IN_LOG, withhold, "X\\.509 cert '\\K[^']+" },
 	{ IN_LOG, hide_interface, START "\\K[\\w.-]{1,15}+(?=: (?:renamed from|port \\d+\\(|"
 				  "entered (?:promiscuous|allmulticast)))" },
 	{ IN_LOG, hide_interface, "(?:renamed from |: port \\d{1,5}\\()\\K[\\w.-]+" },
 	{ ANYWHERE, hide_name, START "(?i:serial(?:[ _]?(?:number|num|no))?|s/?n) ?[:=] *+"
 			       "(?!8250/)(?=\\S{4})\\K" WORD },
-	{ ANYWHERE, hide_name, START "(?i:serial[ _]number) (?=\\S{0,40}\\d)\\K" WORD },
+	{ ANYWHERE, hide_name, START "(?i:serial[ _]number)\\.? (?=\\S{0,40}\\d)\\K" WORD },
 
 	/* Versions with the shape of an address. */
 	{ ANYWHERE, hide_likely_version, START "(?i:firmware|fw|version|ver|ofed|pkg|rev)"
@@ -119,7 +131,8 @@ const struct rule redaction_rules[] = {
 	{ ANYWHERE, hide_link_address, START H "{4}(?:(?::" H "{4}){3}|(?:\\." H "{4}){2})" END },
 	{ ANYWHERE, hide_quad, "(?:(?<!\\d)|(?<=\\\\x09))" QUAD },
 	{ ANYWHERE, hide_interface, START "(?:en|wl)x" H "{12}" END },
-	{ ANYWHERE, hide_guid, "(?i:guid|id_ext|switchid|wwp?n)[ :=]{1,3}\\K(?:0x)?" H "{6,}+" END },
+	{ ANYWHERE, hide_guid, "(?i:guid|id_ext|switchid|wwp?n)[ :=]{1,3}"
+			       "\\K(?:0x)?" H "{6,}+" END },
 	{ ANYWHERE, hide_guid, "(?<=[a-z]x)" H "{12,}+" END },
 	{ ANYWHERE, hide_bare_number, START "(?:0x)?" H "{7,}+" END },
 	{ ANYWHERE & ~IN_OWN_WORDS, hide_mentioned_path,

@@ -10,7 +10,8 @@ struct rule {
 	hider *hide;
 	/*
 	 * The piece begins at \K. No other rule sees what comes before that, so it must hold no
-	 * address. For linear time, what can still fail after a long run needs a bound or an anchor.
+	 * address. For linear time, a run after which the match can still fail needs a bound or an
+	 * anchor.
 	 */
 	const char *pattern;
 };

@@ -8,7 +8,6 @@
 #include "collect/redact/public.h"
 #include "collect/redact/values.h"
 
-#define STAND_IN_DIGITS 12
 #define DISCOVERY_NQN "nqn.2014-08.org.nvmexpress.discovery"
 
 void keep(struct redactor *redactor, const char *value, struct text *out)
@@ -156,12 +155,15 @@ void hide_mentioned_path(struct redactor *redactor, const char *value, struct te
 
 void hide_command_line(struct redactor *redactor, const char *value, struct text *out)
 {
+	/* Not an option, a size, or a short word such as RC. */
+	static struct expression may_be_name = { "^(?!-|[\\d.]++[[:alpha:]]{0,3}$|0x).{3}" };
 	AUTO_FREE char *words = copy_string(redactor->is_learning ? value : "");
 	AUTO_TEXT struct text unused = {};
 	char *word, *cursor = words;
 
 	while ((word = strsep(&cursor, " =,"))) {
-		if (*word && *word != '-' && !is_stock_device_name(word) && !is_stock_program(word))
+		if (matches(&may_be_name, word) && !is_stock_device_name(word) &&
+		    !is_stock_program(word))
 			hide_name(redactor, word, &unused);
 	}
 	add_stand_in(redactor, "command-", value, out);
