@@ -38,12 +38,13 @@ static void read_whole_dump(const char *path, struct dump *dump)
 
 static void load_key(const struct arguments *arguments, struct redact_key *key)
 {
+	const char *path = arguments->redact_key;
 	struct config config;
 
 	config_load(&config, arguments->config);
-	die_on_problem(redact_key_load(key, arguments->redact_key      ?:
-						    *config.redact_key ? config.redact_key :
-									 NULL));
+	if (!path && *config.redact_key)
+		path = config.redact_key;
+	die_on_problem(redact_key_load(key, path));
 }
 
 static int run(const struct arguments *arguments)

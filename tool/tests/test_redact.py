@@ -97,6 +97,7 @@ SECRET invoked oom-killer: gfp_mask=0xcc0
 oom-kill:constraint=CONSTRAINT_MEMCG,task_memcg=/slurm/SECRET,pid=1
 Out of memory: Killed process 4242 (SECRET) total-vm:1kB
 rdma_qperr: mlx5_0/1 qp 9 failed: SECRET pid 4: local length error (status 1)
+rdma_qperr: mlx5_0 reg_mr refused: SECRET pid 4: asked for 4096
 SECRET: renamed from eth0
 Kernel command line: root=/dev/mapper/SECRET ip=dhcp
 Linux version 6.1.0 (SECRET@builder) (gcc 12.2.0)
@@ -109,7 +110,8 @@ x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitl
     def test_every_spelling_of_an_address(self):
         files = self.public(
             record(peer_addr="10.9.8.7", peer_gid="::ffff:10.9.8.7", local_addr="2001:abc::7",
-                   local_gid="fe80::e42:a1ff:fe01:203", interface="enx0c42a1010203"), **{
+                   local_gid="fe80::e42:a1ff:fe01:203", interface="enx0c42a1010203",
+                   gid_table="0 fe80::e42:a1ff:fe01:209, 1 ::ffff:10.9.8.4"), **{
                 "interfaces/enx0c42a1010203/settings": "/sys/class/net/enx0c42a1010203/mtu: 9000\n",
                 "devices/mlx5_0/gids": f"{PORT}/gids/0: fe80:0000:0000:0000:0002:c903:0001:e3f1\n",
                 "host/routes": "default scope link src 10.9.8.7\r\n",
@@ -130,6 +132,7 @@ x: cannot reach SECRET.corp.example.org, or https://example.org/SECRET""".splitl
         self.assertIn(f"addr {kept['peer_addr']}:4420, [{kept['local_addr']}]:4420",
                       files["kernel.log"])
         self.assertEqual(files["host/routes"], f"default scope link src {kept['peer_addr']}\n")
+        self.assertRegex(kept["gid_table"], r"^0 fe80::\S+, 1 ::ffff:2[45]\d\.")
         self.assertIn(f"gid {kept['peer_gid']}", files["kernel.log"])
         mac = re.search(r"ether (\S+) brd ff:ff:ff:ff:ff:ff", files["host/links"])[1]
         self.assertIn(f"bridge_id 8000.{mac} ", files["host/links"])

@@ -56,7 +56,7 @@ static void hide_mounts(struct redactor *redactor, const char *value, struct tex
 	hide_each(redactor, value, ", ", hide_path, out);
 }
 
-static void hide_in_note(struct redactor *redactor, const char *value, struct text *out)
+static void hide_in_prose(struct redactor *redactor, const char *value, struct text *out)
 {
 	redact_prose(redactor, value, IN_MANIFEST, out);
 }
@@ -95,7 +95,8 @@ static const struct field_kind field_kinds[] = {
 		"counter_window probe_sent probe_small probe_full probe_full_size probe_delay "
 		"dump_format tool_version failures failures_kept stalls crashes holders first_id "
 		"last_id rank summarised only_changes" },
-	{ keep_own_words, "cause reason driver note teardown_stack counter_rises not_saved" },
+	{ keep_own_words, "cause reason driver note teardown_stack counter_rises not_saved routine "
+			  "refused_state gid_entry adapter_status adapter_code adapter_code_of" },
 	{ hide_owner, "owner" },
 	{ keep_owner_type, "owner_type" },
 	{ hide_program, "teardown_by" },
@@ -110,7 +111,7 @@ static const struct field_kind field_kinds[] = {
 	{ hide_mounts, "nfs_mount" },
 	{ hide_path, "cgroup" },
 	{ hide_private_data, "reject_data" },
-	{ hide_in_note, "missing added" },
+	{ hide_in_prose, "missing added gid_table" },
 };
 
 /* clang-format on */

@@ -31,6 +31,7 @@ const struct rule redaction_rules[] = {
 	{ IN_RECORDS, hide_device, "^[^ /]++(?=(?:/\\d+)? qp )" },
 	{ IN_LOG, hide_device, "rdma_qperr: \\K[^ /]{1,255}+(?=(?:/\\d+)? qp )" },
 	{ IN_RECORDS | IN_LOG, hide_program, " qp \\d{1,10} [a-z]{1,16}: \\K\\S*[^\\s:]" },
+	{ IN_LOG, hide_program, " refused: \\K\\S{1,64}+(?= pid \\d)" },
 	{ IN_EVENTS, hide_device, "^\\d[\\d:.TZ-]++ [\\d.]++ \\K\\S+" },
 	{ IN_EVENTS, hide_device, " renamed from \\K\\S+" },
 	{ IN_EVENTS, hide_program, " owner \\K\\S+" },
