@@ -2,20 +2,19 @@
 /* What other modules call: ULPs, and vendor companions with something to report. */
 #include <linux/module.h>
 
-#include "base/clock.h"
-#include "capture/errors.h"
+#include "capture/check.h"
+#include "capture/reports.h"
 #include "capture/shared_queue.h"
-#include "capture/syndrome.h"
 #include "device/device.h"
 #include "output/causes.h"
 #include "record/live.h"
 
-static int explain(struct qperr_record *rec, struct qperr_text *text)
+static int explain(struct qperr_record *rec, const struct ib_qp *qp, struct qperr_text *text)
 {
 	struct qperr_facts facts;
 
-	qperr_queue_errors_deliver(rec->dev);
-	qperr_syndrome_read(rec, QPERR_QUERY_OWNER);
+	qperr_queue_errors_deliver_for(rec, qp);
+	qperr_check_for_caller(rec);
 	qperr_record_copy_facts(rec, &facts);
 
 	if (facts.cause.kind == QPERR_CAUSE_NONE)
@@ -37,7 +36,7 @@ int rdma_qperr_get_syndrome(struct ib_qp *qp, char *buf, size_t len)
 		return -EINVAL;
 	qperr_text_init(&text, buf, min_t(size_t, len, RDMA_QPERR_SYNDROME_MAX));
 	rec = qperr_live_get(qp->real_qp);
-	err = rec ? explain(rec, &text) : -EOPNOTSUPP;
+	err = rec ? explain(rec, qp->real_qp, &text) : -EOPNOTSUPP;
 	qperr_record_put(rec);
 	return err;
 }
@@ -66,9 +65,10 @@ EXPORT_SYMBOL_GPL(rdma_qperr_set_label);
 void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
 				enum rdma_qperr_cq_fault fault, u8 syndrome)
 {
-	struct qperr_queue_error error = {
-		.type = IB_EVENT_CQ_ERR,
-		.fault = {
+	struct qperr_report report = {
+		.kind = QPERR_REPORT_QUEUE_ERROR,
+		.event = IB_EVENT_CQ_ERR,
+		.error.fault = {
 			.number = cq_number,
 			.fault = fault,
 			.syndrome = syndrome,
@@ -77,21 +77,19 @@ void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
 		},
 	};
 
-	qperr_pending_add(recorder, &error);
+	qperr_pending_add(recorder, &report);
 }
 EXPORT_SYMBOL_GPL(rdma_qperr_report_cq_error);
 
 void rdma_qperr_report_qp_event(struct qperr_device *recorder, u32 qpn, enum ib_event_type type)
 {
-	struct qperr_queue_error error = { .type = type, .fault.number = qpn };
-	struct qperr_record *rec;
-
-	rcu_read_lock();
-	rec = qperr_live_by_number(recorder, qpn);
-	if (rec)
-		qperr_capture_qp_event(rec, type, qperr_now());
-	else if (qperr_event_fails_qp(type))
-		qperr_pending_add(recorder, &error);
-	rcu_read_unlock();
+	qperr_reports_add_event(recorder, qpn, type);
 }
 EXPORT_SYMBOL_GPL(rdma_qperr_report_qp_event);
+
+void rdma_qperr_report_command(struct qperr_device *recorder,
+			       const struct rdma_qperr_command *command)
+{
+	qperr_reports_add_command(recorder, command);
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_report_command);

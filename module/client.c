@@ -5,16 +5,18 @@
 
 #include "base/losses.h"
 #include "base/workqueue.h"
+#include "capture/check.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
-#include "capture/shared_queue.h"
-#include "capture/syndrome.h"
+#include "capture/reports.h"
+#include "capture/sweep.h"
 #include "client.h"
 #include "device/provider.h"
 #include "hooks/restrack.h"
 #include "hooks/verbs.h"
 #include "output/debugfs.h"
 #include "output/sysfs.h"
+#include "record/live.h"
 
 struct client_data {
 	struct ib_event_handler handler;
@@ -22,9 +24,10 @@ struct client_data {
 };
 
 static struct ib_client client;
-/* Under qperr_devices_mutex. */
-static bool registered;
-static bool unloading;
+/* A QP is pinned only while our destroy wrapper is in place, so unloading waits for a removal. */
+static DECLARE_RWSEM(removal_rwsem);
+static bool unloading; /* set under that and qperr_devices_mutex */
+static bool registered; /* under qperr_devices_mutex */
 
 static void log_change(struct qperr_device *dev, enum qperr_device_event_kind kind,
 		       const char *old_name)
@@ -44,8 +47,8 @@ static void init_work(struct qperr_device *dev)
 {
 	INIT_WORK(&dev->restrack.adopt_work, qperr_restrack_walk);
 	INIT_DELAYED_WORK(&dev->restrack.recheck_work, qperr_restrack_recheck);
-	INIT_WORK(&dev->pending.work, qperr_queue_errors_work);
-	INIT_WORK(&dev->syndrome.work, qperr_syndrome_work);
+	INIT_WORK(&dev->pending.work, qperr_reports_work);
+	qperr_sweep_init(dev);
 }
 
 static struct qperr_device *start_recording(struct ib_device *ibdev)
@@ -56,6 +59,7 @@ static struct qperr_device *start_recording(struct ib_device *ibdev)
 		return NULL;
 	log_change(dev, QPERR_DEV_EV_ADDED, "");
 	qperr_pending_open(dev);
+	qperr_sweep_open(dev);
 	/* Wrap first: a QP that the walk lists must not be destroyed unseen afterwards. */
 	if (qperr_verbs_wrap(dev) && registered)
 		qperr_restrack_start(dev);
@@ -88,6 +92,23 @@ static int add_device(struct ib_device *ibdev)
 	return 0;
 }
 
+static void check_before_removal(struct qperr_record *rec, void *unused)
+{
+	qperr_check_before_loss(rec, rec->dev->added);
+}
+
+/* Outside qperr_devices_mutex, so that a hung adapter holds up no other. */
+static void ask_for_the_last_time(struct qperr_device *dev)
+{
+	down_read(&removal_rwsem);
+	if (!unloading) {
+		qperr_sweep_close(dev);
+		qperr_reports_deliver(dev);
+		qperr_live_for_each(dev, check_before_removal, NULL);
+	}
+	up_read(&removal_rwsem);
+}
+
 static void remove_device(struct ib_device *ibdev, void *client_data)
 {
 	struct client_data *data = client_data;
@@ -95,6 +116,7 @@ static void remove_device(struct ib_device *ibdev, void *client_data)
 
 	ib_unregister_event_handler(&data->handler);
 	kfree(data);
+	ask_for_the_last_time(dev);
 
 	mutex_lock(&qperr_devices_mutex);
 	if (!qperr_verbs_unwrap(dev) && try_module_get(THIS_MODULE))
@@ -104,7 +126,7 @@ static void remove_device(struct ib_device *ibdev, void *client_data)
 	qperr_restrack_stop(dev);
 	/* Delivery follows dev->ibdev, so it ends before that is gone. */
 	qperr_pending_close(dev);
-	qperr_queue_errors_deliver(dev);
+	qperr_reports_deliver(dev);
 	qperr_provider_detach(dev);
 	qperr_device_release(dev);
 
@@ -164,16 +186,29 @@ static bool try_unwrap_all(void)
 	bool done = true;
 
 	mutex_lock(&qperr_devices_mutex);
-	unloading = true;
 	list_for_each_entry(dev, &qperr_devices, link)
 		done &= qperr_verbs_unwrap(dev);
 	mutex_unlock(&qperr_devices_mutex);
 	return done;
 }
 
+static void stop_sweeps(void)
+{
+	struct qperr_device *dev;
+
+	down_write(&removal_rwsem);
+	mutex_lock(&qperr_devices_mutex);
+	unloading = true;
+	list_for_each_entry(dev, &qperr_devices, link)
+		qperr_sweep_close(dev);
+	mutex_unlock(&qperr_devices_mutex);
+	up_write(&removal_rwsem);
+}
+
 /* Whoever wrapped our wrappers still calls them, and an unload cannot be refused by now. */
 void qperr_client_unwrap_all(void)
 {
+	stop_sweeps();
 	while (!try_unwrap_all()) {
 		pr_notice_once("another module has wrapped our hooks: waiting for it to unload\n");
 		msleep(MSEC_PER_SEC);
@@ -184,3 +219,49 @@ void qperr_client_unregister(void)
 {
 	ib_unregister_client(&client);
 }
+
+static void attach_provider(struct qperr_device *dev)
+{
+	qperr_provider_attach(dev);
+	qperr_sweep_start(dev);
+}
+
+static void detach_provider(struct qperr_device *dev)
+{
+	qperr_provider_detach(dev);
+	qperr_reports_deliver(dev);
+	qperr_capture_provider_removed(dev);
+}
+
+static void on_devices_of(const struct rdma_qperr_provider *provider,
+			  void (*action)(struct qperr_device *dev))
+{
+	struct qperr_device *dev;
+
+	list_for_each_entry(dev, &qperr_devices, link) {
+		if (dev->ibdev && dev->driver_id == provider->driver_id)
+			action(dev);
+	}
+}
+
+int rdma_qperr_register_provider(struct rdma_qperr_provider *provider)
+{
+	int err;
+
+	mutex_lock(&qperr_devices_mutex);
+	err = qperr_provider_add(provider);
+	if (!err)
+		on_devices_of(provider, attach_provider);
+	mutex_unlock(&qperr_devices_mutex);
+	return err;
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_register_provider);
+
+void rdma_qperr_unregister_provider(struct rdma_qperr_provider *provider)
+{
+	mutex_lock(&qperr_devices_mutex);
+	on_devices_of(provider, detach_provider);
+	qperr_provider_remove(provider);
+	mutex_unlock(&qperr_devices_mutex);
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_unregister_provider);

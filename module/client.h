@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Our ib_client: follows devices as they come, change their names and go. */
+/* Our ib_client: follows devices as they come, change their names and go, and their companions. */
 #ifndef RDMA_QPERR_CLIENT_H
 #define RDMA_QPERR_CLIENT_H
 

@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "base/workqueue.h"
+#include "capture/exit_watch.h"
 #include "client.h"
 #include "compat/compat.h"
 #include "device/device.h"
@@ -18,8 +19,13 @@
 #include "worker.h"
 
 static struct qperr_hook *const hook_tables[] = {
-	qperr_rdma_cm_hooks, qperr_ib_cm_hooks, qperr_iser_hooks,
-	qperr_rxe_hooks,     qperr_siw_hooks,	NULL,
+	qperr_uverbs_hooks,
+	qperr_rdma_cm_hooks,
+	qperr_ib_cm_hooks,
+	qperr_iser_hooks,
+	qperr_rxe_hooks,
+	qperr_siw_hooks,
+	NULL,
 };
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
@@ -60,6 +66,7 @@ static void stop_hooks(void)
 /* No hook runs any more. */
 static void forget_everything(void)
 {
+	qperr_exit_watch_stop();
 	qperr_worker_exit();
 	qperr_by_name_exit();
 	qperr_stack_forget_all();
@@ -74,9 +81,12 @@ static int __init qperr_init(void)
 	err = qperr_workqueue_init();
 	if (err)
 		return err;
-	err = qperr_live_init();
+	err = qperr_pending_init();
 	if (err)
 		goto exit_workqueue;
+	err = qperr_live_init();
+	if (err)
+		goto exit_pending;
 	err = qperr_debugfs_init();
 	if (err)
 		goto exit_live;
@@ -107,6 +117,8 @@ exit_debugfs:
 	qperr_debugfs_exit();
 exit_live:
 	qperr_live_exit();
+exit_pending:
+	qperr_pending_exit();
 exit_workqueue:
 	qperr_workqueue_exit();
 	rcu_barrier();
@@ -123,6 +135,7 @@ static void __exit qperr_exit(void)
 	qperr_sysfs_exit();
 	qperr_debugfs_exit();
 	qperr_live_exit();
+	qperr_pending_exit();
 	qperr_workqueue_exit();
 	rcu_barrier();
 }

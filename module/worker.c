@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/params.h"
 #include "base/workqueue.h"
+#include "capture/check.h"
 #include "capture/interface.h"
-#include "capture/syndrome.h"
+#include "capture/sweep.h"
 #include "device/device.h"
 #include "output/announce.h"
 #include "output/qp_files.h"
@@ -36,12 +37,17 @@ static void admit_failure(struct qperr_record *rec)
 	}
 	qperr_interface_refresh(rec);
 	qperr_store_failed(rec);
-	qperr_syndrome_request(rec);
+	if (qperr_check_is_owed(rec))
+		qperr_sweep_request(rec);
 	qperr_announce(rec);
 }
 
 static void handle_record(struct qperr_record *rec, unsigned int todo)
 {
+	if (todo & QPERR_TODO_STALLED) {
+		qperr_store_stalled(rec);
+		qperr_announce_stall(rec);
+	}
 	if (todo & QPERR_TODO_CONNECTED)
 		qperr_fold_end(rec);
 	if (todo & QPERR_TODO_FAILED)
@@ -91,9 +97,6 @@ void qperr_worker_init(void)
 void qperr_worker_exit(void)
 {
 	qperr_params_notify(NULL);
-	qperr_backlog_flush();
-	/* An answer that is on its way can still revise a record. */
-	flush_workqueue(qperr_wq);
 	qperr_backlog_exit();
 	qperr_announce_exit();
 

@@ -2,20 +2,21 @@
 #include "base/drivers.h"
 
 static const struct qperr_driver drivers[] = {
-	[RDMA_DRIVER_MLX5] = { "mlx5" },
-	[RDMA_DRIVER_MLX4] = { "mlx4" },
+	[RDMA_DRIVER_MLX5] = { "mlx5", .watch = QPERR_WATCH_STATE },
+	[RDMA_DRIVER_MLX4] = { "mlx4", .watch = QPERR_WATCH_STATE },
 	[RDMA_DRIVER_CXGB4] = { "cxgb4" },
 	[RDMA_DRIVER_MTHCA] = { "mthca" },
 	[RDMA_DRIVER_BNXT_RE] = { "bnxt_re" },
 	/* A query moves the QP to the state that it finds. */
 	[RDMA_DRIVER_OCRDMA] = { "ocrdma", .query_is_unsafe = true },
-	[RDMA_DRIVER_HNS] = { "hns" },
-	[RDMA_DRIVER_QEDR] = { "qedr" },
-	[RDMA_DRIVER_RXE] = { "rxe", .software = true },
+	[RDMA_DRIVER_HNS] = { "hns", .watch = QPERR_WATCH_STATE },
+	[RDMA_DRIVER_QEDR] = { "qedr", .watch = QPERR_WATCH_STATE },
+	[RDMA_DRIVER_RXE] = { "rxe", .watch = QPERR_WATCH_SEND_RING, .software = true },
 	[RDMA_DRIVER_HFI1] = { "hfi1" },
 	[RDMA_DRIVER_EFA] = { "efa", .query_mask = IB_QP_STATE | IB_QP_CAP },
 	/* Older siw never reports a state, and follows a netdev pointer that may be gone. */
-	[RDMA_DRIVER_SIW] = { "siw", .software = true, .query_is_unsafe = true },
+	[RDMA_DRIVER_SIW] = { "siw", .watch = QPERR_WATCH_SOCKET, .software = true,
+			      .query_is_unsafe = true },
 };
 
 const struct qperr_driver *qperr_driver_find(enum rdma_driver_id id)

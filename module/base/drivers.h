@@ -5,9 +5,18 @@
 
 #include <rdma/ib_verbs.h>
 
+/* How a process's QP is watched while it lives, if no companion can be asked. */
+enum qperr_watch {
+	QPERR_WATCH_NONE, /* the driver raises an event for each failure, or cannot tell */
+	QPERR_WATCH_STATE,
+	QPERR_WATCH_SEND_RING,
+	QPERR_WATCH_SOCKET,
+};
+
 struct qperr_driver {
 	const char *name; /* NULL if it goes by its module's name */
 	int query_mask; /* if it refuses to be asked for more */
+	enum qperr_watch watch;
 	bool software;
 	bool query_is_unsafe;
 };

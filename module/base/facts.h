@@ -35,13 +35,17 @@ enum qperr_note {
 	QPERR_NOTE_ADOPTED,
 	QPERR_NOTE_CLOSING_AT_LOAD,
 	QPERR_NOTE_NO_IB_QP,
+	QPERR_NOTE_SEEN_LATE,
+	QPERR_NOTE_INFERRED,
 	QPERR_NOTE_PROCESS_DIED,
 	QPERR_NOTE_DEVICE_REMOVED,
+	QPERR_NOTE_COMPANION_GONE,
 	QPERR_NOTE_RESET,
 	QPERR_NOTE_NO_STACK,
 	QPERR_NOTE_QUERY_OFF,
 	QPERR_NOTE_QUERY_UNSAFE,
 	QPERR_NOTE_QUERY_TYPE,
+	QPERR_NOTE_QUERY_NO_CHANCE,
 	QPERR_NOTE_QUERY_SKIPPED,
 	QPERR_NOTE_QUERY_FAILED,
 	QPERR_NOTE_SYNDROME_UNSUPPORTED,
@@ -82,7 +86,7 @@ struct qperr_unit {
 };
 
 struct qperr_address {
-	u8 bytes[16];
+	u8 bytes[16] __aligned(4);
 	u16 port;
 	u8 family; /* AF_INET, AF_INET6, or 0 if unknown */
 };
@@ -167,6 +171,25 @@ struct qperr_queue_fault {
 	bool srq;
 };
 
+struct qperr_syndrome {
+	u32 last_acked_psn;
+	u8 syndrome;
+	u8 vendor_syndrome;
+	u8 hw_type;
+	u8 hw_syndrome;
+	u8 status; /* enum ib_wc_status; 0 if the syndrome has no public meaning */
+	bool vendor_documented;
+	bool has_last_acked_psn;
+	bool seen;
+};
+
+/* The latest. */
+struct qperr_stall {
+	u64 id; /* 0 if the QP never stalled */
+	u64 began;
+	u64 ended;
+};
+
 struct qperr_teardown {
 	u64 time; /* of the first step of teardown; 0 before it */
 	char task[TASK_COMM_LEN];
@@ -183,6 +206,7 @@ struct qperr_facts {
 	u64 storm; /* the id of the first failure in its holder's storm */
 	const char *recovery; /* the function in which the owner gave up; in our own table */
 	u64 created;
+	u64 last_healthy; /* 0 if it was never seen well */
 	u64 last_repeat;
 	s64 wall_offset;
 	struct qperr_cause cause;
@@ -195,7 +219,8 @@ struct qperr_facts {
 	struct qperr_depths depths;
 	struct qperr_reject reject;
 	struct qperr_queue_fault queue_fault;
-	struct rdma_qperr_syndrome syndrome;
+	struct qperr_syndrome syndrome;
+	struct qperr_stall stall;
 	struct qperr_terminate terminate;
 	char label[RDMA_QPERR_LABEL_MAX];
 	u32 qpn;
@@ -209,7 +234,6 @@ struct qperr_facts {
 	u8 wc_status; /* of the first error completion; 0 if there was none */
 	u8 port;
 	u8 state;
-	bool has_syndrome;
 	bool destroyed;
 	bool unverified;
 };
@@ -218,6 +242,18 @@ struct qperr_facts {
 static inline u32 qperr_holder_of(const struct qperr_owner *owner)
 {
 	return owner->user ? owner->uid : QPERR_KERNEL_HOLDER;
+}
+
+/* What happened to the QP before its record began is not known. */
+static inline bool qperr_is_older(const struct qperr_facts *facts)
+{
+	return facts->notes & (BIT(QPERR_NOTE_ADOPTED) | BIT(QPERR_NOTE_SEEN_LATE));
+}
+
+/* A flush is no reason: a move to ERR leaves that syndrome. */
+static inline bool qperr_syndrome_explains(const struct qperr_syndrome *syndrome)
+{
+	return syndrome->syndrome && syndrome->status != IB_WC_WR_FLUSH_ERR;
 }
 
 static inline bool qperr_has_note(const struct qperr_facts *facts, enum qperr_note note)

@@ -49,7 +49,7 @@ RANGE_PARAM(ring_size) = { .value = 16, .min = 4, .max = QPERR_MAX_RING_SIZE };
 MODULE_PARM_DESC(ring_size, "Events kept for each new QP");
 
 RANGE_PARAM(max_failed) = { .value = 4096, .min = 1, .max = 65536 };
-MODULE_PARM_DESC(max_failed, "Failed records kept");
+MODULE_PARM_DESC(max_failed, "Failed records kept, and as many crashed and stalled ones");
 
 RANGE_PARAM(max_closed) = { .value = 256, .min = 0, .max = 65536 };
 MODULE_PARM_DESC(max_closed, "Cleanly closed records kept");
@@ -60,11 +60,14 @@ MODULE_PARM_DESC(max_live_files, "Live QPs with a file, on each device");
 RANGE_PARAM(storm_gap) = { .value = 10, .min = 1, .max = 3600 };
 MODULE_PARM_DESC(storm_gap, "Seconds without a failure that end a storm");
 
+RANGE_PARAM(stall_after) = { .value = 10, .min = 1, .max = 3600 };
+MODULE_PARM_DESC(stall_after, "Seconds without progress that make a stall");
+
 RANGE_PARAM(query) = { .value = 1, .min = 0, .max = 1 };
-MODULE_PARM_DESC(query, "Query a QP just before its teardown");
+MODULE_PARM_DESC(query, "Query QPs, in sweeps and just before their teardown");
 
 RANGE_PARAM(query_slow_ms) = { .value = 500, .min = 1, .max = 60000 };
 MODULE_PARM_DESC(query_slow_ms, "Milliseconds that make a query slow");
 
 RANGE_PARAM(query_pause) = { .value = 30, .min = 1, .max = 3600 };
-MODULE_PARM_DESC(query_pause, "Seconds without queries after a slow or failed one");
+MODULE_PARM_DESC(query_pause, "Longest pause in queries after failed or slow ones, in seconds");

@@ -19,6 +19,7 @@ extern struct qperr_param qperr_param_max_failed;
 extern struct qperr_param qperr_param_max_closed;
 extern struct qperr_param qperr_param_max_live_files;
 extern struct qperr_param qperr_param_storm_gap;
+extern struct qperr_param qperr_param_stall_after;
 extern struct qperr_param qperr_param_query;
 extern struct qperr_param qperr_param_query_slow_ms;
 extern struct qperr_param qperr_param_query_pause;

@@ -3,48 +3,11 @@
 
 #include "capture/attributes.h"
 #include "capture/interface.h"
+#include "capture/query.h"
+#include "capture/sweep.h"
 #include "device/device.h"
 
-/* What we look up before taking the record's lock. */
-struct local_end {
-	union ib_gid gid;
-	struct qperr_interface interface;
-	u16 pkey;
-	u8 gid_type;
-	bool has_gid;
-};
-
-static void read_gid(const struct ib_gid_attr *gid, struct local_end *local)
-{
-	local->gid = gid->gid;
-	local->gid_type = gid->gid_type;
-	local->has_gid = true;
-	rcu_read_lock();
-	qperr_interface_copy(&local->interface, rcu_dereference(gid->ndev));
-	rcu_read_unlock();
-}
-
-static void read_local_end(struct ib_device *ibdev, u8 port, const struct ib_qp_attr *attr,
-			   int mask, struct local_end *local)
-{
-	const struct ib_global_route *route = rdma_ah_read_grh(&attr->ah_attr);
-	const struct ib_gid_attr *gid;
-
-	if (!rdma_is_port_valid(ibdev, port))
-		return;
-	if (mask & IB_QP_PKEY_INDEX)
-		ib_get_cached_pkey(ibdev, port, attr->pkey_index, &local->pkey);
-	if (!(mask & IB_QP_AV) || !(rdma_ah_get_ah_flags(&attr->ah_attr) & IB_AH_GRH))
-		return;
-	gid = rdma_get_gid_attr(ibdev, port, route->sgid_index);
-	if (!IS_ERR(gid)) {
-		read_gid(gid, local);
-		rdma_put_gid_attr(gid);
-	}
-}
-
-static void copy_address(struct qperr_path *path, const struct rdma_ah_attr *ah,
-			 const struct local_end *local)
+static void fill_address(struct qperr_path *path, const struct rdma_ah_attr *ah)
 {
 	const struct ib_global_route *route = rdma_ah_read_grh(ah);
 
@@ -54,108 +17,144 @@ static void copy_address(struct qperr_path *path, const struct rdma_ah_attr *ah,
 	path->peer_gid = route->dgid;
 	path->gid_index = route->sgid_index;
 	path->traffic_class = route->traffic_class;
-	path->has_local_gid = local->has_gid;
-	path->local_gid = local->gid;
-	path->gid_type = local->gid_type;
-	path->has_netdev = local->interface.index;
 }
 
-static void copy_attributes(struct qperr_facts *facts, const struct ib_qp_attr *attr, int mask,
-			    const struct local_end *local)
+/* What @mask leaves out may be anything, and is never used. */
+void qperr_move_fill(struct qperr_move *move, const struct ib_qp_attr *attr, int mask, int err)
 {
+	struct qperr_path *path = &move->path;
+
+	move->error = err;
+	move->state = attr->qp_state;
+	move->port = attr->port_num;
+	path->known = mask;
+	path->pkey_index = attr->pkey_index;
+	path->mtu = attr->path_mtu;
+	path->peer_qpn = attr->dest_qp_num;
+	path->sq_psn = attr->sq_psn & QPERR_PSN_MASK;
+	path->rq_psn = attr->rq_psn & QPERR_PSN_MASK;
+	path->timeout = attr->timeout;
+	path->retry_cnt = attr->retry_cnt;
+	path->rnr_retry = attr->rnr_retry;
+	path->min_rnr_timer = attr->min_rnr_timer;
+	if (mask & IB_QP_AV)
+		fill_address(path, &attr->ah_attr);
+}
+
+static void copy_address(struct qperr_path *path, const struct qperr_path *from)
+{
+	path->service_level = from->service_level;
+	path->peer_lid = from->peer_lid;
+	path->has_peer_gid = from->has_peer_gid;
+	path->peer_gid = from->peer_gid;
+	path->gid_index = from->gid_index;
+	path->traffic_class = from->traffic_class;
+	path->has_local_gid = false;
+}
+
+static void copy_attributes(struct qperr_facts *facts, const struct qperr_move *move)
+{
+	const struct qperr_path *from = &move->path;
 	struct qperr_path *path = &facts->path;
+	u32 mask = from->known;
 
 	path->known |= mask;
 	if (mask & IB_QP_PORT)
-		facts->port = attr->port_num;
+		facts->port = move->port;
 	if (mask & IB_QP_AV)
-		copy_address(path, &attr->ah_attr, local);
-	if (local->interface.index)
-		facts->interface = local->interface;
-	if (mask & IB_QP_PKEY_INDEX) {
-		path->pkey_index = attr->pkey_index;
-		path->pkey = local->pkey;
-	}
+		copy_address(path, from);
+	if (mask & IB_QP_PKEY_INDEX)
+		path->pkey_index = from->pkey_index;
 	if (mask & IB_QP_PATH_MTU)
-		path->mtu = attr->path_mtu;
+		path->mtu = from->mtu;
 	if (mask & IB_QP_DEST_QPN)
-		path->peer_qpn = attr->dest_qp_num;
+		path->peer_qpn = from->peer_qpn;
 	if (mask & IB_QP_SQ_PSN)
-		path->sq_psn = attr->sq_psn & QPERR_PSN_MASK;
+		path->sq_psn = from->sq_psn;
 	if (mask & IB_QP_RQ_PSN)
-		path->rq_psn = attr->rq_psn & QPERR_PSN_MASK;
+		path->rq_psn = from->rq_psn;
 	if (mask & IB_QP_TIMEOUT)
-		path->timeout = attr->timeout;
+		path->timeout = from->timeout;
 	if (mask & IB_QP_RETRY_CNT)
-		path->retry_cnt = attr->retry_cnt;
+		path->retry_cnt = from->retry_cnt;
 	if (mask & IB_QP_RNR_RETRY)
-		path->rnr_retry = attr->rnr_retry;
+		path->rnr_retry = from->rnr_retry;
 	if (mask & IB_QP_MIN_RNR_TIMER)
-		path->min_rnr_timer = attr->min_rnr_timer;
+		path->min_rnr_timer = from->min_rnr_timer;
 }
 
-static u8 port_of(struct qperr_record *rec, const struct ib_qp_attr *attr, int mask)
+void qperr_capture_move(struct qperr_record *rec, const struct qperr_move *move, u64 time)
 {
-	return mask & IB_QP_PORT ? attr->port_num : READ_ONCE(rec->facts.port);
-}
+	bool changes_state = move->path.known & IB_QP_STATE;
 
-/* @time is when the call began: a soft driver flushes before it returns. */
-void qperr_capture_modified(struct qperr_record *rec, struct ib_qp *qp,
-			    const struct ib_qp_attr *attr, int mask, u64 time, int err)
-{
-	struct local_end local = {};
-	unsigned long flags;
-
-	might_sleep();
-	/* TCP finds an iWARP QP's path, so the rest of what it is given means nothing. */
-	if (qperr_device_is_iwarp(rec->dev))
-		mask &= IB_QP_STATE | IB_QP_PORT;
-	if (!err)
-		read_local_end(qp->device, port_of(rec, attr, mask), attr, mask, &local);
-
-	if (!qperr_record_lock(rec, flags))
+	lockdep_assert_held(&rec->lock);
+	if (changes_state &&
+	    (move->error || move->state != rec->facts.state || move->state == IB_QPS_ERR))
+		qperr_record_event_at(rec, time, QPERR_EV_MODIFY, move->state, move->error);
+	if (move->error)
 		return;
-	if (mask & IB_QP_STATE &&
-	    (err || attr->qp_state != rec->facts.state || attr->qp_state == IB_QPS_ERR))
-		qperr_record_event_at(rec, time, QPERR_EV_MODIFY, attr->qp_state, err);
-	if (!err) {
-		copy_attributes(&rec->facts, attr, mask, &local);
-		if (mask & IB_QP_STATE) {
-			rec->facts.state = attr->qp_state;
-			rec->connected |= attr->qp_state == IB_QPS_RTR ||
-					  attr->qp_state == IB_QPS_RTS;
-		}
+	copy_attributes(&rec->facts, move);
+	if (!changes_state)
+		return;
+	rec->facts.state = move->state;
+	if (move->state == IB_QPS_RTR || move->state == IB_QPS_RTS)
+		qperr_sweep_connected(rec, time);
+}
+
+int qperr_capture_queried_path(struct qperr_record *rec, const struct ib_qp_attr *attr)
+{
+	int mask = rec->facts.type == IB_QPT_UC ? QPERR_LASTING_UC : QPERR_LASTING_RC;
+	struct qperr_move move;
+
+	lockdep_assert_held(&rec->lock);
+	mask &= ~rec->facts.path.known;
+	if (mask) {
+		qperr_move_fill(&move, attr, mask, 0);
+		copy_attributes(&rec->facts, &move);
 	}
-	qperr_record_unlock(rec, flags);
+	return mask;
 }
 
-static int lasting_attributes(const struct qperr_record *rec, const struct ib_qp_attr *attr)
+static void read_pkey(struct qperr_record *rec, struct ib_device *ibdev, u8 port)
 {
-	if (qperr_device_is_iwarp(rec->dev) || !attr->dest_qp_num || rec->facts.type == IB_QPT_UD)
-		return 0;
-	return rec->facts.type == IB_QPT_RC ? QPERR_LASTING_RC : QPERR_LASTING_UC;
+	u16 pkey = 0;
+
+	ib_get_cached_pkey(ibdev, port, READ_ONCE(rec->facts.path.pkey_index), &pkey);
+	WRITE_ONCE(rec->facts.path.pkey, pkey);
 }
 
-void qperr_capture_last_sample(struct qperr_record *rec, struct ib_device *ibdev,
-			       const struct qperr_sample *sample)
+static void read_gid(struct qperr_record *rec, struct ib_device *ibdev, u8 port)
 {
-	const struct ib_qp_attr *attr = &sample->attr;
-	int mask = lasting_attributes(rec, attr) & ~READ_ONCE(rec->facts.path.known);
-	struct qperr_facts *facts = &rec->facts;
-	struct local_end local = {};
+	struct qperr_path *path = &rec->facts.path;
+	const struct ib_gid_attr *gid = rdma_get_gid_attr(ibdev, port, READ_ONCE(path->gid_index));
+	const struct net_device *netdev;
 	unsigned long flags;
 
-	might_sleep();
-	read_local_end(ibdev, port_of(rec, attr, mask), attr, mask, &local);
-	if (!qperr_record_lock(rec, flags))
+	if (IS_ERR(gid))
 		return;
-	copy_attributes(facts, attr, mask, &local);
-	facts->teardown.queried_state = attr->qp_state;
-	facts->teardown.has_psns = lasting_attributes(rec, attr);
-	facts->teardown.sq_psn = attr->sq_psn & QPERR_PSN_MASK;
-	facts->teardown.rq_psn = attr->rq_psn & QPERR_PSN_MASK;
-	facts->depths.send = facts->depths.send ?: attr->cap.max_send_wr;
-	if (!rec->keys.srq)
-		facts->depths.recv = facts->depths.recv ?: attr->cap.max_recv_wr;
-	qperr_record_unlock(rec, flags);
+	rcu_read_lock();
+	netdev = rcu_dereference(gid->ndev);
+	if (qperr_record_lock(rec, flags)) {
+		path->local_gid = gid->gid;
+		path->gid_type = gid->gid_type;
+		path->has_local_gid = true;
+		path->has_netdev = netdev;
+		qperr_interface_copy(&rec->facts.interface, netdev);
+		qperr_record_unlock(rec, flags);
+	}
+	rcu_read_unlock();
+	rdma_put_gid_attr(gid);
+}
+
+void qperr_capture_local_end(struct qperr_record *rec, struct ib_device *ibdev, int mask)
+{
+	u8 port = READ_ONCE(rec->facts.port);
+
+	might_sleep();
+	if (!(mask & (IB_QP_PKEY_INDEX | IB_QP_AV)) || !rdma_is_port_valid(ibdev, port))
+		return;
+	if (mask & IB_QP_PKEY_INDEX)
+		read_pkey(rec, ibdev, port);
+	if (mask & IB_QP_AV && READ_ONCE(rec->facts.path.has_peer_gid))
+		read_gid(rec, ibdev, port);
 }

@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Copies a connection's attributes out of a modify call or a sample. */
+/* Copies a connection's attributes out of a move or a sample. */
 #ifndef RDMA_QPERR_CAPTURE_ATTRIBUTES_H
 #define RDMA_QPERR_CAPTURE_ATTRIBUTES_H
 
-#include "capture/query.h"
+#include "device/pending.h"
+#include "record/record.h"
 
-void qperr_capture_modified(struct qperr_record *rec, struct ib_qp *qp,
-			    const struct ib_qp_attr *attr, int mask, u64 time, int err);
+/* In any context. */
+void qperr_move_fill(struct qperr_move *move, const struct ib_qp_attr *attr, int mask, int err);
+/* @time is when the call began: a software driver flushes before it returns. */
+void qperr_capture_move(struct qperr_record *rec, const struct qperr_move *move, u64 time);
+/* Takes what the record lacks, and returns that as a mask. */
+int qperr_capture_queried_path(struct qperr_record *rec, const struct ib_qp_attr *attr);
 
-/* The sample that is taken at the first step of teardown. */
-void qperr_capture_last_sample(struct qperr_record *rec, struct ib_device *ibdev,
-			       const struct qperr_sample *sample);
+/* Looks up our own GID, interface and P_Key, after the attributes in @mask have changed. */
+void qperr_capture_local_end(struct qperr_record *rec, struct ib_device *ibdev, int mask);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/ulp.h"
 #include "capture/connection.h"
 #include "capture/interface.h"
+#include "capture/sweep.h"
 #include "device/device.h"
 #include "record/backlog.h"
 
@@ -210,7 +211,7 @@ static void establish(struct qperr_record *rec, u64 time)
 	if (last_refusal && time < last_refusal + QPERR_FOLD_WINDOW_NS)
 		qperr_backlog_add(rec, QPERR_TODO_CONNECTED);
 	rec->facts.connection.established = time;
-	rec->connected = true;
+	qperr_sweep_connected(rec, time);
 	/* An iWARP driver makes that move without a modify call. */
 	if (qperr_device_is_iwarp(rec->dev) && !rec->facts.id && !rec->facts.teardown.time)
 		rec->facts.state = IB_QPS_RTS;

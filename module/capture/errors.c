@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
 #include "capture/errors.h"
+#include "capture/query.h"
+#include "capture/sweep.h"
 #include "device/device.h"
 #include "record/live.h"
 
@@ -92,6 +94,27 @@ void qperr_capture_polled(const struct ib_cq *cq, const struct ib_wc *wc, int co
 	rcu_read_unlock();
 }
 
+/* One event can reach us from a companion and from two handlers, with other entries between. */
+static bool is_repeat(struct qperr_record *rec, enum ib_event_type type)
+{
+	bool seen = rec->errors.seen & BIT(type);
+
+	if (!qperr_event_fails_qp(type) && type != IB_EVENT_QP_LAST_WQE_REACHED)
+		return qperr_ring_newest_is(&rec->ring, QPERR_EV_ASYNC, type);
+	rec->errors.seen |= BIT(type);
+	return seen;
+}
+
+/* A QP on an SRQ has this event when it enters ERR. A kernel ULP also has its completion. */
+static void suspect_failure(struct qperr_record *rec, u64 time)
+{
+	if (!rec->facts.owner.user || rec->teardown.stopped || rec->facts.id ||
+	    !qperr_query_is_by_number(rec))
+		return;
+	WRITE_ONCE(rec->errors.last_wqe, time);
+	qperr_sweep_request(rec);
+}
+
 void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time)
 {
 	struct qperr_cause cause = { .time = time, .kind = QPERR_CAUSE_EVENT, .code = type };
@@ -99,11 +122,15 @@ void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u
 
 	if (!qperr_record_lock(rec, flags))
 		return;
-	/* One event can reach us from both a companion and a handler. */
-	if (!qperr_ring_newest_is(&rec->ring, QPERR_EV_ASYNC, type))
+	if (!is_repeat(rec, type)) {
 		qperr_record_event_at(rec, time, QPERR_EV_ASYNC, type, 0);
-	if (qperr_event_fails_qp(type))
-		fail_in_err(rec, &cause);
+		/* For a QP that was seen late, the event is the first sign that it was connected. */
+		rec->connected |= qperr_event_fails_qp(type) && qperr_is_older(&rec->facts);
+		if (qperr_event_fails_qp(type))
+			fail_in_err(rec, &cause);
+		else if (type == IB_EVENT_QP_LAST_WQE_REACHED)
+			suspect_failure(rec, time);
+	}
 	qperr_record_unlock(rec, flags);
 }
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/highuid.h>
 
-#include "base/clock.h"
 #include "base/ulp.h"
+#include "capture/check.h"
+#include "capture/counters.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
-#include "compat/compat.h"
+#include "capture/teardown.h"
 #include "device/device.h"
 #include "probe/by_name.h"
 #include "record/backlog.h"
@@ -66,39 +67,26 @@ int qperr_capture_publish(struct qperr_record *rec, enum qperr_event_kind first_
 	return 0;
 }
 
-/* Management QPs are no connections, and one that never got past INIT cannot have failed. */
-static bool is_known_healthy(const struct qperr_record *rec)
-{
-	const struct qperr_facts *facts = &rec->facts;
-
-	if (!rec->connected || facts->type == IB_QPT_SMI || facts->type == IB_QPT_GSI)
-		return true;
-	/* An iWARP QP's state says nothing. Its failures are events, which we may have missed. */
-	if (qperr_device_is_iwarp(rec->dev))
-		return QPERR_HAVE_KPROBES && !qperr_has_note(facts, QPERR_NOTE_ADOPTED);
-	return facts->teardown.queried_state != QPERR_STATE_UNKNOWN &&
-	       !qperr_has_note(facts, QPERR_NOTE_CLOSING_AT_LOAD);
-}
-
-/* The caller has a reference. Only the first call does anything. */
-void qperr_capture_end(struct qperr_record *rec)
+/* The caller has a reference. Only the first call does anything, and returns true. */
+bool qperr_capture_end(struct qperr_record *rec)
 {
 	unsigned long flags;
 
 	might_sleep();
 	if (!qperr_record_lock(rec, flags))
-		return;
-	rec->ended = true;
-	if (!rec->facts.teardown.time)
-		rec->facts.teardown.time = qperr_now();
-	if (!rec->facts.id && !is_known_healthy(rec))
-		qperr_record_unverified(rec);
+		return false;
+	qperr_teardown_unseen(rec);
+	WRITE_ONCE(rec->ended, true);
+	qperr_counters_record_ended(rec);
 	qperr_backlog_add(rec, QPERR_TODO_ENDED);
 	qperr_record_unlock(rec, flags);
 
+	/* Out of the index, the record could no longer hold up a destroy. */
+	qperr_check_wait_for_unpin(rec);
 	qperr_cm_id_unbind_record(rec);
 	qperr_live_remove(rec);
 	uncount_live(rec);
+	return true;
 }
 
 static void describe_queues(struct qperr_record *rec, const struct ib_qp_init_attr *init)
@@ -123,9 +111,9 @@ static void end_predecessor(struct qperr_record *old)
 }
 
 /* An ib_qp's number can be in use again before its destroy call returns to us, and ends it. */
-static struct qperr_record *get_adapter_qp(struct qperr_device *dev, u32 qpn)
+static struct qperr_record *get_adapter_qp(struct qperr_device *dev, u32 qpn, u64 time)
 {
-	struct qperr_record *rec = qperr_live_get_by_number(dev, qpn);
+	struct qperr_record *rec = qperr_live_get_by_number(dev, qpn, time);
 
 	if (!rec || !rec->keys.qp)
 		return rec;
@@ -146,7 +134,7 @@ static struct qperr_record *alloc_for(struct qperr_device *dev, u32 holder)
 
 /* Older kernels fill in little of @qp before the driver returns, so most comes from @init. */
 void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_pd *pd,
-			   const struct ib_qp_init_attr *init, bool user)
+			   const struct ib_qp_init_attr *init, bool user, const void *send_ring)
 {
 	struct qperr_device *dev = qperr_device_find(ibdev);
 	struct qperr_record *rec;
@@ -154,7 +142,9 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 	if (!dev)
 		return;
 	end_predecessor(qperr_live_get(qp));
-	end_predecessor(get_adapter_qp(dev, qp->qp_num));
+	/* A companion that reports commands has a destroy on its way for that one. */
+	if (READ_ONCE(dev->provider.blind))
+		end_predecessor(get_adapter_qp(dev, qp->qp_num, U64_MAX));
 	rec = alloc_for(dev, user ? from_kuid_munged(&init_user_ns, current_uid()) :
 				    QPERR_KERNEL_HOLDER);
 	qperr_device_put(dev);
@@ -162,6 +152,7 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 		return;
 
 	rec->keys.qp = qp;
+	rec->send_ring = send_ring;
 	rec->facts.qpn = qp->qp_num;
 	rec->facts.type = init->qp_type;
 	rec->facts.state = IB_QPS_RESET;
@@ -177,24 +168,45 @@ void qperr_capture_created(struct ib_device *ibdev, struct ib_qp *qp, struct ib_
 	qperr_record_put(rec);
 }
 
-/* Returns a reference to the record of a QP that only the adapter knows, or NULL. */
-struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev, u32 qpn, u64 time)
+static void describe_adapter_qp(struct qperr_record *rec, const struct qperr_report *report)
 {
-	struct qperr_record *rec = get_adapter_qp(dev, qpn);
+	struct qperr_facts *facts = &rec->facts;
 
-	if (rec)
-		return rec;
-	rec = alloc_for(dev, overflowuid);
+	facts->qpn = report->qpn;
+	facts->created = report->time;
+	facts->notes = BIT(QPERR_NOTE_NO_IB_QP);
+	if (report->kind == QPERR_REPORT_CREATE) {
+		facts->type = report->create.type;
+		facts->depths.send = report->create.send_depth;
+		rec->keys.send_cq_number = report->create.send_cq;
+		rec->keys.recv_cq_number = report->create.recv_cq;
+	} else {
+		facts->type = IB_QPT_MAX;
+		facts->state = QPERR_STATE_UNKNOWN;
+		facts->notes |= BIT(QPERR_NOTE_SEEN_LATE);
+	}
+	/* Only processes make these. */
+	facts->owner.user = true;
+	facts->owner.uid = overflowuid;
+	if (report->task)
+		qperr_record_own_by_task(rec, report->task);
+}
+
+/* Makes the record of a QP that only the adapter knows. Returns a reference, or NULL. */
+struct qperr_record *qperr_capture_adapter_qp(struct qperr_device *dev,
+					      const struct qperr_report *report)
+{
+	bool is_new = report->kind == QPERR_REPORT_CREATE;
+	struct qperr_record *rec;
+
+	end_predecessor(get_adapter_qp(dev, report->qpn, report->time));
+	rec = alloc_for(dev, report->task ?
+				     from_kuid_munged(&init_user_ns, task_uid(report->task)) :
+				     overflowuid);
 	if (!rec)
 		return NULL;
-	rec->facts.qpn = qpn;
-	rec->facts.type = IB_QPT_MAX;
-	rec->facts.created = time;
-	rec->facts.notes = BIT(QPERR_NOTE_NO_IB_QP);
-	/* Only processes make these. */
-	rec->facts.owner.user = true;
-	rec->facts.owner.uid = overflowuid;
-	if (!qperr_capture_publish(rec, QPERR_EV_ADOPT))
+	describe_adapter_qp(rec, report);
+	if (!qperr_capture_publish(rec, is_new ? QPERR_EV_CREATE : QPERR_EV_ADOPT))
 		return rec;
 	qperr_record_put(rec);
 	return NULL;
@@ -214,17 +226,20 @@ void qperr_capture_destroyed(struct qperr_record *rec, int err)
 }
 
 /* The same QP starts a new life, in a new record. */
-void qperr_capture_reset(struct qperr_record *rec)
+void qperr_capture_reset(struct qperr_record *rec, u64 time)
 {
 	struct qperr_record *next = alloc_for(rec->dev, qperr_holder_of(&rec->facts.owner));
 
 	if (next) {
 		next->keys = rec->keys;
+		next->send_ring = rec->send_ring;
+		next->facts.created = time;
 		qperr_record_inherit_owner(next, rec);
 		raw_spin_lock_irq(&rec->lock);
 		next->facts.qpn = rec->facts.qpn;
 		next->facts.type = rec->facts.type;
 		next->facts.port = rec->facts.port;
+		next->facts.notes = rec->facts.notes & BIT(QPERR_NOTE_NO_IB_QP);
 		next->facts.unit = rec->facts.unit;
 		next->facts.depths = rec->facts.depths;
 		memcpy(next->facts.label, rec->facts.label, sizeof(next->facts.label));
@@ -232,8 +247,7 @@ void qperr_capture_reset(struct qperr_record *rec)
 		next->facts.state = IB_QPS_RESET;
 	}
 	qperr_record_note(rec, QPERR_NOTE_RESET);
-	qperr_capture_end(rec);
-	if (next)
+	if (qperr_capture_end(rec) && next)
 		qperr_capture_publish(next, QPERR_EV_MODIFY);
 	qperr_record_put(next);
 }
@@ -247,4 +261,18 @@ static void end_with_device(struct qperr_record *rec, void *unused)
 void qperr_capture_device_removed(struct qperr_device *dev)
 {
 	qperr_live_for_each(dev, end_with_device, NULL);
+}
+
+static void end_with_provider(struct qperr_record *rec, void *unused)
+{
+	if (rec->keys.qp)
+		return;
+	qperr_record_note(rec, QPERR_NOTE_COMPANION_GONE);
+	qperr_capture_end(rec);
+}
+
+/* Nothing else could end the records of the QPs that only it followed. */
+void qperr_capture_provider_removed(struct qperr_device *dev)
+{
+	qperr_live_for_each(dev, end_with_provider, NULL);
 }

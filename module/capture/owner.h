@@ -9,6 +9,12 @@
 void qperr_owner_from_task(struct qperr_owner *owner, struct task_struct *task);
 void qperr_owner_from_function(struct qperr_owner *owner, const void *function);
 
+/* Of a task that is exiting; 0 if no signal ended it. */
+static inline u8 qperr_exit_signal(const struct task_struct *task)
+{
+	return task->exit_code & 0x7f;
+}
+
 /* For a record that is not published yet. */
 void qperr_record_own_by_task(struct qperr_record *rec, struct task_struct *task);
 void qperr_record_own_by_module(struct qperr_record *rec, const char *module);

@@ -3,29 +3,29 @@
 
 #include "base/clock.h"
 #include "base/ulp.h"
-#include "capture/attributes.h"
+#include "capture/check.h"
+#include "capture/counters.h"
+#include "capture/owner.h"
 #include "capture/shared_queue.h"
-#include "capture/syndrome.h"
 #include "capture/teardown.h"
+#include "compat/compat.h"
 #include "device/device.h"
 #include "record/stack.h"
 
-/* An older QP that is in ERR this soon may be midway through a clean close. */
-#define CLOSING_AT_LOAD_NS (2 * NSEC_PER_SEC)
+/* How long a check that was made ahead of an exit or a removal holds. */
+#define CHECK_HOLDS_NS (10ULL * NSEC_PER_SEC)
 
 struct evidence {
 	struct qperr_stack_meaning meaning;
 	struct qperr_stack *stack;
-	u8 state;
 	bool wants_stack;
 };
 
-enum qperr_step qperr_teardown_step(struct qperr_record *rec, const struct ib_qp_attr *attr,
-				    int mask)
+enum qperr_step qperr_teardown_step(struct qperr_record *rec, u8 state, int mask)
 {
 	if (!(mask & IB_QP_STATE))
 		return QPERR_STEP_NONE;
-	switch (attr->qp_state) {
+	switch (state) {
 	case IB_QPS_ERR:
 		return QPERR_STEP_STOP;
 	case IB_QPS_SQD:
@@ -38,22 +38,22 @@ enum qperr_step qperr_teardown_step(struct qperr_record *rec, const struct ib_qp
 	}
 }
 
-static bool claim_first_step(struct qperr_record *rec)
+static bool claim_first_step(struct qperr_record *rec, const struct task_struct *task, u64 time)
 {
 	struct qperr_teardown *teardown = &rec->facts.teardown;
-	unsigned long flags;
-	bool first;
 
-	if (!qperr_record_lock(rec, flags))
+	lockdep_assert_held(&rec->lock);
+	rec->teardown.raced = teardown->time;
+	if (teardown->time)
 		return false;
-	first = !teardown->time;
-	rec->teardown.raced = !first;
-	if (first) {
-		teardown->time = qperr_now();
-		memcpy(teardown->task, current->comm, sizeof(teardown->task) - 1);
-	}
-	qperr_record_unlock(rec, flags);
-	return first;
+	teardown->time = time;
+	/* The clock may have been stepped since the QP was made. A failure keeps its own time. */
+	if (!rec->facts.id && !rec->facts.stall.id)
+		rec->facts.wall_offset = qperr_wall_offset();
+	if (task)
+		memcpy(teardown->task, task->comm, sizeof(teardown->task) - 1);
+	qperr_record_end_stall(rec, time);
+	return true;
 }
 
 static bool is_recovery(const struct qperr_record *rec, const struct qperr_stack_meaning *meaning)
@@ -62,27 +62,57 @@ static bool is_recovery(const struct qperr_record *rec, const struct qperr_stack
 	       (!rec->ulp->recovers_in_worker || current->flags & PF_WQ_WORKER);
 }
 
-static bool entered_err_unasked(struct qperr_record *rec, u8 state)
+static bool entered_err_unasked(struct qperr_record *rec)
 {
 	struct qperr_facts *facts = &rec->facts;
 
+	if (rec->errors.last_wqe && !qperr_is_older(facts))
+		return true;
 	/* A second step that overtook our query has put the QP there itself. */
-	if (state != IB_QPS_ERR || rec->teardown.raced)
+	if (facts->teardown.queried_state != IB_QPS_ERR || rec->teardown.stopped)
 		return false;
-	if (qperr_has_note(facts, QPERR_NOTE_ADOPTED) && !facts->id &&
-	    facts->teardown.time - facts->created < CLOSING_AT_LOAD_NS) {
+	if (qperr_check_may_be_closing(rec, facts->teardown.time)) {
 		facts->notes |= BIT(QPERR_NOTE_CLOSING_AT_LOAD);
 		return false;
 	}
 	return true;
 }
 
+/* Management QPs are no connections, and one that never got past INIT cannot have failed. */
+static bool is_known_healthy(const struct qperr_record *rec)
+{
+	const struct qperr_facts *facts = &rec->facts;
+
+	if (!rec->connected || facts->type == IB_QPT_SMI || facts->type == IB_QPT_GSI)
+		return true;
+	/* An iWARP QP's state says nothing. Its failures are events, which we may have missed. */
+	if (qperr_device_is_iwarp(rec->dev))
+		return QPERR_HAVE_KPROBES && !qperr_is_older(facts);
+	return rec->check.passed_at && rec->check.passed_at + CHECK_HOLDS_NS > facts->teardown.time;
+}
+
+/* A clean close is a claim, and needs evidence. Returns false if there is none, or none yet. */
+static bool verify_close(struct qperr_record *rec)
+{
+	bool healthy = is_known_healthy(rec);
+
+	if (rec->facts.id || (healthy && !rec->check.by_old_read))
+		return true;
+	rec->facts.unverified = !healthy;
+	if (rec->facts.teardown.queried_state != IB_QPS_ERR && qperr_counters_verify_later(rec))
+		return healthy;
+	if (!healthy)
+		qperr_record_unverified(rec);
+	return healthy;
+}
+
 static void judge(struct qperr_record *rec, const struct evidence *evidence)
 {
 	struct qperr_facts *facts = &rec->facts;
-	struct qperr_cause cause = { .time = facts->teardown.time, .found = true };
+	struct qperr_cause cause = { .time = rec->errors.last_wqe ?: facts->teardown.time,
+				     .found = true };
 	struct qperr_teardown_evidence teardown = {
-		.in_error = entered_err_unasked(rec, evidence->state),
+		.in_error = entered_err_unasked(rec),
 		.iwarp = qperr_device_is_iwarp(rec->dev),
 		.connected = rec->connected,
 		.recovery_stack = is_recovery(rec, &evidence->meaning),
@@ -98,82 +128,94 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 	teardown.device_leaving = qperr_has_note(facts, QPERR_NOTE_DEVICE_REMOVED);
 
 	cause.kind = qperr_judge_teardown(&teardown);
-	if (cause.kind != QPERR_CAUSE_NONE)
-		qperr_record_fail(rec, &cause);
+	if (cause.kind == QPERR_CAUSE_NONE)
+		return;
+	if (cause.kind == QPERR_CAUSE_UNKNOWN && !facts->id)
+		qperr_counters_failure_found(rec);
+	qperr_record_fail(rec, &cause);
+	/* The sample that was just taken is the one that the failure is owed. */
+	if (facts->teardown.queried_state != QPERR_STATE_UNKNOWN)
+		WRITE_ONCE(rec->check.final, true);
 }
 
 /* The stack would show only the system call, and it is the dearest thing that we take. */
-static bool is_routine_for_process(struct qperr_record *rec, u8 state)
+static bool is_routine_for_process(struct qperr_record *rec)
 {
-	return rec->facts.owner.pid == task_tgid_nr(current) && state != IB_QPS_ERR &&
-	       !qperr_record_has_failed(rec);
+	return rec->facts.owner.pid == task_tgid_nr(current) && !qperr_record_has_failed(rec) &&
+	       READ_ONCE(rec->facts.teardown.queried_state) != IB_QPS_ERR;
 }
 
-/* Not inlined, so that the sample is off the stack before the driver runs. */
-static noinline u8 query_state(struct qperr_record *rec, struct ib_qp *qp)
+static void judge_with_stack(struct qperr_record *rec)
 {
-	struct qperr_sample sample;
-
-	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD) {
-		qperr_record_note(rec, QPERR_NOTE_QUERY_TYPE);
-		return QPERR_STATE_UNKNOWN;
-	}
-	if (!qperr_query_driver(rec, qp, QPERR_QUERY_OWNER, &sample)) {
-		qperr_record_note(rec, sample.why_none);
-		return QPERR_STATE_UNKNOWN;
-	}
-	qperr_capture_last_sample(rec, qp->device, &sample);
-	return sample.attr.qp_state;
-}
-
-static void first_step(struct qperr_record *rec, struct ib_qp *qp)
-{
-	struct evidence evidence = { .state = QPERR_STATE_UNKNOWN };
+	struct evidence evidence = { .wants_stack = !is_routine_for_process(rec) };
 	unsigned long flags;
 
-	qperr_queue_errors_deliver(rec->dev);
-	/* One that never got past INIT has nothing to tell, and is not worth a command. */
-	if (READ_ONCE(rec->connected))
-		evidence.state = query_state(rec, qp);
-	evidence.wants_stack = !is_routine_for_process(rec, evidence.state);
 	if (evidence.wants_stack)
 		evidence.stack = qperr_stack_take(&evidence.meaning);
-
 	if (qperr_record_lock(rec, flags)) {
 		judge(rec, &evidence);
+		verify_close(rec);
 		swap(rec->teardown.stack, evidence.stack);
 		qperr_record_unlock(rec, flags);
 	}
 	qperr_stack_put(evidence.stack);
 }
 
-static void mark_destroying(struct qperr_record *rec)
+/* From here on the driver may act. The files of a process that exits are closed by that process. */
+static void let_step_go(struct qperr_record *rec, enum qperr_step step, bool exiting,
+			u8 exit_signal)
 {
-	unsigned long flags;
-
-	if (!qperr_record_lock(rec, flags))
+	WRITE_ONCE(rec->teardown.stopped, true);
+	if (step == QPERR_STEP_STOP)
 		return;
 	WRITE_ONCE(rec->teardown.destroying, true);
-	/* The files of a process that exits are closed by that process. */
-	if (rec->facts.owner.user && current->flags & PF_EXITING) {
+	if (rec->facts.owner.user && exiting) {
 		rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
-		rec->facts.teardown.exit_signal = current->exit_code & 0x7f;
+		rec->facts.teardown.exit_signal = exit_signal;
 	}
-	qperr_record_unlock(rec, flags);
 }
 
 bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr_step step)
 {
-	bool first = claim_first_step(rec);
+	unsigned long flags;
+	bool first = false;
 
 	might_sleep();
+	if (qperr_record_lock(rec, flags)) {
+		first = claim_first_step(rec, current, qperr_now());
+		qperr_record_unlock(rec, flags);
+	}
 	if (first)
-		first_step(rec, qp);
-	if (qperr_record_has_failed(rec))
-		qperr_syndrome_read(rec, QPERR_QUERY_OWNER);
+		qperr_queue_errors_deliver_for(rec, qp);
+	qperr_check_at_teardown(rec, qp, first);
+	if (first)
+		judge_with_stack(rec);
+	if (qperr_record_lock(rec, flags)) {
+		let_step_go(rec, step, current->flags & PF_EXITING, qperr_exit_signal(current));
+		qperr_record_unlock(rec, flags);
+	}
 	if (step != QPERR_STEP_STOP)
-		mark_destroying(rec);
+		qperr_check_wait_for_unpin(rec);
 	return first;
+}
+
+void qperr_teardown_unasked(struct qperr_record *rec, enum qperr_step step,
+			    const struct qperr_report *report)
+{
+	const struct evidence none = {};
+
+	if (claim_first_step(rec, report->task, report->time)) {
+		judge(rec, &none);
+		if (!verify_close(rec) && !report->exiting)
+			rec->facts.notes |= BIT(QPERR_NOTE_QUERY_NO_CHANCE);
+	}
+	let_step_go(rec, step, report->exiting, report->exit_signal);
+}
+
+void qperr_teardown_unseen(struct qperr_record *rec)
+{
+	if (claim_first_step(rec, NULL, qperr_now()))
+		verify_close(rec);
 }
 
 /* A failure stands, since the owner did give up. A clean close is judged again next time. */
@@ -184,8 +226,12 @@ void qperr_teardown_refused(struct qperr_record *rec, bool was_first)
 	if (!qperr_record_lock(rec, flags))
 		return;
 	WRITE_ONCE(rec->teardown.destroying, false);
-	if (was_first && !rec->facts.id && !rec->teardown.raced)
+	if (was_first && !rec->facts.id && !rec->teardown.raced) {
+		WRITE_ONCE(rec->teardown.stopped, false);
+		rec->check.passed_at = 0;
+		rec->facts.unverified = false;
 		rec->facts.teardown =
 			(struct qperr_teardown){ .queried_state = QPERR_STATE_UNKNOWN };
+	}
 	qperr_record_unlock(rec, flags);
 }

@@ -24,6 +24,13 @@ static inline const void *qperr_mlx5_general_caps(struct mlx5_core_dev *mdev)
 #endif
 }
 
+/* The function through which DEVX makes and moves a QP. */
+#ifdef HAVE_MLX5_CMD_DO
+#define QPERR_MLX5_DEVX_CALL "mlx5_cmd_do"
+#else
+#define QPERR_MLX5_DEVX_CALL "mlx5_cmd_exec"
+#endif
+
 /* Quietly where the kernel can: asking for a QP that has just gone is no error. */
 static inline int qperr_mlx5_command(struct mlx5_core_dev *mdev, void *in, int in_size, void *out,
 				     int out_size)

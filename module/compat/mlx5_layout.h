@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of QUERY_QP that older headers lack, checked against the headers that have them. */
+/* The parts of our commands that older headers lack, checked against the headers that have them. */
 #ifndef RDMA_QPERR_COMPAT_MLX5_LAYOUT_H
 #define RDMA_QPERR_COMPAT_MLX5_LAYOUT_H
 
@@ -33,6 +33,11 @@ struct mlx5_ifc_qperr_query_out_bits {
 	u8 vendor_error_syndrome[0x8];
 	u8 syndrome[0x8];
 	u8 reserved_at_900[0x580];
+};
+
+struct mlx5_ifc_qperr_counters_bits {
+	u8 reserved_at_0[0x380];
+	u8 req_rnr_retries_exceeded[0x20];
 };
 
 #ifdef HAVE_MLX5_ERROR_SYNDROME

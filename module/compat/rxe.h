@@ -20,6 +20,16 @@ static inline const void *qperr_rxe_ib_qp(const void *rxe_qp)
 #endif
 }
 
+/* The start of struct rxe_queue_buf, which the process has mapped and can write. */
+struct qperr_rxe_ring {
+	u32 log2_entry_size;
+	u32 index_mask;
+	u32 padding_1[30];
+	u32 producer;
+	u32 padding_2[31];
+	u32 consumer;
+};
+
 /* The start of struct rxe_cq, on the kernels that print a CQ's number when it overruns. */
 struct qperr_rxe_cq {
 	struct ib_cq ibcq;

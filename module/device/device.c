@@ -41,7 +41,7 @@ static struct qperr_device *create_device(struct ib_device *ibdev,
 	xa_init(&dev->live.by_qpn);
 	INIT_LIST_HEAD(&dev->files.waiting);
 	qperr_query_limit_init(&dev->query_limit);
-	qperr_pending_init(&dev->pending);
+	qperr_pending_init_device(&dev->pending);
 	qperr_device_events_init(&dev->events);
 	init_work(dev);
 	list_add_tail_rcu(&dev->link, &qperr_devices);
@@ -82,6 +82,8 @@ struct qperr_device *qperr_device_claim(struct ib_device *ibdev,
 	if (!dev)
 		return NULL;
 	qperr_device_take_name(dev, ibdev);
+	/* What was owed to the firmware before a reset is not owed to the one after it. */
+	qperr_query_limit_fatal(&dev->query_limit);
 	qperr_query_limit_reopen(&dev->query_limit);
 	dev->verbs.blind_spot = NULL;
 	dev->added = qperr_now();
@@ -170,7 +172,7 @@ struct qperr_device *qperr_device_find(const struct ib_device *ibdev)
 /* Devices in two network namespaces can share a name, and one can have a file's. */
 static bool entry_name_is_taken(const struct qperr_device *dev, const char *name)
 {
-	static const char *const files[] = { "failures", "crashes", "events", ".", ".." };
+	static const char *const files[] = { "failures", "crashes", "stalls", "events", ".", ".." };
 	const struct qperr_device *other;
 
 	list_for_each_entry(other, &qperr_devices, link) {

@@ -4,7 +4,6 @@
 #define RDMA_QPERR_DEVICE_DEVICE_H
 
 #include <linux/kref.h>
-#include <linux/llist.h>
 #include <linux/xarray.h>
 #include <rdma/ib_verbs.h>
 
@@ -12,6 +11,7 @@
 #include "device/events.h"
 #include "device/pending.h"
 #include "device/query_limit.h"
+#include "device/sweep_state.h"
 
 struct rdma_qperr_provider;
 
@@ -23,6 +23,8 @@ enum qperr_counter {
 	QPERR_COUNT_CLOSED,
 	QPERR_COUNT_CLOSED_DROPPED,
 	QPERR_COUNT_CRASHED_DROPPED,
+	QPERR_COUNT_STALLED,
+	QPERR_COUNT_STALLED_DROPPED,
 	QPERR_COUNT_UNVERIFIED,
 	QPERR_COUNT_UNRECORDED,
 	QPERR_COUNT_DETAILS_LOST,
@@ -74,6 +76,9 @@ struct qperr_device {
 		struct rdma_qperr_provider *ops;
 		void *context;
 		int error;
+		bool reads_state;
+		bool reads_counters;
+		bool blind; /* it cannot report commands */
 		atomic_t callers; /* and one more while it is attached */
 	} provider;
 	struct {
@@ -102,9 +107,10 @@ struct qperr_device {
 		struct xarray by_qpn;
 	} live;
 	struct {
-		struct llist_head requests;
-		struct work_struct work;
-	} syndrome;
+		bool seen_idle; /* the adapter has shown a send queue with nothing waiting */
+	} stall;
+	struct qperr_sweep sweep;
+	struct qperr_error_counters error_counters;
 	u64 last_refusal; /* when a connection last failed to be made, or 0 */
 	struct qperr_query_limit query_limit;
 	struct qperr_pending pending;

@@ -1,20 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+
 #include "base/clock.h"
 #include "base/workqueue.h"
 #include "device/device.h"
 #include "device/pending.h"
 
-void qperr_pending_init(struct qperr_pending *pending)
+#define MAX_REPORTS 8192
+/* A software driver reports one overrun for each completion that it loses. */
+#define REPEAT_DISTANCE 32
+
+/* One pool serves every device, since probes may not allocate and a host can have hundreds. */
+static DEFINE_RAW_SPINLOCK(pending_lock);
+static struct qperr_report *pool;
+static LIST_HEAD(returned);
+static unsigned int never_used = MAX_REPORTS;
+static unsigned int in_use;
+
+int qperr_pending_init(void)
+{
+	pool = kvmalloc_array(MAX_REPORTS, sizeof(*pool), GFP_KERNEL);
+	return pool ? 0 : -ENOMEM;
+}
+
+void qperr_pending_exit(void)
+{
+	kvfree(pool);
+}
+
+void qperr_pending_init_device(struct qperr_pending *pending)
 {
 	mutex_init(&pending->deliver_mutex);
-	raw_spin_lock_init(&pending->lock);
+	INIT_LIST_HEAD(&pending->reports);
 }
 
 static void set_open(struct qperr_pending *pending, bool open)
 {
-	raw_spin_lock_irq(&pending->lock);
+	raw_spin_lock_irq(&pending_lock);
 	pending->open = open;
-	raw_spin_unlock_irq(&pending->lock);
+	raw_spin_unlock_irq(&pending_lock);
 }
 
 void qperr_pending_open(struct qperr_device *dev)
@@ -28,57 +54,115 @@ void qperr_pending_close(struct qperr_device *dev)
 	cancel_work_sync(&dev->pending.work);
 }
 
-static bool is_pending(const struct qperr_pending *pending, const struct qperr_queue_error *error)
+static bool is_repeat(const struct qperr_pending *pending, const struct qperr_report *report)
 {
-	const struct qperr_queue_error *old;
+	const struct qperr_report *old;
+	int left = REPEAT_DISTANCE;
 
-	for (old = pending->errors; old < pending->errors + pending->count; old++) {
-		if (old->type == error->type && old->key == error->key &&
-		    old->fault.number == error->fault.number)
+	if (report->kind != QPERR_REPORT_QUEUE_ERROR)
+		return false;
+	list_for_each_entry_reverse(old, &pending->reports, link) {
+		if (old->kind == report->kind && old->event == report->event &&
+		    old->error.key == report->error.key &&
+		    old->error.fault.number == report->error.fault.number)
 			return true;
+		if (!--left)
+			break;
 	}
 	return false;
 }
 
-void qperr_pending_add(struct qperr_device *dev, struct qperr_queue_error *error)
+static struct qperr_report *take_from_pool(void)
+{
+	struct qperr_report *report = list_first_entry_or_null(&returned, struct qperr_report,
+							       link);
+
+	if (report)
+		list_del(&report->link);
+	else if (never_used)
+		report = &pool[--never_used];
+	return report;
+}
+
+static void count_report(struct qperr_pending *pending, const struct qperr_report *report,
+			 int change)
+{
+	WRITE_ONCE(in_use, in_use + change);
+	WRITE_ONCE(pending->count, pending->count + change);
+	if (report->kind == QPERR_REPORT_QUEUE_ERROR)
+		WRITE_ONCE(pending->queue_errors, pending->queue_errors + change);
+}
+
+static void queue_copy(struct qperr_device *dev, const struct qperr_report *report)
+{
+	struct qperr_report *copy = take_from_pool();
+
+	if (!copy) {
+		WRITE_ONCE(dev->pending.overflowed, true);
+		qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
+		return;
+	}
+	*copy = *report;
+	if (copy->task)
+		get_task_struct(copy->task);
+	list_add_tail(&copy->link, &dev->pending.reports);
+	count_report(&dev->pending, copy, 1);
+	queue_work(qperr_wq, &dev->pending.work);
+}
+
+void qperr_pending_add(struct qperr_device *dev, struct qperr_report *report)
 {
 	struct qperr_pending *pending = &dev->pending;
 	unsigned long flags;
 
-	error->time = qperr_now();
-	raw_spin_lock_irqsave(&pending->lock, flags);
-	if (pending->open && !is_pending(pending, error)) {
-		if (pending->count < QPERR_MAX_QUEUE_ERRORS) {
-			pending->errors[pending->count] = *error;
-			WRITE_ONCE(pending->count, pending->count + 1);
-			queue_work(qperr_wq, &pending->work);
-		} else {
-			qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
+	raw_spin_lock_irqsave(&pending_lock, flags);
+	pending->last_time = max(qperr_now(), pending->last_time + 1);
+	report->time = pending->last_time;
+	if (pending->open && !is_repeat(pending, report))
+		queue_copy(dev, report);
+	raw_spin_unlock_irqrestore(&pending_lock, flags);
+}
+
+bool qperr_pending_peek(struct qperr_device *dev, struct qperr_report *copy,
+			bool (*matches)(const struct qperr_report *report, void *context),
+			void *context)
+{
+	const struct qperr_report *report;
+	bool found = false;
+
+	raw_spin_lock_irq(&pending_lock);
+	list_for_each_entry(report, &dev->pending.reports, link) {
+		found = !matches || matches(report, context);
+		if (found) {
+			*copy = *report;
+			break;
 		}
 	}
-	raw_spin_unlock_irqrestore(&pending->lock, flags);
+	raw_spin_unlock_irq(&pending_lock);
+	return found;
 }
 
-bool qperr_pending_peek(struct qperr_device *dev, struct qperr_queue_error *error)
+void qperr_pending_drop(struct qperr_device *dev, const struct qperr_report *copy)
 {
-	struct qperr_pending *pending = &dev->pending;
-	bool any;
+	struct qperr_report *report;
 
-	lockdep_assert_held(&pending->deliver_mutex);
-	raw_spin_lock_irq(&pending->lock);
-	any = pending->count;
-	*error = pending->errors[0];
-	raw_spin_unlock_irq(&pending->lock);
-	return any;
+	raw_spin_lock_irq(&pending_lock);
+	list_for_each_entry(report, &dev->pending.reports, link) {
+		if (report->time < copy->time)
+			continue;
+		if (report->time == copy->time) {
+			count_report(&dev->pending, report, -1);
+			list_move(&report->link, &returned);
+		}
+		break;
+	}
+	raw_spin_unlock_irq(&pending_lock);
+	/* Only the holder of deliver_mutex drops a report that has one. */
+	if (copy->task)
+		put_task_struct(copy->task);
 }
 
-void qperr_pending_drop_first(struct qperr_device *dev)
+unsigned int qperr_pending_count(void)
 {
-	struct qperr_pending *pending = &dev->pending;
-
-	lockdep_assert_held(&pending->deliver_mutex);
-	raw_spin_lock_irq(&pending->lock);
-	WRITE_ONCE(pending->count, pending->count - 1);
-	memmove(pending->errors, pending->errors + 1, pending->count * sizeof(pending->errors[0]));
-	raw_spin_unlock_irq(&pending->lock);
+	return READ_ONCE(in_use);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/module.h>
 #include <linux/wait_bit.h>
 
+#include "base/losses.h"
 #include "device/provider.h"
 
 static LIST_HEAD(providers);
@@ -30,6 +30,9 @@ void qperr_provider_attach(struct qperr_device *dev)
 	if (IS_ERR(context))
 		return;
 	dev->provider.context = context;
+	WRITE_ONCE(dev->provider.reads_state, provider->reads_state);
+	WRITE_ONCE(dev->provider.reads_counters, provider->read_counters);
+	WRITE_ONCE(dev->provider.blind, provider->blind_spot || !provider->missed);
 	WRITE_ONCE(dev->provider.ops, provider);
 	atomic_set_release(&dev->provider.callers, 1);
 }
@@ -43,6 +46,8 @@ void qperr_provider_detach(struct qperr_device *dev)
 	if (!provider)
 		return;
 	WRITE_ONCE(dev->provider.ops, NULL);
+	WRITE_ONCE(dev->provider.reads_state, false);
+	WRITE_ONCE(dev->provider.reads_counters, false);
 	qperr_provider_put(dev);
 	wait_var_event(&dev->provider.callers, !atomic_read(&dev->provider.callers));
 	provider->detach(dev->provider.context);
@@ -67,37 +72,36 @@ void qperr_provider_put(struct qperr_device *dev)
 		wake_up_var(&dev->provider.callers);
 }
 
-static void on_devices_of(const struct rdma_qperr_provider *provider,
-			  void (*action)(struct qperr_device *dev))
+int qperr_provider_add(struct rdma_qperr_provider *provider)
 {
-	struct qperr_device *dev;
-
-	list_for_each_entry(dev, &qperr_devices, link) {
-		if (dev->ibdev && dev->driver_id == provider->driver_id)
-			action(dev);
-	}
+	lockdep_assert_held(&qperr_devices_mutex);
+	if (find_provider(provider->driver_id))
+		return -EEXIST;
+	list_add_rcu(&provider->link, &providers);
+	return 0;
 }
 
-int rdma_qperr_register_provider(struct rdma_qperr_provider *provider)
+static unsigned long missed_by(const struct rdma_qperr_provider *provider)
 {
-	int err = -EEXIST;
-
-	mutex_lock(&qperr_devices_mutex);
-	if (!find_provider(provider->driver_id)) {
-		list_add(&provider->link, &providers);
-		on_devices_of(provider, qperr_provider_attach);
-		err = 0;
-	}
-	mutex_unlock(&qperr_devices_mutex);
-	return err;
+	return provider->missed ? provider->missed() : 0;
 }
-EXPORT_SYMBOL_GPL(rdma_qperr_register_provider);
 
-void rdma_qperr_unregister_provider(struct rdma_qperr_provider *provider)
+void qperr_provider_remove(struct rdma_qperr_provider *provider)
 {
-	mutex_lock(&qperr_devices_mutex);
-	on_devices_of(provider, qperr_provider_detach);
-	list_del(&provider->link);
-	mutex_unlock(&qperr_devices_mutex);
+	lockdep_assert_held(&qperr_devices_mutex);
+	list_del_rcu(&provider->link);
+	synchronize_rcu();
+	atomic_long_add(missed_by(provider), &qperr_lost.probes);
 }
-EXPORT_SYMBOL_GPL(rdma_qperr_unregister_provider);
+
+unsigned long qperr_providers_missed(void)
+{
+	struct rdma_qperr_provider *provider;
+	unsigned long missed = 0;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(provider, &providers, link)
+		missed += missed_by(provider);
+	rcu_read_unlock();
+	return missed;
+}

@@ -6,6 +6,10 @@
 #include "device/device.h"
 #include "rdma_qperr_provider.h"
 
+int qperr_provider_add(struct rdma_qperr_provider *provider);
+void qperr_provider_remove(struct rdma_qperr_provider *provider);
+unsigned long qperr_providers_missed(void);
+
 void qperr_provider_attach(struct qperr_device *dev);
 void qperr_provider_detach(struct qperr_device *dev);
 

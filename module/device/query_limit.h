@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Keeps our queries away from firmware that is slow, failing or dead. */
+/* How much of an adapter's time our queries may take, above all when it is slow, failing or dead. */
 #ifndef RDMA_QPERR_DEVICE_QUERY_LIMIT_H
 #define RDMA_QPERR_DEVICE_QUERY_LIMIT_H
 
@@ -7,22 +7,23 @@
 
 struct qperr_device;
 
-/* Each class is paused by its own queries alone. */
+/* Each class has a share of its own, so that none can hold up another. */
 enum qperr_query_class {
-	QPERR_QUERY_OWNER, /* the QP's owner waits for it, as in a teardown */
-	QPERR_QUERY_BACKGROUND,
-	QPERR_QUERY_CLASSES
+	QPERR_QUERY_URGENT, /* something has failed, or an operator asks */
+	QPERR_QUERY_COUNTERS,
+	QPERR_QUERY_ROUND,
+	QPERR_QUERY_OWNER, /* the QP's owner waits for it; see owner_budget.h */
 };
 
-struct qperr_query_pace {
-	u64 paused_until;
-	u64 last_progress; /* when the queries in flight began, or one of them last ended */
-	unsigned int in_flight;
-};
+#define QPERR_BACKGROUND_CLASSES QPERR_QUERY_OWNER
 
 struct qperr_query_limit {
 	raw_spinlock_t lock;
-	struct qperr_query_pace classes[QPERR_QUERY_CLASSES];
+	u64 paid_until[QPERR_BACKGROUND_CLASSES];
+	u64 paused_until;
+	u64 pause; /* after the last query, if it failed; otherwise 0 */
+	u64 last_forgiven;
+	u64 last_duration;
 	bool fatal;
 };
 
@@ -30,9 +31,14 @@ void qperr_query_limit_init(struct qperr_query_limit *limit);
 void qperr_query_limit_reopen(struct qperr_query_limit *limit);
 void qperr_query_limit_fatal(struct qperr_query_limit *limit);
 
-/* Returns the time to pass to qperr_query_end(), or 0 if the query must be skipped. */
-u64 qperr_query_begin(struct qperr_device *dev, enum qperr_query_class class);
-void qperr_query_end(struct qperr_device *dev, enum qperr_query_class class, u64 began,
-		     bool failed);
+/* How long from @now until a background class may ask. */
+u64 qperr_query_limit_delay(struct qperr_device *dev, enum qperr_query_class class, u64 now);
+/* After each query. Returns what it costs an owner who waited for it. */
+u64 qperr_query_limit_charge(struct qperr_device *dev, enum qperr_query_class class, u64 began,
+			     bool failed);
+/* For work of a background class that sent no command. */
+void qperr_query_limit_pace(struct qperr_device *dev, enum qperr_query_class class, u64 interval);
+/* Whether the last query took so little time that no owner need count it. */
+bool qperr_query_limit_is_quick(struct qperr_device *dev);
 
 #endif

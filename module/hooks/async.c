@@ -4,21 +4,26 @@
 #include "compat/compat.h"
 #include "device/device.h"
 #include "hooks/async.h"
+#include "hooks/tables.h"
 #include "probe/by_address.h"
 #include "record/live.h"
 
 static void queue_error(struct ib_device *ibdev, const void *queue, enum ib_event_type type,
 			u32 depth)
 {
-	struct qperr_queue_error error = { .key = queue, .type = type, .fault.depth = depth };
+	struct qperr_report report = {
+		.kind = QPERR_REPORT_QUEUE_ERROR,
+		.event = type,
+		.error = { .key = queue, .fault.depth = depth },
+	};
 	struct qperr_device *dev = qperr_device_find(ibdev);
 
 	if (!dev)
 		return;
 	/* The soft drivers raise this for nothing else. */
 	if (type == IB_EVENT_CQ_ERR && dev->driver->software)
-		error.fault.fault = RDMA_QPERR_CQ_OVERRUN;
-	qperr_pending_add(dev, &error);
+		report.error.fault.fault = RDMA_QPERR_CQ_OVERRUN;
+	qperr_pending_add(dev, &report);
 	qperr_device_put(dev);
 }
 
@@ -84,3 +89,13 @@ void qperr_async_watch_handler(const void *function)
 {
 	qperr_by_address_add(function, on_async_handler);
 }
+
+#define IN_UVERBS .module = "ib_uverbs", .built_in = IS_BUILTIN(CONFIG_INFINIBAND_USER_ACCESS)
+
+/* By name, since a process can fail its first QP before a probe could be attached by address. */
+struct qperr_hook qperr_uverbs_hooks[] = {
+	{ "ib_uverbs_qp_event_handler", IN_UVERBS, .on_entry = on_async_handler },
+	{ "ib_uverbs_cq_event_handler", IN_UVERBS, .on_entry = on_async_handler },
+	{ "ib_uverbs_srq_event_handler", IN_UVERBS, .on_entry = on_async_handler },
+	{}
+};

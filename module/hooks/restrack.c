@@ -10,6 +10,7 @@
 #include "base/workqueue.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
+#include "capture/sweep.h"
 #include "compat/restrack.h"
 #include "device/device.h"
 #include "hooks/async.h"
@@ -53,7 +54,8 @@ static void copy_cq_depth(const struct rdma_restrack_entry *res, void *depth)
 	const struct ib_cq *cq = container_of(res, struct ib_cq, res);
 
 	*(u32 *)depth = cq->cqe;
-	qperr_async_watch_handler(cq->event_handler);
+	if (!res->user)
+		qperr_async_watch_handler(cq->event_handler);
 }
 
 static void read_cq(struct ib_device *ibdev, const struct ib_cq *cq, u32 *depth)
@@ -75,7 +77,8 @@ static void copy_qp(const struct ib_qp *qp, struct qperr_record *rec, struct fou
 	found->pd = qp->pd;
 	if (qp->res.user && qp->res.task)
 		found->task = get_task_struct(qp->res.task);
-	qperr_async_watch_handler(qp->event_handler);
+	if (!qp->res.user)
+		qperr_async_watch_handler(qp->event_handler);
 }
 
 static bool copy_next_qp(struct xarray *table, unsigned long *id, struct qperr_record *rec,
@@ -119,7 +122,8 @@ static void adopt(struct ib_device *ibdev, struct qperr_record *rec, struct foun
 	rec->facts.state = QPERR_STATE_UNKNOWN;
 	rec->facts.notes = BIT(QPERR_NOTE_ADOPTED);
 	rec->connected = true;
-	qperr_capture_publish(rec, QPERR_EV_ADOPT);
+	if (!qperr_capture_publish(rec, QPERR_EV_ADOPT) && rec->facts.owner.user)
+		qperr_sweep_start(rec->dev);
 }
 
 static void set_true(const struct rdma_restrack_entry *res, void *alive)

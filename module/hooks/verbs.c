@@ -10,8 +10,8 @@
 #include "compat/create_qp.h"
 #include "device/device.h"
 #include "hooks/async.h"
+#include "hooks/rxe.h"
 #include "hooks/verbs.h"
-#include "probe/by_address.h"
 #include "record/live.h"
 
 #define MAX_DRIVERS 64
@@ -79,35 +79,61 @@ static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib
 {
 	struct ib_device *ibdev = qperr_create_device(target, init);
 	int cookie = srcu_read_lock(&sleeping_callers);
+	bool has_ring = udata && ibdev->ops.driver_id == RDMA_DRIVER_RXE;
+	struct qperr_rxe_creation creation = {};
 	qperr_create_result result;
 	struct ib_qp *qp;
 
+	if (has_ring)
+		qperr_rxe_creation_begin(&creation);
 	result = originals_of(ibdev)->create_qp(target, init, udata);
+	if (has_ring)
+		qperr_rxe_creation_end(&creation);
 	qp = qperr_created_qp(target, result);
-	if (qp) {
+	if (qp && !udata)
 		watch_handlers(qp, init);
-		/* A process can fail its first QP sooner than the worker runs. */
-		if (udata)
-			qperr_by_address_attach_now();
-		qperr_capture_created(ibdev, qp, qperr_create_pd(target), init, udata);
-	}
+	if (qp)
+		qperr_capture_created(ibdev, qp, qperr_create_pd(target), init, udata,
+				      creation.send_ring);
 	srcu_read_unlock(&sleeping_callers, cookie);
 	return result;
+}
+
+static void capture_modify(struct qperr_record *rec, struct ib_qp *qp,
+			   const struct ib_qp_attr *attr, int mask, u64 time, int err)
+{
+	struct qperr_move move;
+	unsigned long flags;
+
+	/* TCP finds an iWARP QP's path, so the rest of what it is given means nothing. */
+	if (qperr_device_is_iwarp(rec->dev))
+		mask &= IB_QP_STATE | IB_QP_PORT;
+	qperr_move_fill(&move, attr, mask, err);
+	if (!qperr_record_lock(rec, flags))
+		return;
+	qperr_capture_move(rec, &move, time);
+	WRITE_ONCE(rec->check.may_pin, true);
+	qperr_record_unlock(rec, flags);
+	if (!err)
+		qperr_capture_local_end(rec, qp->device, mask);
 }
 
 static int watch_modify(struct qperr_record *rec, struct ib_qp *qp, struct ib_qp_attr *attr,
 			int mask, struct ib_udata *udata)
 {
-	enum qperr_step step = qperr_teardown_step(rec, attr, mask);
+	enum qperr_step step = qperr_teardown_step(rec, attr->qp_state, mask);
 	bool first = step && qperr_teardown_begin(rec, qp, step);
 	u64 time = first ? READ_ONCE(rec->facts.teardown.time) : qperr_now();
-	int err = originals_of(qp->device)->modify_qp(qp, attr, mask, udata);
+	int err;
 
-	qperr_capture_modified(rec, qp, attr, mask, time, err);
+	WRITE_ONCE(rec->verbs.caller, current);
+	err = originals_of(qp->device)->modify_qp(qp, attr, mask, udata);
+	WRITE_ONCE(rec->verbs.caller, NULL);
+	capture_modify(rec, qp, attr, mask, time, err);
 	if (step && err)
 		qperr_teardown_refused(rec, first);
 	else if (step == QPERR_STEP_RESET)
-		qperr_capture_reset(rec);
+		qperr_capture_reset(rec, qperr_now());
 	return err;
 }
 
@@ -127,19 +153,31 @@ static int wrap_modify_qp(struct ib_qp *qp, struct ib_qp_attr *attr, int mask,
 	return err;
 }
 
+static int watch_destroy(struct qperr_record *rec, struct ib_qp *qp, struct ib_udata *udata)
+{
+	bool first = qperr_teardown_begin(rec, qp, QPERR_STEP_DESTROY);
+	int err;
+
+	WRITE_ONCE(rec->verbs.caller, current);
+	err = originals_of(qp->device)->destroy_qp(qp, udata);
+	if (err)
+		qperr_teardown_refused(rec, first);
+	qperr_capture_destroyed(rec, err);
+	WRITE_ONCE(rec->verbs.caller, NULL);
+	return err;
+}
+
 static int wrap_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)
 {
 	int cookie = srcu_read_lock(&sleeping_callers);
 	struct qperr_record *rec = qperr_live_get(qp);
-	bool first = rec && qperr_teardown_begin(rec, qp, QPERR_STEP_DESTROY);
-	int err = originals_of(qp->device)->destroy_qp(qp, udata);
+	int err;
 
-	if (rec) {
-		if (err)
-			qperr_teardown_refused(rec, first);
-		qperr_capture_destroyed(rec, err);
-		qperr_record_put(rec);
-	}
+	if (rec)
+		err = watch_destroy(rec, qp, udata);
+	else
+		err = originals_of(qp->device)->destroy_qp(qp, udata);
+	qperr_record_put(rec);
 	srcu_read_unlock(&sleeping_callers, cookie);
 	return err;
 }

@@ -8,6 +8,22 @@
 struct qperr_device;
 
 /**
+ * struct rdma_qperr_progress - how far a QP's send queue has got
+ * @sent_psn: the next packet to send; a retry winds it back
+ * @acked_psn: the last packet that the peer acknowledged
+ * @finished: counts, and wraps, as entries of the queue are finished
+ * @waiting: entries that are posted and not finished
+ * @valid: the rest is filled in
+ */
+struct rdma_qperr_progress {
+	u32 sent_psn;
+	u32 acked_psn;
+	u32 finished;
+	u32 waiting;
+	bool valid;
+};
+
+/**
  * struct rdma_qperr_syndrome - the adapter's own account of a QP
  * @last_acked_psn: the last of our packets that the peer acknowledged
  * @syndrome: raw; 0 if the adapter recorded none
@@ -17,6 +33,10 @@ struct qperr_device;
  * @status: the &enum ib_wc_status that @syndrome means; 0 if it has no public meaning
  * @vendor_documented: the vendor has published a name for @vendor_syndrome
  * @has_last_acked_psn: @last_acked_psn is valid
+ * @no_syndrome: this firmware keeps none, and only the rest is filled in
+ * @counter_set: the error counters that the QP feeds; 0 if none
+ * @progress: for finding stalls
+ * @attr: the QP's state, PSNs and path, from a provider that has @reads_state
  */
 struct rdma_qperr_syndrome {
 	u32 last_acked_psn;
@@ -27,6 +47,53 @@ struct rdma_qperr_syndrome {
 	u8 status;
 	bool vendor_documented;
 	bool has_last_acked_psn;
+	bool no_syndrome;
+	u32 counter_set;
+	struct rdma_qperr_progress progress;
+	struct ib_qp_attr attr;
+};
+
+/**
+ * struct rdma_qperr_counters - one set of error counters; both may wrap
+ * @failures: rises only when a QP of the set fails
+ * @hints: changes whenever one may have
+ */
+struct rdma_qperr_counters {
+	u32 failures;
+	u32 hints;
+};
+
+enum rdma_qperr_command_kind {
+	RDMA_QPERR_CREATE,
+	RDMA_QPERR_MODIFY,
+	RDMA_QPERR_DESTROY,
+	RDMA_QPERR_BIND_COUNTERS,
+};
+
+/**
+ * struct rdma_qperr_command - what a process had the adapter do to a QP
+ * @kind: which of the other members are valid
+ * @qpn: the QP
+ * @type: of a new QP
+ * @send_depth: of a new QP; 0 if unknown
+ * @send_cq: a new QP's, by number
+ * @recv_cq: the same
+ * @attr: of a move
+ * @mask: of a move; it always has IB_QP_STATE
+ * @error: the errno of a move that was refused
+ * @counter_set: of a move to INIT, and of a bind; 0 if none
+ */
+struct rdma_qperr_command {
+	enum rdma_qperr_command_kind kind;
+	u32 qpn;
+	enum ib_qp_type type;
+	u32 send_depth;
+	u32 send_cq;
+	u32 recv_cq;
+	const struct ib_qp_attr *attr;
+	int mask;
+	int error;
+	u32 counter_set;
 };
 
 enum rdma_qperr_cq_fault {
@@ -47,6 +114,10 @@ enum rdma_qperr_cq_fault {
  *	fatal state, -ENOENT if there is no such QP, or another errno if the
  *	command failed. The recorder backs off after a slow or failed one.
  * @cq_has_number: whether the adapter calls this CQ @number. Must not sleep.
+ * @read_counters: optional. Reads one set, with @query's results. May sleep.
+ * @missed: optional. How many commands its probes have missed. Must not sleep.
+ * @reads_state: @query fills in the attributes, so the driver need not be asked
+ * @blind_spot: why it cannot report commands, or NULL
  * @link: private to the recorder
  */
 struct rdma_qperr_provider {
@@ -56,6 +127,10 @@ struct rdma_qperr_provider {
 	void (*detach)(void *context);
 	int (*query)(void *context, u32 qpn, struct rdma_qperr_syndrome *answer);
 	bool (*cq_has_number)(void *context, const struct ib_cq *cq, u32 number);
+	int (*read_counters)(void *context, u32 set, struct rdma_qperr_counters *counters);
+	unsigned long (*missed)(void);
+	bool reads_state;
+	const char *blind_spot;
 	struct list_head link;
 };
 
@@ -67,5 +142,13 @@ void rdma_qperr_unregister_provider(struct rdma_qperr_provider *provider);
 void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
 				enum rdma_qperr_cq_fault fault, u8 syndrome);
 void rdma_qperr_report_qp_event(struct qperr_device *recorder, u32 qpn, enum ib_event_type type);
+
+/*
+ * In the process's own task, where it may be atomic. Report a move to ERR or
+ * RESET and a destroy before the adapter acts, and the others after it. Those
+ * that the driver sends for a verb are recognised, and may be reported too.
+ */
+void rdma_qperr_report_command(struct qperr_device *recorder,
+			       const struct rdma_qperr_command *command);
 
 #endif

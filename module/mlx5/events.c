@@ -2,8 +2,6 @@
 /* The adapter's event queue, which needs no handler on a QP or CQ. Runs in the interrupt. */
 #include "mlx5/companion.h"
 
-#define NUMBER_MASK 0xffffff
-
 static void cq_error(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_cq_err *error)
 {
 	enum rdma_qperr_cq_fault fault = RDMA_QPERR_CQ_UNSPECIFIED;
@@ -12,8 +10,8 @@ static void cq_error(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_cq_err *erro
 		fault = RDMA_QPERR_CQ_OVERRUN;
 	else if (error->syndrome == MLX5_CQ_ERROR_SYNDROME_CQ_ACCESS_VIOLATION_ERROR)
 		fault = RDMA_QPERR_CQ_ACCESS_VIOLATION;
-	rdma_qperr_report_cq_error(mlx5->recorder, be32_to_cpu(error->cqn) & NUMBER_MASK, fault,
-				   error->syndrome);
+	rdma_qperr_report_cq_error(mlx5->recorder, be32_to_cpu(error->cqn) & QPERR_MLX5_NUMBER_MASK,
+				   fault, error->syndrome);
 }
 
 static void qp_event(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_qp_srq *event,
@@ -22,7 +20,8 @@ static void qp_event(struct qperr_mlx5 *mlx5, const struct mlx5_eqe_qp_srq *even
 	/* Bare send and receive queues raise the same events, with numbers of their own. */
 	if (event->type == MLX5_EVENT_QUEUE_TYPE_QP)
 		rdma_qperr_report_qp_event(mlx5->recorder,
-					   be32_to_cpu(event->qp_srq_n) & NUMBER_MASK, type);
+					   be32_to_cpu(event->qp_srq_n) & QPERR_MLX5_NUMBER_MASK,
+					   type);
 }
 
 int qperr_mlx5_event(struct notifier_block *block, unsigned long type, void *data)
@@ -42,6 +41,9 @@ int qperr_mlx5_event(struct notifier_block *block, unsigned long type, void *dat
 		break;
 	case MLX5_EVENT_TYPE_WQ_ACCESS_ERROR:
 		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_QP_ACCESS_ERR);
+		break;
+	case MLX5_EVENT_TYPE_SRQ_LAST_WQE:
+		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_QP_LAST_WQE_REACHED);
 		break;
 	case MLX5_EVENT_TYPE_PATH_MIG_FAILED:
 		qp_event(mlx5, &eqe->data.qp_srq, IB_EVENT_PATH_MIG_ERR);

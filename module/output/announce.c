@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/params.h"
 #include "base/workqueue.h"
+#include "capture/check.h"
 #include "device/device.h"
 #include "output/announce.h"
 #include "output/causes.h"
@@ -23,6 +24,7 @@ static struct qperr_device *uevent_device; /* set while a uevent is owed */
 static u64 uevent_id;
 static unsigned long next_uevent;
 static bool sent_uevent;
+static struct qperr_facts copied_facts; /* too large for the stack */
 
 static atomic64_t announced_id;
 
@@ -73,33 +75,51 @@ static void add_peer(struct qperr_text *line, const struct qperr_facts *facts)
 	}
 }
 
-static void log_failure(struct qperr_record *rec)
+static void word_stall(struct qperr_text *line, const char *device, const struct qperr_ulp *ulp,
+		       const struct qperr_facts *facts)
+{
+	qperr_text_subject(line, device, "stalled", facts);
+	qperr_text_add(line, ": work outstanding and no progress for %u s",
+		       qperr_seconds(qperr_now() - facts->stall.began));
+}
+
+static void write_line(struct qperr_record *rec, const struct qperr_facts *facts,
+		       typeof(word_stall) *word)
 {
 	static char buffer[768], name[IB_DEVICE_NAME_MAX];
-	static struct qperr_facts facts;
-	struct qperr_device *dev = rec->dev;
 	struct qperr_log_budget *budget = budget_of(rec, qperr_now());
 	struct qperr_text line;
 
-	qperr_record_copy_facts(rec, &facts);
-	/* The last line may have been written after the change that queued this one. */
-	if (facts.revision == rec->announce.logged_revision)
-		return;
-	rec->announce.logged_revision = facts.revision;
-	qperr_device_copy_name(dev, name);
+	qperr_device_copy_name(rec->dev, name);
 	qperr_text_init(&line, buffer, sizeof(buffer));
-
 	if (may_log(budget, qperr_now())) {
-		qperr_text_headline(&line, name, rec->ulp, &facts);
-		add_peer(&line, &facts);
+		word(&line, name, rec->ulp, facts);
+		add_peer(&line, facts);
 		pr_warn("%s\n", buffer);
 		return;
 	}
-	qperr_count(dev, QPERR_COUNT_LOGS_SUPPRESSED);
+	qperr_count(rec->dev, QPERR_COUNT_LOGS_SUPPRESSED);
 	if (budget->lines == LINES_PER_WINDOW + 1) {
 		qperr_text_word(&line, name);
 		pr_warn("%s: more QPs are failing; read them in debugfs\n", buffer);
 	}
+}
+
+static void log_failure(struct qperr_record *rec)
+{
+	qperr_record_copy_facts(rec, &copied_facts);
+	/* The last line may have been written after the change that queued this one. */
+	if (copied_facts.revision == rec->announce.logged_revision)
+		return;
+	rec->announce.logged_revision = copied_facts.revision;
+	write_line(rec, &copied_facts, qperr_text_headline);
+}
+
+static void owe_uevent(struct qperr_device *dev, u64 id)
+{
+	qperr_device_put(uevent_device);
+	uevent_device = qperr_device_get(dev);
+	uevent_id = id;
 }
 
 static void announce_first(void)
@@ -109,9 +129,7 @@ static void announce_first(void)
 	list_del_init(&rec->announce.link);
 	log_failure(rec);
 	last_logged = max(last_logged, rec->facts.id);
-	qperr_device_put(uevent_device);
-	uevent_device = qperr_device_get(rec->dev);
-	uevent_id = rec->facts.id;
+	owe_uevent(rec->dev, rec->facts.id);
 	qperr_record_put(rec);
 }
 
@@ -120,9 +138,7 @@ static long time_to_first(void)
 {
 	struct qperr_record *rec = list_first_entry(&waiting, struct qperr_record, announce.link);
 	struct qperr_cause cause = { .kind = READ_ONCE(rec->facts.cause.kind) };
-	bool may_improve = qperr_cause_is_replaceable(&cause) ||
-			   (READ_ONCE(rec->dev->provider.ops) &&
-			    READ_ONCE(rec->syndrome.state) != QPERR_SYNDROME_DONE);
+	bool may_improve = qperr_cause_is_replaceable(&cause) || qperr_check_is_owed(rec);
 
 	return may_improve && !READ_ONCE(rec->ended) ?
 		       max((long)(rec->announce.due - jiffies), 0L) :
@@ -183,6 +199,16 @@ void qperr_announce(struct qperr_record *rec)
 		rec->announce.due = jiffies + BETTER_CAUSE_WAIT;
 		list_add_tail(&qperr_record_get(rec)->announce.link, &waiting);
 	}
+	schedule_next();
+}
+
+void qperr_announce_stall(struct qperr_record *rec)
+{
+	lockdep_assert_held(&qperr_worker_mutex);
+	qperr_record_copy_facts(rec, &copied_facts);
+	write_line(rec, &copied_facts, word_stall);
+	owe_uevent(rec->dev, last_logged);
+	qperr_module_sysfs_notify();
 	schedule_next();
 }
 

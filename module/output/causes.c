@@ -44,8 +44,9 @@ static void add_cq_error(struct qperr_text *text, const struct qperr_queue_fault
 		       faults[fault->fault < ARRAY_SIZE(faults) ? fault->fault : 0]);
 	if (fault->has_number)
 		qperr_text_add(text, "0x%x ", fault->number);
-	qperr_text_add(text, "of %u entries serves %u QP%s", fault->depth, fault->qps,
-		       fault->qps == 1 ? "" : "s");
+	if (fault->depth)
+		qperr_text_add(text, "of %u entries ", fault->depth);
+	qperr_text_add(text, "serves %u QP%s", fault->qps, fault->qps == 1 ? "" : "s");
 	if (fault->demand)
 		qperr_text_add(text, " with queues of %u", fault->demand);
 }
@@ -120,7 +121,7 @@ void qperr_text_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
 	causes[kind].word(text, ulp, facts);
 	if (kind != QPERR_CAUSE_EVENT && kind != QPERR_CAUSE_COMPLETION)
 		return;
-	if (facts->syndrome.syndrome && facts->syndrome.status != IB_WC_WR_FLUSH_ERR) {
+	if (qperr_syndrome_explains(&facts->syndrome)) {
 		qperr_text_add(text, "; ");
 		qperr_text_syndrome(text, &facts->syndrome);
 	} else if (facts->terminate.seen) {
@@ -136,18 +137,24 @@ const char *qperr_status_name(const struct qperr_facts *facts)
 	return facts->teardown.time ? "closed" : "live";
 }
 
-void qperr_text_headline(struct qperr_text *text, const char *device, const struct qperr_ulp *ulp,
-			 const struct qperr_facts *facts)
+void qperr_text_subject(struct qperr_text *text, const char *device, const char *status,
+			const struct qperr_facts *facts)
 {
 	qperr_text_word(text, device);
 	if (facts->port)
 		qperr_text_add(text, "/%u", facts->port);
-	qperr_text_add(text, " qp %u %s: ", facts->qpn, qperr_status_name(facts));
+	qperr_text_add(text, " qp %u %s: ", facts->qpn, status);
 	qperr_text_owner(text, &facts->owner);
 	if (facts->connection.name.has_queue)
 		qperr_text_add(text, " queue %u", facts->connection.name.queue);
 	if (facts->owner.pid)
 		qperr_text_add(text, " pid %d", facts->owner.pid);
+}
+
+void qperr_text_headline(struct qperr_text *text, const char *device, const struct qperr_ulp *ulp,
+			 const struct qperr_facts *facts)
+{
+	qperr_text_subject(text, device, qperr_status_name(facts), facts);
 	if (!facts->id)
 		return;
 	qperr_text_add(text, facts->cause.kind == QPERR_CAUSE_OWNER_RECOVERY ? " " : ": ");

@@ -12,6 +12,9 @@ void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *ca
 void qperr_text_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
 		       const struct qperr_facts *facts);
 
+/* "DEV/PORT qp N STATUS: OWNER", with its queue or pid. */
+void qperr_text_subject(struct qperr_text *text, const char *device, const char *status,
+			const struct qperr_facts *facts);
 void qperr_text_headline(struct qperr_text *text, const char *device, const struct qperr_ulp *ulp,
 			 const struct qperr_facts *facts);
 const char *qperr_status_name(const struct qperr_facts *facts);

@@ -25,6 +25,7 @@ int qperr_debugfs_init(void)
 	}
 	if (add_file("failures", root, (void *)QPERR_STORE_FAILED, &qperr_list_fops) &&
 	    add_file("crashes", root, (void *)QPERR_STORE_CRASHED, &qperr_list_fops) &&
+	    add_file("stalls", root, (void *)QPERR_STORE_STALLED, &qperr_list_fops) &&
 	    add_file("events", root, NULL, &qperr_events_fops))
 		return 0;
 	debugfs_remove(root);

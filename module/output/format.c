@@ -119,16 +119,20 @@ static void put_unit(struct qperr_format_ctx *ctx)
 static void put_history(struct qperr_format_ctx *ctx)
 {
 	const struct qperr_facts *facts = &ctx->facts;
-	bool older = facts->notes & (BIT(QPERR_NOTE_ADOPTED) | BIT(QPERR_NOTE_NO_IB_QP));
 
 	put_time(ctx, facts->cause.found ? "found" : "failed", facts->cause.time);
+	if (facts->cause.found)
+		put_time(ctx, "last_healthy", min(facts->last_healthy, facts->cause.time));
+	put_nonzero(ctx, "stall_id", facts->stall.id);
+	put_time(ctx, "stalled", facts->stall.began);
+	put_time(ctx, "stall_ended", facts->stall.ended);
 	put_nonzero(ctx, "revision", facts->revision);
 	put_nonzero(ctx, "storm", facts->storm);
 	put_nonzero(ctx, "storm_index", facts->storm_index);
 	put_nonzero(ctx, "repeats", facts->repeats);
 	put_time(ctx, "last_repeat", facts->last_repeat);
 	put_nonzero(ctx, "folded_into", facts->folded_into);
-	put_time(ctx, older ? "first_seen" : "created", facts->created);
+	put_time(ctx, qperr_is_older(facts) ? "first_seen" : "created", facts->created);
 	put_time(ctx, "established", facts->connection.established);
 }
 
@@ -250,16 +254,18 @@ static void put_queue_fault(struct qperr_format_ctx *ctx)
 static void put_adapter_errors(struct qperr_format_ctx *ctx)
 {
 	const struct qperr_facts *facts = &ctx->facts;
-	const struct rdma_qperr_syndrome *syndrome = &facts->syndrome;
+	const struct qperr_syndrome *syndrome = &facts->syndrome;
 
 	put_nonzero(ctx, "wc_status", facts->wc_status);
 	put_hex_if(ctx, facts->vendor_err, "vendor_err", facts->vendor_err);
 	put_nonzero(ctx, "flushes", facts->flushes);
-	put_hex_if(ctx, facts->has_syndrome, "syndrome", syndrome->syndrome);
+	if (!facts->id)
+		return;
+	put_hex_if(ctx, syndrome->seen, "syndrome", syndrome->syndrome);
 	put_nonzero(ctx, "syndrome_status", syndrome->status);
-	put_hex_if(ctx, facts->has_syndrome, "vendor_syndrome", syndrome->vendor_syndrome);
-	put_hex_if(ctx, facts->has_syndrome, "hw_syndrome_type", syndrome->hw_type);
-	put_hex_if(ctx, facts->has_syndrome, "hw_syndrome", syndrome->hw_syndrome);
+	put_hex_if(ctx, syndrome->seen, "vendor_syndrome", syndrome->vendor_syndrome);
+	put_hex_if(ctx, syndrome->seen, "hw_syndrome_type", syndrome->hw_type);
+	put_hex_if(ctx, syndrome->seen, "hw_syndrome", syndrome->hw_syndrome);
 	put_number_if(ctx, syndrome->has_last_acked_psn, "last_acked_psn",
 		      syndrome->last_acked_psn);
 }

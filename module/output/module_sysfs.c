@@ -2,6 +2,8 @@
 #include <linux/module.h>
 
 #include "base/losses.h"
+#include "capture/counters.h"
+#include "device/provider.h"
 #include "output/announce.h"
 #include "output/module_sysfs.h"
 #include "probe/by_address.h"
@@ -25,13 +27,23 @@ static struct kobject *hooks_directory;
 static unsigned long probes_missed(void)
 {
 	return atomic_long_read(&qperr_lost.probes) + qperr_by_name_missed() +
-	       qperr_by_address_missed();
+	       qperr_by_address_missed() + qperr_providers_missed();
+}
+
+/* In the order in which work passes through them. */
+static unsigned int backlog_length(void)
+{
+	unsigned int length = qperr_pending_count();
+
+	length += qperr_counters_closes_waiting();
+	return length + qperr_backlog_length();
 }
 
 STAT(load_id, "%pUb", &qperr_load_id);
 STAT(last_id, "%llu", qperr_last_id());
+STAT(last_stall_id, "%llu", qperr_last_stall_id());
 STAT(announced, "%llu", qperr_announced_id());
-STAT(backlog, "%u", qperr_backlog_length());
+STAT(backlog, "%u", backlog_length());
 STAT(failed_kept, "%u", qperr_store_count(QPERR_STORE_FAILED));
 STAT(probes_missed, "%lu", probes_missed());
 STAT(handlers_lost, "%ld", atomic_long_read(&qperr_lost.handlers));
@@ -40,17 +52,12 @@ STAT(stacks_lost, "%ld", atomic_long_read(&qperr_lost.stacks));
 STAT(devices_lost, "%ld", atomic_long_read(&qperr_lost.devices));
 
 static struct attribute *stats[] = {
-	&load_id_attribute.attr,
-	&last_id_attribute.attr,
-	&announced_attribute.attr,
-	&backlog_attribute.attr,
-	&failed_kept_attribute.attr,
-	&probes_missed_attribute.attr,
-	&handlers_lost_attribute.attr,
-	&handshakes_lost_attribute.attr,
-	&stacks_lost_attribute.attr,
-	&devices_lost_attribute.attr,
-	NULL,
+	&load_id_attribute.attr,	 &last_id_attribute.attr,
+	&last_stall_id_attribute.attr,	 &announced_attribute.attr,
+	&backlog_attribute.attr,	 &failed_kept_attribute.attr,
+	&probes_missed_attribute.attr,	 &handlers_lost_attribute.attr,
+	&handshakes_lost_attribute.attr, &stacks_lost_attribute.attr,
+	&devices_lost_attribute.attr,	 NULL,
 };
 
 static const struct attribute_group stats_group = { .attrs = stats };

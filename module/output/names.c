@@ -155,6 +155,9 @@ void qperr_text_ring_event(struct qperr_text *text, const struct qperr_event *ev
 		qperr_text_add(text, "terminate %s %d/%d/%d", event->code ? "sent" : "received",
 			       event->value >> 16, event->value >> 8 & 0xff, event->value & 0xff);
 		break;
+	case QPERR_EV_STALL:
+		qperr_text_add(text, event->code ? "stall_ended" : "stalled");
+		break;
 	case QPERR_EV_SYNDROME:
 		qperr_text_add(text, "syndrome 0x%02x", event->code);
 		break;
@@ -171,13 +174,19 @@ const char *qperr_note_sentence(enum qperr_note note)
 		[QPERR_NOTE_CLOSING_AT_LOAD] =
 			"it was in ERR just after the recorder loaded, perhaps from a clean close",
 		[QPERR_NOTE_NO_IB_QP] = "only the adapter knows this QP, as with DEVX",
+		[QPERR_NOTE_SEEN_LATE] = "its creation was not seen",
+		[QPERR_NOTE_INFERRED] =
+			"inferred: the adapter counted a failure just as this QP, and no other, went",
 		[QPERR_NOTE_PROCESS_DIED] = "the process died without destroying the QP",
 		[QPERR_NOTE_DEVICE_REMOVED] = "the device was removed",
+		[QPERR_NOTE_COMPANION_GONE] = "the companion that followed it was unloaded",
 		[QPERR_NOTE_RESET] = "the QP was reset, and goes on in a new record",
 		[QPERR_NOTE_NO_STACK] = "the stack of the teardown could not be kept",
 		[QPERR_NOTE_QUERY_OFF] = "not queried: query=0",
 		[QPERR_NOTE_QUERY_UNSAFE] = "not queried: this driver has no harmless query",
 		[QPERR_NOTE_QUERY_TYPE] = "not queried: a QP of this type cannot be asked",
+		[QPERR_NOTE_QUERY_NO_CHANCE] =
+			"not queried: it was stopped through DEVX, which cannot wait",
 		[QPERR_NOTE_QUERY_SKIPPED] =
 			"not queried: the device was slow, failing or in a fatal state",
 		[QPERR_NOTE_QUERY_FAILED] = "the query failed",

@@ -99,7 +99,7 @@ void qperr_text_terminate(struct qperr_text *text, const struct qperr_terminate 
 		       terminate->code);
 }
 
-void qperr_text_syndrome(struct qperr_text *text, const struct rdma_qperr_syndrome *syndrome)
+void qperr_text_syndrome(struct qperr_text *text, const struct qperr_syndrome *syndrome)
 {
 	qperr_text_add(text, "syndrome 0x%02x (%s)", syndrome->syndrome,
 		       syndrome->status ? ib_wc_status_msg(syndrome->status) : "no public meaning");

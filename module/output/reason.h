@@ -13,6 +13,6 @@ void qperr_text_reject(struct qperr_text *text, const struct qperr_ulp *ulp,
 void qperr_text_reject_data(struct qperr_text *text, const struct qperr_reject *reject);
 void qperr_text_cm_failure(struct qperr_text *text, u8 event, s32 status);
 void qperr_text_terminate(struct qperr_text *text, const struct qperr_terminate *terminate);
-void qperr_text_syndrome(struct qperr_text *text, const struct rdma_qperr_syndrome *syndrome);
+void qperr_text_syndrome(struct qperr_text *text, const struct qperr_syndrome *syndrome);
 
 #endif

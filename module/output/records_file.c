@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that hold records: failures, crashes, <dev>/records and <dev>/<qpn>. */
+/* The files that hold records: failures, crashes, stalls, <dev>/records and <dev>/<qpn>. */
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -87,6 +87,13 @@ static int by_teardown(const void *a, const void *b)
 	return compare((*x)->facts.teardown.time, (*y)->facts.teardown.time);
 }
 
+static int by_stall_id(const void *a, const void *b)
+{
+	const struct qperr_record *const *x = a, *const *y = b;
+
+	return compare((*x)->facts.stall.id, (*y)->facts.stall.id);
+}
+
 static int newest_first(const void *a, const void *b)
 {
 	const struct qperr_record *const *x = a, *const *y = b;
@@ -119,9 +126,12 @@ static int choose_records(struct reader *reader)
 	static const cmp_func_t orders[QPERR_STORE_LISTS] = {
 		[QPERR_STORE_FAILED] = by_id,
 		[QPERR_STORE_CRASHED] = by_teardown,
+		[QPERR_STORE_STALLED] = by_stall_id,
 	};
 	enum qperr_store_list list;
 
+	if (reader->dev)
+		flush_work(&reader->dev->pending.work);
 	reader->wanted = 0;
 	for (list = 0; list < QPERR_STORE_LISTS && !reader->one_qp; list++)
 		reader->wanted += reads_list(reader, list) ? qperr_store_count(list) : 0;

@@ -3,6 +3,8 @@
 #include <linux/uuid.h>
 
 #include "base/workqueue.h"
+#include "capture/counters.h"
+#include "capture/sweep.h"
 #include "device/provider.h"
 #include "output/module_sysfs.h"
 #include "output/sysfs.h"
@@ -55,6 +57,60 @@ static ssize_t provider_show(struct device *device, struct device_attribute *att
 	return length;
 }
 
+static ssize_t commands_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+	struct rdma_qperr_provider *provider = qperr_provider_get(dev);
+	ssize_t length;
+
+	if (!provider)
+		return sysfs_emit(page, "none\n");
+	if (provider->blind_spot)
+		length = sysfs_emit(page, "failed: %s\n", provider->blind_spot);
+	else
+		length = sysfs_emit(page, provider->missed ? "attached\n" : "none\n");
+	qperr_provider_put(dev);
+	return length;
+}
+
+static ssize_t error_counters_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+
+	if (READ_ONCE(dev->error_counters.distrusted))
+		return sysfs_emit(page, "distrusted\n");
+	return sysfs_emit(page, qperr_counters_are_usable(dev) ? "trusted\n" : "none\n");
+}
+
+static ssize_t round_ms_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	struct qperr_device *dev = dev_get_drvdata(device);
+
+	return sysfs_emit(page, "%u\n", READ_ONCE(dev->sweep.round_ms));
+}
+
+static ssize_t scan_show(struct device *device, struct device_attribute *attr, char *page)
+{
+	unsigned int asked, unasked;
+
+	if (!qperr_sweep_scan_result(dev_get_drvdata(device), &asked, &unasked))
+		return sysfs_emit(page, "running\n");
+	return sysfs_emit(page, "done: %u asked, %u not asked\n", asked, unasked);
+}
+
+static ssize_t scan_store(struct device *device, struct device_attribute *attr, const char *text,
+			  size_t length)
+{
+	if (!sysfs_streq(text, "1"))
+		return -EINVAL;
+	qperr_sweep_scan(dev_get_drvdata(device));
+	return length;
+}
+
+static DEVICE_ATTR_RO(commands);
+static DEVICE_ATTR_RO(error_counters);
+static DEVICE_ATTR_RO(round_ms);
+static DEVICE_ATTR_RW(scan);
 static DEVICE_ATTR_RO(driver_name);
 static DEVICE_ATTR_RO(verbs);
 static DEVICE_ATTR_RO(provider);
@@ -67,6 +123,8 @@ static struct attribute *device_attrs[] = {
 	COUNTER(closed, QPERR_COUNT_CLOSED),
 	COUNTER(closed_dropped, QPERR_COUNT_CLOSED_DROPPED),
 	COUNTER(crashed_dropped, QPERR_COUNT_CRASHED_DROPPED),
+	COUNTER(stalled, QPERR_COUNT_STALLED),
+	COUNTER(stalled_dropped, QPERR_COUNT_STALLED_DROPPED),
 	COUNTER(unverified, QPERR_COUNT_UNVERIFIED),
 	COUNTER(unrecorded, QPERR_COUNT_UNRECORDED),
 	COUNTER(details_lost, QPERR_COUNT_DETAILS_LOST),
@@ -79,6 +137,10 @@ static struct attribute *device_attrs[] = {
 	&dev_attr_driver_name.attr,
 	&dev_attr_verbs.attr,
 	&dev_attr_provider.attr,
+	&dev_attr_commands.attr,
+	&dev_attr_error_counters.attr,
+	&dev_attr_round_ms.attr,
+	&dev_attr_scan.attr,
 	NULL,
 };
 ATTRIBUTE_GROUPS(device);

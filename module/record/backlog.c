@@ -18,6 +18,7 @@ static unsigned int length;
 static unsigned int ended;
 static unsigned int ended_by_holder[1 << SHARE_BITS];
 static atomic64_t last_id;
+static atomic64_t last_stall_id;
 
 static unsigned int *share_of(u32 holder)
 {
@@ -87,11 +88,13 @@ void qperr_backlog_add(struct qperr_record *rec, enum qperr_todo todo)
 	} else if (todo == QPERR_TODO_CONNECTED && !(rec->backlog.todo & QPERR_TODO_FAILED)) {
 		/* After the refusals whose fold it ends. */
 		list_move_tail(&rec->backlog.link, &backlog);
+	} else if (todo == QPERR_TODO_STALLED) {
+		rec->facts.stall.id = atomic64_inc_return(&last_stall_id);
 	} else if (todo == QPERR_TODO_ENDED) {
 		count_ended(rec, 1);
 	}
 	raw_spin_unlock(&backlog_lock);
-	if (todo & (QPERR_TODO_FAILED | QPERR_TODO_REVISED))
+	if (todo & (QPERR_TODO_FAILED | QPERR_TODO_REVISED | QPERR_TODO_STALLED))
 		queue_work(qperr_wq, worker);
 	else
 		queue_delayed_work(qperr_wq, &routine_work, ROUTINE_DELAY);
@@ -126,4 +129,9 @@ unsigned int qperr_backlog_length(void)
 u64 qperr_last_id(void)
 {
 	return atomic64_read(&last_id);
+}
+
+u64 qperr_last_stall_id(void)
+{
+	return atomic64_read(&last_stall_id);
 }

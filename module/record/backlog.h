@@ -14,6 +14,7 @@ enum qperr_todo {
 	QPERR_TODO_REVISED = BIT(2),
 	QPERR_TODO_ENDED = BIT(3),
 	QPERR_TODO_CONNECTED = BIT(4),
+	QPERR_TODO_STALLED = BIT(5),
 };
 
 /* @work is the worker, which takes the records. */
@@ -26,5 +27,6 @@ void qperr_backlog_exit(void);
 bool qperr_backlog_is_full(u32 holder);
 unsigned int qperr_backlog_length(void);
 u64 qperr_last_id(void);
+u64 qperr_last_stall_id(void);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/workqueue.h"
 #include "device/device.h"
 #include "record/fold.h"
-#include "record/store.h"
 
 #define MAX_SERIES 128
 
@@ -95,7 +94,7 @@ bool qperr_fold(struct qperr_record *rec)
 
 	series = find_series(tables[rec->facts.owner.user], &signature);
 	repeated = !memcmp(&series->signature, &signature, sizeof(signature)) &&
-		   qperr_store_keeps(series->first) &&
+		   series->first->store.outcome.holder &&
 		   cause.time < series->last_time + QPERR_FOLD_WINDOW_NS;
 	series->last_time = cause.time;
 	if (repeated) {

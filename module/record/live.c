@@ -6,6 +6,7 @@
 #include "record/live.h"
 
 #define QPN_BITS 24
+#define OF_A_PROCESS XA_MARK_0
 
 /* A storm looks up every flushed completion, so these two must be cheap. */
 static u32 hash_address(const void *key, u32 length, u32 seed)
@@ -80,6 +81,8 @@ int qperr_live_add(struct qperr_record *rec)
 		__xa_erase(numbers, rec->live.index);
 	else
 		__xa_store(numbers, rec->live.index, rec, GFP_NOWAIT);
+	if (!err && rec->facts.owner.user)
+		__xa_set_mark(numbers, rec->live.index, OF_A_PROCESS);
 	xa_unlock(numbers);
 	return err;
 }
@@ -98,14 +101,23 @@ struct qperr_record *qperr_live_by_qp(const void *qp)
 }
 
 /* A driver can hand a number out again before its last QP's destroy call returns to us. */
+static struct qperr_record *by_number_at(struct qperr_device *dev, u32 qpn, u64 time)
+{
+	struct qperr_record *rec, *newest = NULL;
+	unsigned int qpn_slot;
+
+	for (qpn_slot = 0; qpn_slot < 2; qpn_slot++) {
+		rec = xa_load(&dev->live.by_qpn, index_of(qpn, qpn_slot));
+		if (rec && rec->facts.created <= time &&
+		    (!newest || rec->facts.created > newest->facts.created))
+			newest = rec;
+	}
+	return newest;
+}
+
 struct qperr_record *qperr_live_by_number(struct qperr_device *dev, u32 qpn)
 {
-	struct qperr_record *first = xa_load(&dev->live.by_qpn, index_of(qpn, 0));
-	struct qperr_record *second = xa_load(&dev->live.by_qpn, index_of(qpn, 1));
-
-	if (first && second)
-		return first->facts.created > second->facts.created ? first : second;
-	return first ?: second;
+	return by_number_at(dev, qpn, U64_MAX);
 }
 
 struct qperr_record *qperr_live_on_device(const struct ib_device *ibdev, u32 qpn)
@@ -132,12 +144,13 @@ struct qperr_record *qperr_live_get(const void *qp)
 	return rec;
 }
 
-struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn)
+/* The QP that had the number at @time. */
+struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn, u64 time)
 {
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	rec = try_get(qperr_live_by_number(dev, qpn));
+	rec = try_get(by_number_at(dev, qpn, time));
 	rcu_read_unlock();
 	return rec;
 }
@@ -153,15 +166,26 @@ struct qperr_record *qperr_live_get_slot(struct qperr_device *dev, u32 qpn, unsi
 }
 
 /* The first record at or after *@index, which is then that record's. */
-struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *index)
+static struct qperr_record *next_with(struct qperr_device *dev, unsigned long *index,
+				      xa_mark_t mark)
 {
 	struct qperr_record *rec;
 
 	rcu_read_lock();
-	while ((rec = xa_find(&dev->live.by_qpn, index, U32_MAX, XA_PRESENT)) && !try_get(rec))
+	while ((rec = xa_find(&dev->live.by_qpn, index, U32_MAX, mark)) && !try_get(rec))
 		++*index;
 	rcu_read_unlock();
 	return rec;
+}
+
+struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *index)
+{
+	return next_with(dev, index, XA_PRESENT);
+}
+
+struct qperr_record *qperr_live_next_of_process(struct qperr_device *dev, unsigned long *index)
+{
+	return next_with(dev, index, OF_A_PROCESS);
 }
 
 /* Holds no lock, so @visit may sleep, and QPs come and go meanwhile. */

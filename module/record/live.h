@@ -18,9 +18,10 @@ struct qperr_record *qperr_live_on_device(const struct ib_device *ibdev, u32 qpn
 
 /* These return a reference. */
 struct qperr_record *qperr_live_get(const void *qp);
-struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn);
+struct qperr_record *qperr_live_get_by_number(struct qperr_device *dev, u32 qpn, u64 time);
 struct qperr_record *qperr_live_get_slot(struct qperr_device *dev, u32 qpn, unsigned int qpn_slot);
 struct qperr_record *qperr_live_next(struct qperr_device *dev, unsigned long *index);
+struct qperr_record *qperr_live_next_of_process(struct qperr_device *dev, unsigned long *index);
 
 /* How many QPs can share a number: QP1 on each port, or a number reused at once. */
 #define QPERR_QPN_SLOTS 255

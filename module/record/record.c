@@ -29,6 +29,8 @@ struct qperr_record *qperr_record_alloc(struct qperr_device *dev)
 	INIT_LIST_HEAD(&rec->backlog.link);
 	INIT_LIST_HEAD(&rec->announce.link);
 	INIT_LIST_HEAD(&rec->file.link);
+	INIT_LIST_HEAD(&rec->sweep.link);
+	INIT_LIST_HEAD(&rec->counters.link);
 	qperr_ring_init(&rec->ring, events, ring_size);
 	rec->facts.created = qperr_now();
 	rec->facts.wall_offset = qperr_wall_offset();
@@ -71,6 +73,18 @@ u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 
 	return now;
 }
 
+void qperr_record_end_stall(struct qperr_record *rec, u64 time)
+{
+	struct qperr_stall *stall = &rec->facts.stall;
+
+	lockdep_assert_held(&rec->lock);
+	rec->stall.since = 0;
+	if (!stall->id || stall->ended)
+		return;
+	stall->ended = max(time, stall->began);
+	qperr_record_event_at(rec, stall->ended, QPERR_EV_STALL, true, 0);
+}
+
 /* A failed record has learnt something that is worth announcing again. */
 void qperr_record_revise(struct qperr_record *rec)
 {
@@ -88,6 +102,9 @@ void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause
 		qperr_record_revise(rec);
 		return;
 	}
+	if (!qperr_has_note(&rec->facts, QPERR_NOTE_INFERRED))
+		WRITE_ONCE(rec->dev->error_counters.last_failure, qperr_now());
+	qperr_record_end_stall(rec, cause->time);
 	rec->facts.revision = 1;
 	rec->facts.wall_offset = qperr_wall_offset();
 	qperr_count(rec->dev, QPERR_COUNT_FAILED);

@@ -10,25 +10,22 @@
 #include "rules/retention.h"
 #include "rules/ring.h"
 
+struct qperr_counter_set;
 struct qperr_device;
 struct qperr_stack;
 struct qperr_ulp;
 
-enum qperr_syndrome_state {
-	QPERR_SYNDROME_UNASKED,
-	QPERR_SYNDROME_ASKING,
-	QPERR_SYNDROME_DONE
-};
-
 /*
  * Addresses that identify kernel objects. They are compared and never followed.
- * A QP that only the adapter knows has none.
+ * A QP that only the adapter knows has none, but its CQs have numbers.
  */
 struct qperr_keys {
 	const void *qp;
 	const void *send_cq;
 	const void *recv_cq;
 	const void *srq;
+	u32 send_cq_number;
+	u32 recv_cq_number;
 };
 
 /* Each inner struct belongs to the file of its name. */
@@ -38,6 +35,7 @@ struct qperr_record {
 	struct qperr_device *dev;
 	const struct qperr_ulp *ulp; /* NULL for a process, and for a ULP without a row */
 	const char *cgroup;
+	const void *send_ring; /* rxe's; followed only while the QP is pinned */
 
 	refcount_t refs;
 	struct rcu_head rcu;
@@ -54,6 +52,12 @@ struct qperr_record {
 		struct list_head link;
 		u8 todo;
 	} backlog;
+	struct {
+		struct list_head link;
+	} sweep;
+	struct {
+		const struct task_struct *caller; /* while the driver runs one for this QP */
+	} verbs;
 
 	/* Under qperr_worker_mutex. */
 	struct {
@@ -61,6 +65,7 @@ struct qperr_record {
 	} worker;
 	struct {
 		struct qperr_retained outcome; /* among the failed, the crashed or the closed */
+		struct qperr_retained stall;
 		u8 list;
 	} store;
 	struct {
@@ -78,14 +83,34 @@ struct qperr_record {
 	bool connected;
 	bool close_expected; /* the owner asked its peer to disconnect */
 	struct {
+		u32 seen; /* by type: the events that come once in a QP's life */
+		u64 last_wqe; /* when that event came unasked, or 0 */
+	} errors;
+	struct {
 		struct qperr_stack *stack;
+		bool stopped; /* the owner may have moved it to ERR by now */
 		bool destroying; /* or resetting: the QP's number may be another's */
 		bool raced;
 	} teardown;
 	struct {
-		struct llist_node link;
-		u8 state;
-	} syndrome;
+		u64 passed_at; /* when it was found well for its teardown, or 0 */
+		bool asking;
+		bool pinned; /* the asker follows the QP's address, so a destroy must wait */
+		bool may_pin;
+		bool by_old_read; /* it passed on a read of the counters that others shared */
+		bool final; /* it was asked after it had failed */
+	} check;
+	struct {
+		struct qperr_counter_set *set; /* NULL if it feeds none that we read */
+		struct list_head link;
+		bool waiting; /* its close waits for the next read */
+	} counters;
+	struct {
+		u64 since; /* when this work was first seen waiting, or 0 */
+		u32 finished;
+		u32 acked_psn;
+		u32 highest_psn;
+	} stall;
 	struct qperr_facts facts;
 	struct qperr_ring ring;
 };
@@ -123,6 +148,7 @@ void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_
 			   s32 value);
 u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 code, s32 value);
 void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause);
+void qperr_record_end_stall(struct qperr_record *rec, u64 time);
 void qperr_record_revise(struct qperr_record *rec);
 void qperr_record_unverified(struct qperr_record *rec);
 

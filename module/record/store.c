@@ -29,11 +29,31 @@ void qperr_store_failed(struct qperr_record *rec)
 {
 	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
-	qperr_record_get(rec)->store.list = QPERR_STORE_FAILED;
+	/* A failure can be inferred after its QP has gone. */
+	if (rec->store.outcome.holder)
+		qperr_retention_remove(&lists[rec->store.list], &rec->store.outcome);
+	else
+		qperr_record_get(rec);
+	rec->store.list = QPERR_STORE_FAILED;
 	qperr_retention_add(&lists[QPERR_STORE_FAILED], &rec->store.outcome,
 			    qperr_holder_of(&rec->facts.owner), qperr_seconds(qperr_now()),
 			    qperr_param(storm_gap));
 	number_in_storm(rec);
+	mutex_unlock(&store_mutex);
+}
+
+void qperr_store_stalled(struct qperr_record *rec)
+{
+	struct qperr_retention *stalled = &lists[QPERR_STORE_STALLED];
+
+	lockdep_assert_held(&qperr_worker_mutex);
+	mutex_lock(&store_mutex);
+	if (rec->store.stall.holder)
+		qperr_retention_remove(stalled, &rec->store.stall);
+	else
+		qperr_record_get(rec);
+	qperr_retention_add(stalled, &rec->store.stall, qperr_holder_of(&rec->facts.owner),
+			    qperr_seconds(qperr_now()), qperr_param(storm_gap));
 	mutex_unlock(&store_mutex);
 }
 
@@ -57,8 +77,10 @@ void qperr_store_closed(struct qperr_record *rec)
 	mutex_unlock(&store_mutex);
 }
 
-static struct qperr_record *record_of(struct qperr_retained *entry)
+static struct qperr_record *record_of(enum qperr_store_list list, struct qperr_retained *entry)
 {
+	if (list == QPERR_STORE_STALLED)
+		return container_of(entry, struct qperr_record, store.stall);
 	return container_of(entry, struct qperr_record, store.outcome);
 }
 
@@ -69,6 +91,7 @@ struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max
 		[QPERR_STORE_FAILED] = QPERR_COUNT_FAILED_DROPPED,
 		[QPERR_STORE_CRASHED] = QPERR_COUNT_CRASHED_DROPPED,
 		[QPERR_STORE_CLOSED] = QPERR_COUNT_CLOSED_DROPPED,
+		[QPERR_STORE_STALLED] = QPERR_COUNT_STALLED_DROPPED,
 	};
 	struct qperr_record *rec;
 	unsigned int list, limit;
@@ -79,8 +102,8 @@ struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max
 		if (lists[list].count <= limit)
 			continue;
 		mutex_lock(&store_mutex);
-		rec = record_of(qperr_retention_evict(&lists[list], limit,
-						      qperr_seconds(qperr_now())));
+		rec = record_of(list, qperr_retention_evict(&lists[list], limit,
+							    qperr_seconds(qperr_now())));
 		qperr_count(rec->dev, dropped[list]);
 		mutex_unlock(&store_mutex);
 		return rec;
@@ -99,7 +122,7 @@ void qperr_store_for_each(enum qperr_store_list list,
 	for (i = 0; i < lists[list].holders_used; i++) {
 		for (age = 0; age < QPERR_AGES; age++) {
 			list_for_each_entry(entry, &lists[list].holders[i].lists[age], link)
-				visit(record_of(entry), context);
+				visit(record_of(list, entry), context);
 		}
 	}
 	mutex_unlock(&store_mutex);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The records that are kept after their QPs fail or go. */
+/* The records that are kept after their QPs fail, stall or go. */
 #ifndef RDMA_QPERR_RECORD_STORE_H
 #define RDMA_QPERR_RECORD_STORE_H
 
@@ -11,10 +11,12 @@ enum qperr_store_list {
 	QPERR_STORE_FAILED,
 	QPERR_STORE_CRASHED, /* closed, but connected when a signal ended the process */
 	QPERR_STORE_CLOSED,
+	QPERR_STORE_STALLED, /* a record can be here and in one of the others */
 	QPERR_STORE_LISTS
 };
 
 void qperr_store_failed(struct qperr_record *rec);
+void qperr_store_stalled(struct qperr_record *rec);
 void qperr_store_closed(struct qperr_record *rec);
 struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max_closed);
 
@@ -25,7 +27,7 @@ unsigned int qperr_store_count(enum qperr_store_list list);
 static inline bool qperr_store_keeps(const struct qperr_record *rec)
 {
 	lockdep_assert_held(&qperr_worker_mutex);
-	return rec->store.outcome.holder;
+	return rec->store.outcome.holder || rec->store.stall.holder;
 }
 
 #endif
