@@ -25,9 +25,9 @@ test: ## Run the selftests in a guest [KERNEL=6.12] [TESTS="a b"]
 test-long: ## Run the selftests that are marked long [KERNEL=6.12]
 	@scripts/test --kernel $(KERNEL) --long $(TESTS)
 
-demo: ## Cut an NVMe link in a guest, and show the record [KERNEL=6.12]
+demo: ## Cut the links of NVMe and of a job in a guest, and show the records [KERNEL=6.12]
 	@scripts/build $(KERNEL)
-	@scripts/guest --kernel $(KERNEL) --timeout 170 -- scripts/vm/demo
+	@scripts/guest --kernel $(KERNEL) --timeout 600 -- scripts/vm/demo
 
 lint: ## Run the linters and type checkers [FILES="a b"]
 	@scripts/lint $(FILES)

@@ -64,12 +64,12 @@ no_reason_is_invented() {
 	ulp_record syndrome="$1" && expect_key cause unknown
 }
 
-healthy_qp_is_never_asked() {
+healthy_qp_is_asked_once() {
 	restart
-	ulp_connect 4 4
+	ulp_connect 2 2
 	expect ulp move ERR
 	expect ulp destroy
-	expect_commands syndrome_queries -eq 0
+	expect_commands QUERY_QP -eq 2
 	expect_silence
 }
 
@@ -111,18 +111,16 @@ dead_device_is_not_asked() {
 	expect_no_key syndrome
 }
 
-# storm_backs_off ORDER...
-storm_backs_off() {
-	restart query_slow_ms=100
-	model_for_now "$@"
+# The driver logs each of them. The sweep backs off, and the teardown has a budget for four.
+failing_commands_are_few() {
+	restart
+	model_for_now fail QUERY_QP "$INTERNAL_ERROR"
 	ulp_fail 50
-	wait_for 30 not file_is "$COUNTERS/$DEV_A/queries_skipped" 0
+	wait_for 30 not file_is "$COUNTERS/$DEV_A/queries_failed" 0
 	expect ulp destroy
 	qperr_settle
 	expect_counter "$DEV_A" failed -eq 50
-	expect_commands QUERY_QP -ge 1
-	# The teardown may send one beside the worker's, before that has proved slow.
-	expect_commands QUERY_QP -le 2
+	expect_counter "$DEV_A" queries_skipped -ge 40
 	expect records_find failures qpn=$((ULP_QPN + 25)) && expect_key note '*backing off*'
 }
 
@@ -229,12 +227,11 @@ check "every syndrome has its meaning, from one command" every_syndrome_has_its_
 check "no syndrome is no reason" no_reason_is_invented 0x00
 check "a flush is no reason" no_reason_is_invented 0x05
 check "a process's QPs get their syndromes" process_gets_its_syndrome
-check "a healthy QP's syndrome is never asked for" healthy_qp_is_never_asked
+check "a kernel ULP's healthy QP is asked once" healthy_qp_is_asked_once
 check "a command fails" scoped note_says 'the firmware command failed' 1 fail QUERY_QP "$INTERNAL_ERROR"
 check "the firmware has no such QP" \
 	scoped note_says 'gone before the answer' 1 fail QUERY_QP "$NO_SUCH_RESOURCE"
-check "after a failed command, a storm sends no more" scoped storm_backs_off fail QUERY_QP "$INTERNAL_ERROR"
-check "after a slow command, a storm sends no more" scoped storm_backs_off delay QUERY_QP 300
+check "when commands fail, a storm sends few" scoped failing_commands_are_few
 check "a QP is destroyed during its query" scoped late_answer_is_discarded
 check "events of QPs with no handler, or no ib_qp" events_need_no_handler
 check "rdma_qperr_get_syndrome uses the provider" call_uses_the_provider

@@ -39,5 +39,5 @@ scorecard: ## Cause many faults, and score the verdicts [SEED=1]
 	@scripts/test --kernel $(KERNEL) scorecard
 
 bench: ## Count the module's instructions beside bpftrace's, and time the tool
-	@scripts/test --kernel $(KERNEL) --icount --timeout 14400 --memory 4G bench/data_path bench/scale
+	@scripts/test --kernel $(KERNEL) --icount --timeout 14400 --memory 4G bench/data_path bench/scale bench/adapter
 	@$(MAKE) -C tool bench

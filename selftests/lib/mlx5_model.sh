@@ -176,6 +176,13 @@ companion_reload() {
 	must insmod "$COMPANION_KO"
 }
 
+# afresh COMMAND...: scoped, with no records and no history.
+afresh() {
+	companion_reload
+	log_mark
+	scoped "$@"
+}
+
 # job_start ARGUMENT...: runs mlx5_fault in the background, until it is connected.
 job_start() {
 	JOB_NUMBER=$((JOB_NUMBER + 1))
@@ -247,4 +254,11 @@ job_kill() {
 # job_run ARGUMENT...: from start to end.
 job_run() {
 	job_start "$@" && job_finish
+}
+
+# job_record QPN [KEY=VALUE]...: waits for it.
+job_record() {
+	poll_for 60 records_find "$DEV_A/$1" pid="$JOB_PID" "${@:2}" && return
+	records_find "$DEV_A/$1"
+	fail_with_record "no record of QP $1 with: ${*:2}"
 }
