@@ -114,6 +114,20 @@ driver_is_unloaded() {
 	job_kill
 }
 
+# As on mlx4, hns and qedr. The sweep follows the QP's address, so its destroy must wait.
+drivers_own_query_is_used() {
+	must module_unload rdma_qperr_mlx5
+	defer insmod "$COMPANION_KO"
+	job_start -o -l lkey || return
+	job_record "$JOB_QPN" status=failed cause=unknown && expect_key last_healthy_at
+	job_kill
+	job_start -o -l none && job_wait 'done' || return
+	catch_a_query 3000
+	job_go && job_finish
+	expect_not model_count_reaches waiting 1
+	job_record "$JOB_QPN" status=closed destroyed=yes
+}
+
 model_up adapters=2
 qperr_load
 companion_load
@@ -125,6 +139,7 @@ check "a controller's teardown while queries are slow" afresh slow_teardown_is_b
 check "a slow sweep does not stop a teardown's query" afresh slow_sweep_stops_no_teardown
 check "a hung adapter holds up no other" afresh hung_adapter_holds_up_no_other
 check "we are unloaded during a sweep" afresh unloading_waits_for_the_query
+check "without the companion, the driver is asked" afresh drivers_own_query_is_used
 check "mlx5_ib is unloaded under a failed QP" afresh driver_is_unloaded verbs
 check "the same under a DEVX QP" afresh driver_is_unloaded devx
 check "the adapter is removed during a sweep" afresh adapter_is_removed
