@@ -10,12 +10,34 @@
 #include "model/facts.h"
 #include "report/summary.h"
 
+#define FIRST_LOOKUPS 64
+
+/* Time can run out, so each holder's first records come before anyone's many. */
+static void order_fairly(struct records *ordered, const struct records *records)
+{
+	size_t i, place;
+	int late;
+
+	for (late = 0; late < 2; late++) {
+		AUTO_MAP struct map holders = {};
+
+		for (i = 0; i < records->count; i++) {
+			place = count_for(&holders, holder_of(records->items[i]), 1);
+			if (late == (place > FIRST_LOOKUPS))
+				records_add(ordered, records->items[i]);
+		}
+	}
+}
+
 void add_details(const struct snapshot *snapshot, const struct records *records, double timeout,
 		 struct text *notes)
 {
-	const char *problem = details_add(records->items, records->count, snapshot->load_id,
-					  timeout);
+	struct records ordered = {};
+	const char *problem;
 
+	order_fairly(&ordered, records);
+	problem = details_add(ordered.items, ordered.count, snapshot->load_id, timeout);
+	free(ordered.items);
 	if (problem)
 		text_add(notes, "missing: some records' details (%s)\n", problem);
 }

@@ -146,7 +146,7 @@ static enum outcome run_pass(const struct config *config, bool takes_new)
 	return pass.additions.count ? PASS_SAVED : PASS_IDLE;
 }
 
-static bool run(const struct config *config, bool takes_new)
+static bool run_passes(const struct config *config, bool takes_new)
 {
 	double deadline = monotonic_now() + MAX_RUN_SECONDS;
 	int lock = store_lock("collect", true);
@@ -162,7 +162,7 @@ static bool run(const struct config *config, bool takes_new)
 		/* Dumps that wait are delivered even if the module has gone, or /run is full. */
 		outcome = access(MODULE_SYSFS, F_OK) ? PASS_IDLE : run_pass(config, takes_new);
 		/* Once a disk has hung, it is not waited for again. */
-		delivered = delivered && store_deliver(config);
+		delivered = delivered && store_deliver(config, takes_new);
 	} while (outcome == PASS_LEFT_MORE ||
 		 (outcome == PASS_SAVED && monotonic_now() < deadline));
 	close(lock);
@@ -171,10 +171,10 @@ static bool run(const struct config *config, bool takes_new)
 
 bool collect(const struct config *config)
 {
-	return run(config, true);
+	return run_passes(config, true);
 }
 
 bool collect_changes(const struct config *config)
 {
-	return run(config, false);
+	return run_passes(config, false);
 }

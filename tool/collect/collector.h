@@ -7,7 +7,7 @@
 
 /* Returns when nothing is new. False means that something waits for the next try. */
 bool collect(const struct config *config);
-/* The same, but it only updates the records that dumps have already. */
+/* The same, but it only updates the records that dumps have already, and deletes no dump. */
 bool collect_changes(const struct config *config);
 
 #endif

@@ -27,6 +27,7 @@ size_t count_for(struct map *counts, const char *holder, size_t more)
 {
 	struct map_entry *entry = map_add(counts, holder);
 
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed */
 	entry->value = (void *)(count_of(entry) + more);
 	return count_of(entry);
 }

@@ -21,7 +21,7 @@ struct journal {
 /* Both only plan entries, and charge them to the ledger. @record is borrowed. */
 void journal_add(struct journal *journal, struct ledger *ledger, struct record *record,
 		 enum trouble trouble);
-/* The true count of a holder's storm, if the entries fall short of it. It is held back unless @final. */
+/* The true count of a holder's storm, if its entries fall short. Unless @final, it may wait. */
 void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
 		       bool final);
 /* Gives up if the journal hangs. */

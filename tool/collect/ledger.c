@@ -98,7 +98,7 @@ static void parse_line(struct ledger *ledger, char *line)
 		*ledger_saved(ledger, n[0], n[1]) = (struct saved){ intern(name), n[2] };
 }
 
-/* Returns false unless it is a whole ledger. Ids start again at each load, so another's is empty. */
+/* False unless it is whole. Ids start again at each load, so another load's counts as empty. */
 static bool parse_ledger(struct ledger *ledger, struct text *text)
 {
 	AUTO_FREE char *start = format_string("load %s ", ledger->load_id);

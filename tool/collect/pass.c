@@ -54,7 +54,7 @@ static void find_change(struct pass *pass, struct record *record, enum trouble t
 	saved->version = record_version(record);
 	addition = addition_to(pass, saved->dump);
 	records_add(&addition->records[trouble], record);
-	/* The host as it was at the storm's end is not replaced by the host as it is a day later. */
+	/* The host at the storm's end is not replaced by the host of a day later. */
 	addition->gathers = saved->dump == storm->dump &&
 			    (storm->gatherings < 2 ||
 			     monotonic_now() < storm->latest + pass->config->quiet);

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/job.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "collect/grow.h"
 #include "collect/manifest.h"
@@ -18,6 +19,11 @@
 #define DELIVERY_TIMEOUT 20
 /* /run is memory. */
 #define MAX_PENDING_SIZE (64 << 20)
+
+struct delivery {
+	const struct config *config;
+	bool may_rotate;
+};
 
 int store_lock(const char *name, bool wait)
 {
@@ -60,8 +66,9 @@ static int set_aside(const char *path)
 	return rename(path, aside) ? errno : 0;
 }
 
+/* Without @limits, it makes no room. */
 static int write_dump(const char *directory, const char *name, const struct dump *dump,
-		      struct dump_limits limits)
+		      const struct dump_limits *limits)
 {
 	AUTO_FREE char *path = format_string("%s/%s", directory, name);
 	AUTO_TEXT struct text bytes = {};
@@ -70,8 +77,8 @@ static int write_dump(const char *directory, const char *name, const struct dump
 	if (dump_pack(dump, &bytes))
 		return EIO;
 	err = replace_file(path, &bytes);
-	if ((err == ENOSPC || err == EDQUOT) &&
-	    make_room(directory, name, dump, bytes.length, limits))
+	if ((err == ENOSPC || err == EDQUOT) && limits &&
+	    make_room(directory, name, dump, bytes.length, *limits))
 		err = replace_file(path, &bytes);
 	if (err)
 		return err;
@@ -86,7 +93,7 @@ static int write_dump(const char *directory, const char *name, const struct dump
 
 /* The only way in which a dump is written, so that none is ever replaced by less. */
 static int add_to_dump(const char *directory, const char *name, const struct dump *addition,
-		       struct dump_limits limits)
+		       const struct dump_limits *limits)
 {
 	AUTO_FREE char *path = format_string("%s/%s", directory, name);
 	AUTO_DUMP struct dump old = {}, grown = {};
@@ -111,7 +118,7 @@ int store_stage(const char *name, const struct dump *dump)
 	if (lock < 0)
 		return -lock;
 	remove_partial_files(RUN_DIRECTORY);
-	err = add_to_dump(PENDING_DIRECTORY, name, dump, limits);
+	err = add_to_dump(PENDING_DIRECTORY, name, dump, &limits);
 	lost = delete_surplus(PENDING_DIRECTORY, name, limits);
 	if (lost)
 		warn(PENDING_DIRECTORY " is full; deleted %zu dump%s", lost, plural(lost));
@@ -132,53 +139,58 @@ static void remove_if_same(const char *path, const struct stat *before)
 	close(lock);
 }
 
-/* Returns an errno. */
-static int deliver(const struct config *config, const char *pending)
+/* Returns NULL, or what went wrong. */
+static const char *deliver(const struct delivery *delivery, const char *pending)
 {
+	const struct config *config = delivery->config;
 	struct dump_limits limits = { config->max_dumps, config->max_size };
-	const char *name = last_component(pending);
+	const char *problem, *name = last_component(pending);
 	AUTO_FREE char *path = format_string("%s/%s", config->directory, name);
+	bool is_new = access(path, F_OK) && errno == ENOENT;
 	AUTO_DUMP struct dump addition = {};
 	struct stat before;
 	int err;
 
-	if (stat(pending, &before))
-		return 0;
-	if (dump_unpack(pending, NULL, &addition))
-		return EBADMSG;
+	if (stat(pending, &before) || (is_new && !delivery->may_rotate))
+		return NULL;
+	problem = dump_unpack(pending, NULL, &addition);
+	if (problem)
+		return intern_format("%s: %s", pending, problem);
 	/* A change does not bring back a dump that was deleted. */
-	if (dump_number(&addition, ONLY_CHANGES) && access(path, F_OK) && errno == ENOENT &&
-	    !access(config->directory, F_OK)) {
+	if (is_new && dump_number(&addition, ONLY_CHANGES) && !access(config->directory, F_OK)) {
 		remove_if_same(pending, &before);
-		return 0;
+		return NULL;
 	}
-	err = add_to_dump(config->directory, name, &addition, limits);
+	err = add_to_dump(config->directory, name, &addition,
+			  delivery->may_rotate ? &limits : NULL);
 	if (err)
-		return err;
+		return intern_format("cannot write to %s: %s", config->directory, strerror(err));
 	remove_if_same(pending, &before);
-	delete_surplus(config->directory, name, limits);
-	return 0;
+	if (delivery->may_rotate)
+		delete_surplus(config->directory, name, limits);
+	return NULL;
 }
 
 /* One that does not fit must not hold up the others. */
 static void deliver_pending(const void *context)
 {
-	const struct config *config = context;
-	int err, reported = 0, lock = store_lock("deliver", false);
+	const struct delivery *delivery = context;
+	const char *problem;
+	int reported = 0, lock = store_lock("deliver", false);
 	AUTO_GLOB glob_t files = {};
 	size_t i;
 
 	if (lock == -EWOULDBLOCK)
-		printf("an earlier write to %s still hangs", config->directory);
+		printf("an earlier write to %s still hangs", delivery->config->directory);
 	else if (lock < 0)
 		printf("cannot lock a file in " RUN_DIRECTORY ": %s", strerror(-lock));
 	if (lock < 0)
 		return;
 	find_paths(&files, PENDING_DIRECTORY "/" DUMP_NAMES);
 	for (i = 0; i < files.gl_pathc; i++) {
-		err = deliver(config, files.gl_pathv[i]);
-		if (err && !reported++)
-			printf("cannot write to %s: %s", config->directory, strerror(err));
+		problem = deliver(delivery, files.gl_pathv[i]);
+		if (problem && !reported++)
+			fputs(problem, stdout);
 	}
 }
 
@@ -190,9 +202,10 @@ size_t store_count_pending(void)
 	return files.gl_pathc;
 }
 
-bool store_deliver(const struct config *config)
+bool store_deliver(const struct config *config, bool may_rotate)
 {
-	struct job job = { .function = deliver_pending, .context = config };
+	struct delivery delivery = { config, may_rotate };
+	struct job job = { .function = deliver_pending, .context = &delivery };
 	bool delivered;
 
 	if (!store_count_pending())

@@ -11,8 +11,11 @@
 
 /* Adds @dump to the pending one of that name. Returns an errno. */
 int store_stage(const char *name, const struct dump *dump);
-/* Adds the pending dumps to those in the directory, unless it hangs. Returns false if any stay. */
-bool store_deliver(const struct config *config);
+/*
+ * Adds the pending dumps to those in the directory, unless it hangs. Only with @may_rotate does it
+ * make or delete any there. Returns false if a write failed.
+ */
+bool store_deliver(const struct config *config, bool may_rotate);
 size_t store_count_pending(void);
 /* The path of the kept dump that has this failure, or NULL. */
 char *store_find(const struct config *config, const char *load_id, uint64_t id);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A host of plain files: /sys and /run are the test's own, in a mount namespace."""
+"""A host of plain files: /sys, /run and the network are the test's own, in namespaces."""
 import datetime
 import json
 import socket
@@ -21,7 +21,7 @@ MOUNT_ALL = "for d in sys run mnt; do mount -t tmpfs tmpfs /$d || exit; done; ec
 class HostTest(ToolTest):
     def setUp(self):
         super().setUp()
-        self.namespace = self.start("unshare", "-rm", "sh", "-c", MOUNT_ALL)
+        self.namespace = self.start("unshare", "-rmn", "sh", "-c", MOUNT_ALL)
         if not self.namespace.stdout.readline():
             self.skipTest("needs user and mount namespaces")
         self.root = Path(f"/proc/{self.namespace.pid}/root")
@@ -39,7 +39,7 @@ class HostTest(ToolTest):
         return process
 
     def enter(self):
-        return ["nsenter", "-t", str(self.namespace.pid), "-U", "-m", "--preserve-credentials"]
+        return ["nsenter", "-t", str(self.namespace.pid), "-U", "-m", "-n", "--preserve-credentials"]
 
     def inside(self, *words):
         subprocess.run([*self.enter(), *words], check=True)

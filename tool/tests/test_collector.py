@@ -46,8 +46,8 @@ class Growing(HostTest):
         self.show("mlx5_0/records", [])
         self.show("crashes", [closed | dict(qpn=53, exit_signal=9)])
         self.put(f"{DEBUGFS}/events", "2 rejected repeats 2 last 4 reason x\n")
-        self.collect(first | dict(destroyed="yes", events_lost=1, events=[(0, "error"), (1, "end")]),
-                     self.failure())
+        first.update(destroyed="yes", events_lost=1, events=[(0, "error"), (1, "end")])
+        self.collect(first, self.failure())
         [dump] = self.dumps()
         self.assertEqual(ids_in(dump), [1, 2, 3])
         self.assertEqual({qp["qpn"]: "last_seen_at" in qp for qp in records_in(dump, "others")},
@@ -99,7 +99,7 @@ class Growing(HostTest):
         path.parent.mkdir(parents=True)
         shutil.copy(sample, path)
         self.load_module(load_id)
-        self.collect(self.failure(id=1000, at=float(last.get("failed_mono", last.get("found_mono")))))
+        self.collect(self.failure(id=1000, at=float(last["found_mono"])))
         self.assertEqual(records_in(path)[:-1], records_in(sample))
         self.assertEqual(ids_in(path)[-1], 1000)
         for name in before:
@@ -134,6 +134,15 @@ class Growing(HostTest):
         self.assertEqual(records_in(self.dumps()[0])[0]["probe_small"], "30")
         self.assertRegex(members(self.dumps()[0])["probes"],
                          "probe_delay 5 .*probe_small 0 .*\n.*probe_delay 90 ")
+
+    def test_a_probe_that_cannot_find_the_dump_leaves_its_result_to_the_collector(self):
+        self.collect(self.failure(local_addr="127.0.0.1", peer_addr="127.0.0.1", mtu=1024))
+        self.inside("ip", "link", "set", "lo", "up")
+        self.put("mnt/other", "directory = /mnt/elsewhere")
+        self.text("probe", "--config", "/mnt/other", 1)
+        self.collect()
+        self.assertFalse((self.root / "mnt/elsewhere").exists())
+        self.assertEqual(records_in(self.dumps()[0])[0]["probe_small"], "30")
 
     def test_a_pass_stages_only_what_is_new_and_an_idle_one_nothing(self):
         storm = [self.failure() for _ in range(50)]
