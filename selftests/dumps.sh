@@ -181,6 +181,24 @@ lesser_dumps_go_first() {
 	expect_dumps 1 3 5
 }
 
+# The receiver posts no buffer, and the sender retries for ever.
+stall_gets_a_dump() {
+	start_afresh
+	qperr_reload stall_after=1
+	fault_start rnr=7 "${CONNECTED[@]}" client.send=64 pause=posted
+	wait_for 120 records_find stalls pid="$FAULT_PID" || return
+	collect_quickly
+	DUMPS=("$DISK"/dumps/*)
+	expect_match "the stall" "$(member stalls)" $'*\nstatus: live\n*\ncmdline: *pause=posted\n*'
+	tool metrics
+	expect_match "the metrics" "$ANSWER" "*stalled_qps 1*stalls_total{device=\"$DEV_A\"} 1*"
+	fault_resume
+	fault_finish
+	collect_quickly
+	expect_equal "the dumps" "$(echo "$DISK"/dumps/*)" "${DUMPS[0]}"
+	expect grep -q '^stall_ended_at' <(member stalls)
+}
+
 # Stands in for udev.
 collect_all_along() {
 	while without_programs; do
@@ -222,5 +240,6 @@ check "a dump keeps the host's first state, and gains its last and a probe" \
 check "a storm is counted and kept beyond the module's limit" storm_is_counted_and_kept_beyond_the_module
 check "a killed pass is repeated, and a source that hangs is skipped" killed_pass_is_repeated
 check "reconnects rotate out neither the failure before them nor a process's" lesser_dumps_go_first
+check "a stall gets a dump, which gains its end" scoped stall_gets_a_dump
 check "a drill on RoCE" scoped drill_succeeds "$DEV_A" '@(wc_rem_access_err|wc_retry_exc_err|unknown|event_*)'
 check "a drill on iWARP" scoped drill_on_iwarp
