@@ -113,12 +113,17 @@ const struct driver drivers[] = {
 		.name = "irdma",
 		.device_prefixes = { "irdma" },
 		.vendor_name = irdma_vendor_name,
+		.event_codes = irdma_events,
+		.ignores_timeout = true,
+		.hides_psns = true,
 		.sequence_counters = { "Nak Sequence Error", "Rcvd Out of order packets" },
 	},
 	{
 		.name = "bnxt_re",
 		.device_prefixes = { "bnxt_re" },
 		.vendor_name = bnxt_vendor_name,
+		.requester_codes = bnxt_requester_reasons,
+		.responder_codes = bnxt_responder_reasons,
 		.sequence_counters = { "seq_err_naks_rcvd", "oos_drop_count", "packet_seq_err",
 				       "out_of_sequence" },
 	},
@@ -232,4 +237,16 @@ void describe_vendor_code(struct text *text, const char *driver, int64_t code, i
 	else if (code)
 		text_add(text,
 			 driver ? " (no public meaning)" : " (raw; its meaning is the vendor's)");
+}
+
+void describe_adapter_code(struct text *text, const char *driver, const char *list, int64_t code)
+{
+	const struct driver *row = driver_named(driver);
+	const struct driver_code *table = row->event_codes;
+	const char *name;
+
+	if (!equals(list, "event"))
+		table = equals(list, "requester") ? row->requester_codes : row->responder_codes;
+	name = table ? name_in(table, code) : NULL;
+	text_add(text, "0x%02llx (%s)", (long long)code, name ?: "no public meaning");
 }

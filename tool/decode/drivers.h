@@ -22,6 +22,8 @@ struct driver {
 	const char *device_prefixes[MAX_DEVICE_PREFIXES];
 	/* The public name of a vendor_err that came with @status, or NULL. */
 	const char *(*vendor_name)(int64_t code, int status);
+	/* The names of a record's adapter_code, by its adapter_code_of. Each may be NULL. */
+	const struct driver_code *event_codes, *requester_codes, *responder_codes;
 	/* Its counters of packets that were lost or came out of order. */
 	const char *sequence_counters[MAX_COUNTER_NAMES];
 	/* The module that asks its adapter for syndromes, if there is one. */
@@ -30,6 +32,8 @@ struct driver {
 	const char *blind_spots;
 	const char *blind_spots_with_companion;
 	bool retries_for_ever_at_7; /* it takes retry_cnt 7 as no limit */
+	bool ignores_timeout;
+	bool hides_psns; /* its query gives the first ones for ever */
 };
 
 /* Ends with an empty row. */
@@ -50,6 +54,7 @@ extern const struct error_info bad_key_info;
 /* Each ends with an empty row. */
 extern const struct driver_code irdma_events[], irdma_flushes[];
 extern const struct driver_code bnxt_commands[], bnxt_requester[], bnxt_responder[];
+extern const struct driver_code bnxt_requester_reasons[], bnxt_responder_reasons[];
 extern const struct driver_code cxgb4_statuses[], efa_statuses[], hns_statuses[], erdma_errors[];
 
 /* NULL if the table lacks it. */
@@ -61,5 +66,7 @@ const struct error_info *driver_code_info(const struct driver_code *code);
 const char *driver_of_device(const char *device);
 /* "0x..", and what is publicly known of that vendor_err on @driver, which may be NULL. */
 void describe_vendor_code(struct text *text, const char *driver, int64_t code, int status);
+/* The same for a record's adapter_code, which is from @list. */
+void describe_adapter_code(struct text *text, const char *driver, const char *list, int64_t code);
 
 #endif

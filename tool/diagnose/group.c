@@ -106,7 +106,7 @@ static char *reconnecting_owner(const struct end *end)
 						end->qp.peer.service_port);
 
 	if (!has_path_trouble(end) && !is_connect_failure(&end->qp.cause) &&
-	    !is_of_class(end, CLASS_OWN_PORT))
+	    !is_of_class(end, CLASS_OWN_PORT) && !is_of_class(end, CLASS_OWN_DEVICE))
 		return NULL;
 	return end->qp.peer.service_port < 0 ? NULL : owner_key(end, service);
 }

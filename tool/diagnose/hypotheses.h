@@ -43,6 +43,7 @@ enum precedence {
 	BY_LOSS,
 	BY_NO_ARRIVAL,
 	BY_DEAD_PATH,
+	BY_CATCH_ALL_EVENT,
 	BY_SILENCE,
 	BY_DEFAULT,
 };

@@ -30,8 +30,10 @@ static enum evidence closed_peer_evidence(const struct observation *failure,
 
 static bool has_own_fault(const struct observation *qp)
 {
-	return has_any_evidence(qp->evidence, EVIDENCE(PORT_WENT_DOWN, DEVICE_FAILED, CQ_OVERRAN,
-						       CQ_FAILED, LKEY_REFUSED, BAD_REQUEST));
+	return has_any_evidence(qp->evidence,
+				EVIDENCE(PORT_WENT_DOWN, DEVICE_FAILED, DEVICE_FAILED_OR_WAS_RESET,
+					 FAILED_WITH_DEVICE, DEVICE_WAS_RESET, SOME_KEY_REFUSED,
+					 CQ_OVERRAN, CQ_FAILED, LKEY_REFUSED, BAD_REQUEST));
 }
 
 /* A fault that both ends take part in, and that the peer could name. */

@@ -20,8 +20,9 @@ void put_detail(struct details *found, enum key key, const char *value);
 /* Leaves them empty. */
 void details_free(struct details *found);
 
-/* owner.c and path.c */
+/* owner.c, path.c and lustre.c */
 void find_owner_details(const struct record *record, struct details *found);
 void find_path_details(const struct record *record, struct details *found);
+void find_lustre_mounts(const struct record *record, struct details *found);
 
 #endif

@@ -116,10 +116,9 @@ static void find_iser_hosts(const struct record *record, struct details *found)
 }
 
 static const struct ulp ulps[] = {
-	{ "nvme_rdma", find_nvme_controllers },
-	{ "rpcrdma", find_nfs_mounts },
-	{ "ib_srp", find_srp_hosts },
-	{ "ib_iser", find_iser_hosts },
+	{ "nvme_rdma", find_nvme_controllers }, { "rpcrdma", find_nfs_mounts },
+	{ "ib_srp", find_srp_hosts },		{ "ib_iser", find_iser_hosts },
+	{ "ko2iblnd", find_lustre_mounts },
 };
 
 const struct ulp *ulp_named(const char *owner)

@@ -6,6 +6,7 @@
 #include "decode/cm.h"
 #include "decode/status.h"
 #include "model/causes.h"
+#include "model/driver_evidence.h"
 #include "model/facts.h"
 
 struct cause_row {
@@ -124,6 +125,8 @@ static const struct cause_row causes[] = {
 	{ "cm_", CAUSE_CM_EVENT, -1, .find_evidence = code_evidence },
 	{ "terminate", CAUSE_TERMINATE, -1, .find_evidence = code_evidence },
 	{ "syndrome", CAUSE_SYNDROME, -1, .find_evidence = code_evidence },
+	{ "adapter_code", CAUSE_ADAPTER_CODE, -1, .find_evidence = code_evidence },
+	{ "device_reset", CAUSE_DEVICE_RESET, -1, DEVICE_WAS_RESET },
 	{ "peer_disconnect", CAUSE_PEER_DISCONNECT, -1, PEER_DISCONNECTED },
 	{ "owner_recovery", CAUSE_OWNER_RECOVERY, -1, OWNER_GAVE_UP },
 	{ "unknown", CAUSE_UNKNOWN, -1, .find_evidence = unknown_evidence },
@@ -149,6 +152,8 @@ static int64_t code_of(const struct record *record, const struct cause_row *row)
 		return record_number(record, KEY_WC_STATUS);
 	case CAUSE_SYNDROME:
 		return record_number(record, KEY_SYNDROME);
+	case CAUSE_ADAPTER_CODE:
+		return record_number(record, KEY_ADAPTER_CODE);
 	case CAUSE_CM_REJECTED:
 		return reject_errno > 0 ? -reject_errno : record_number(record, KEY_REJECT_REASON);
 	case CAUSE_TERMINATE:
@@ -186,9 +191,10 @@ struct cause cause_of_record(const struct record *record)
 	cause.code = code_of(record, row);
 	cause.direction = direction_of(record, row->kind);
 	add_evidence(&cause.evidence,
-		     row->find_evidence ? row->find_evidence(record) : row->evidence);
-	if (has_any_evidence(cause.evidence,
-			     EVIDENCE(RETRIES_RAN_OUT, OWNER_GAVE_UP, FOUND_IN_ERR)))
+		     evidence_on_driver(record, row->find_evidence ? row->find_evidence(record) :
+								     row->evidence));
+	if (has_any_evidence(cause.evidence, EVIDENCE(RETRIES_RAN_OUT, OWNER_GAVE_UP, FOUND_IN_ERR,
+						      CATCH_ALL_EVENT)))
 		add_evidence(&cause.evidence, SILENCE);
 	return cause;
 }

@@ -14,6 +14,8 @@ enum cause_kind {
 	CAUSE_COMPLETION, /* code: the status */
 	CAUSE_EVENT, /* code: the asynchronous event */
 	CAUSE_SYNDROME, /* code: the adapter's syndrome */
+	CAUSE_ADAPTER_CODE, /* code: the adapter's own reason, in its driver's list */
+	CAUSE_DEVICE_RESET,
 	CAUSE_TERMINATE, /* code: see terminate_code() */
 	CAUSE_CM_REJECTED, /* code: the reason, or on iWARP a negative errno */
 	CAUSE_CM_UNREACHABLE,

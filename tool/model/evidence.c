@@ -14,6 +14,14 @@ static const char *const sentences[EVIDENCE_KINDS] = {
 	[REFUSED] = "the connection was rejected",
 	[REFUSED_OR_CLOSED_PORT] = "on iWARP, this errno is both a closed port and a refusal",
 	[DEVICE_FAILED] = "the adapter reported a fatal fault",
+	[DEVICE_FAILED_OR_WAS_RESET] =
+		"the driver raised a fatal event, as it also does for a planned firmware reset",
+	[FAILED_WITH_DEVICE] =
+		"the driver failed the QP and removed the device, as it does when firmware dies",
+	[DEVICE_WAS_RESET] = "the device was reset or removed while the connection worked",
+	[CATCH_ALL_EVENT] =
+		"this driver raises that event for a timeout, and for many other errors",
+	[SOME_KEY_REFUSED] = "a key failed its check, and this driver does not say whose",
 	[CQ_OVERRAN] = "a completion queue of this QP overran",
 	[CQ_FAILED] = "a completion queue of this QP failed, and the driver did not say how",
 	[RKEY_REFUSED] = "a READ or WRITE failed the check of its rkey, range or rights",

@@ -48,8 +48,11 @@ double birth_mono(const struct record *record)
 
 int status_of(const struct record *record)
 {
-	int64_t status = record_number(record, KEY_WC_STATUS);
+	/* irdma has a code for errors that it completes as "general". */
+	int64_t status = record_number(record, KEY_ADAPTER_STATUS);
 
+	if (status < 0)
+		status = record_number(record, KEY_WC_STATUS);
 	if (status < 0)
 		status = record_number(record, KEY_SYNDROME_STATUS);
 	return status > UINT8_MAX ? -1 : (int)status;
@@ -78,7 +81,8 @@ double retry_budget(const struct record *record)
 	const struct driver *driver = driver_named(record_get(record, KEY_DRIVER));
 	int64_t retries = record_number(record, KEY_RETRY_CNT);
 
-	if (retries < 0 || (retries == 7 && driver->retries_for_ever_at_7))
+	if (retries < 0 || driver->ignores_timeout ||
+	    (retries == 7 && driver->retries_for_ever_at_7))
 		return 0;
 	return ack_timeout_seconds(record_number(record, KEY_TIMEOUT)) * ((double)retries + 1);
 }

@@ -17,6 +17,9 @@ static bool port_went_down(const struct record *record)
 	bool driver_did_it = record_is(record, KEY_CAUSE, "unknown");
 	const struct ring_event *down, *up;
 
+	/* irdma reports its port as down before every removal. */
+	if (record_is(record, KEY_CAUSE, "device_reset"))
+		return false;
 	down = record_event(record, "port_err", driver_did_it ? PORT_EVENT_DELAY : 0);
 	up = record_event(record, "port_active", 0);
 	/* A link that was back for the whole retry budget is not to blame. */

@@ -41,6 +41,7 @@ const struct key_row key_rows[] = {
 	{ "nvme_controller", KEY_NVME_CONTROLLER, SECTION_SERVES },
 	{ "nvme_subsystem", KEY_NVME_SUBSYSTEM, SECTION_SERVES, NAMES_HOST },
 	{ "nfs_mount", KEY_NFS_MOUNT, SECTION_SERVES, NAMES_HOST },
+	{ "lustre_mount", KEY_LUSTRE_MOUNT, SECTION_SERVES, NAMES_HOST },
 	{ "scsi_host", KEY_SCSI_HOST, SECTION_SERVES },
 
 	{ "type", KEY_NONE, SECTION_QP },
@@ -84,6 +85,10 @@ const struct key_row key_rows[] = {
 	{ "end_rq_psn", KEY_END_RQ_PSN, SECTION_PSNS },
 	{ "last_acked_psn", KEY_LAST_ACKED_PSN, SECTION_PSNS },
 
+	{ "adapter_code", KEY_ADAPTER_CODE, SECTION_ADAPTER },
+	{ "adapter_code_of", KEY_ADAPTER_CODE_OF, SECTION_ADAPTER },
+	{ "adapter_status", KEY_ADAPTER_STATUS, SECTION_ADAPTER },
+	{ "device_faulty", KEY_DEVICE_FAULTY, SECTION_ADAPTER },
 	{ "syndrome", KEY_SYNDROME, SECTION_ADAPTER, CHANGES_LATE },
 	{ "vendor_syndrome", KEY_VENDOR_SYNDROME, SECTION_ADAPTER },
 	{ "hw_syndrome_type", KEY_NONE, SECTION_ADAPTER },
@@ -101,6 +106,7 @@ const struct key_row key_rows[] = {
 	{ "created_at", KEY_CREATED_AT, SECTION_WHEN },
 	{ "first_seen_at", KEY_FIRST_SEEN_AT, SECTION_WHEN },
 
+	{ "routine", KEY_NONE, SECTION_TEARDOWN, CAN_BE_WITHDRAWN },
 	{ "teardown_by", KEY_NONE, SECTION_TEARDOWN },
 	{ "exit_signal", KEY_EXIT_SIGNAL, SECTION_TEARDOWN },
 	{ "destroyed", KEY_DESTROYED, SECTION_TEARDOWN, CHANGES_LATE },

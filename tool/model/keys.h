@@ -6,6 +6,9 @@
 /* Those that code reads or sets. A key that is only shown needs none. */
 enum key {
 	KEY_NONE,
+	KEY_ADAPTER_CODE,
+	KEY_ADAPTER_CODE_OF,
+	KEY_ADAPTER_STATUS,
 	KEY_CAUSE,
 	KEY_CGROUP,
 	KEY_CMDLINE,
@@ -17,6 +20,7 @@ enum key {
 	KEY_CREATED_MONO,
 	KEY_DESTROYED,
 	KEY_DEVICE,
+	KEY_DEVICE_FAULTY,
 	KEY_DRIVER,
 	KEY_END_RQ_PSN,
 	KEY_ESTABLISHED_AT,
@@ -47,6 +51,7 @@ enum key {
 	KEY_LOCAL_ADDR,
 	KEY_LOCAL_GID,
 	KEY_LOCAL_PORT,
+	KEY_LUSTRE_MOUNT,
 	KEY_MTU,
 	KEY_NEIGHBOUR,
 	KEY_NETDEV,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "decode/drivers.h"
 #include "model/facts.h"
 #include "model/host_evidence.h"
 #include "model/observe.h"
@@ -85,6 +86,7 @@ struct observation observe_record(struct record *record, const char *host)
 	snprintf(qp.wall_time, sizeof(qp.wall_time), "%s", origin_at(record) ?: "");
 	add_all_evidence(&qp.evidence, qp.cause.evidence);
 	qp.received_nothing = qp.peer.first_psn >= 0 &&
+			      !driver_named(record_get(record, KEY_DRIVER))->hides_psns &&
 			      qp.peer.first_psn == record_number(record, KEY_END_RQ_PSN);
 	return qp;
 }

@@ -27,6 +27,7 @@ static const struct wording {
 		 { "rejected * (errno #", CAUSE_CM_REJECTED, .is_errno = true },
 		 { "rejected * reason #", CAUSE_CM_REJECTED },
 		 { "rejected * errno #", CAUSE_CM_REJECTED, .is_errno = true },
+		 { "the device was reset", CAUSE_DEVICE_RESET, -1, .evidence = DEVICE_WAS_RESET },
 		 { "gave up in", CAUSE_OWNER_RECOVERY, -1 },
 		 { "the peer disconnected first", CAUSE_PEER_DISCONNECT, -1 },
 		 { "the peer is unreachable", CAUSE_CM_UNREACHABLE, CM_EVENT_UNREACHABLE },

@@ -47,6 +47,7 @@ static void name_victims(json *object, const struct observation *qp)
 	name_among(object, "controllers",
 		   record_get(record, KEY_NVME_CONTROLLER) ?: record_get(record, KEY_SCSI_HOST));
 	name_among(object, "mounts", record_get(record, KEY_NFS_MOUNT));
+	name_among(object, "mounts", record_get(record, KEY_LUSTRE_MOUNT));
 	if (qp->pid < 0)
 		return;
 	text_add(&job, "%s pid %jd", qp->owner ?: "", qp->pid);

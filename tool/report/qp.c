@@ -64,7 +64,11 @@ static void put_meaning(json *report, const struct record *record)
 	}
 	if (vendor_code < 0)
 		vendor_code = record_number(record, KEY_VENDOR_SYNDROME);
-	if (vendor_code > 0)
+	if (record_number(record, KEY_ADAPTER_CODE) > 0)
+		describe_adapter_code(&vendor, record_get(record, KEY_DRIVER),
+				      record_get(record, KEY_ADAPTER_CODE_OF),
+				      record_number(record, KEY_ADAPTER_CODE));
+	else if (vendor_code > 0)
 		describe_vendor_code(&vendor, record_get(record, KEY_DRIVER), vendor_code,
 				     status_of(record));
 	put_string(report, "vendor_code", vendor.data);

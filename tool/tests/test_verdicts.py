@@ -45,7 +45,7 @@ CLOSED_LATER = dict(status="closed", teardown=700)
 
 # Our record, which has status 12 unless it says otherwise, and the answer.
 ONE_END = [
-    (dict(cause="event_device_fatal"), certain("device_fault")),
+    (dict(cause="event_device_fatal", device_faulty="yes"), certain("device_fault")),
     (dict(cause="event_cq_err", failed_queue_fault="overrun"), certain("cq_overrun")),
     (dict(cause="event_cq_err"), one_of("cq_overrun", "device_fault")),
     (dict(cause="cm_rejected", reject_reason=8), certain("no_listener")),

@@ -94,7 +94,7 @@ static const struct field_kind field_kinds[] = {
 		"exit_signal destroyed unverified events_lost process neighbour ignores_ping "
 		"counter_window probe_sent probe_small probe_full probe_full_size probe_delay "
 		"dump_format tool_version failures failures_kept stalls crashes holders first_id "
-		"last_id rank summarised only_changes" },
+		"last_id rank summarised only_changes device_faulty" },
 	{ keep_own_words, "cause reason driver note teardown_stack counter_rises not_saved routine "
 			  "refused_state gid_entry adapter_status adapter_code adapter_code_of" },
 	{ hide_owner, "owner" },
@@ -108,7 +108,7 @@ static const struct field_kind field_kinds[] = {
 	{ hide_interface, "netdev interface" },
 	{ hide_address, "local_addr peer_addr local_gid peer_gid" },
 	{ hide_subsystems, "nvme_subsystem" },
-	{ hide_mounts, "nfs_mount" },
+	{ hide_mounts, "nfs_mount lustre_mount" },
 	{ hide_path, "cgroup" },
 	{ hide_private_data, "reject_data" },
 	{ hide_in_prose, "missing added gid_table" },

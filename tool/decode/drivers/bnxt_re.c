@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Broadcom's bnxt_re: firmware commands, and the statuses of its two kinds of completion. */
+/* Broadcom's bnxt_re: firmware commands, the statuses of completions, and a failed QP's reasons. */
 #include "decode/drivers.h"
 #include "decode/status.h"
 
@@ -74,4 +74,69 @@ const struct driver_code bnxt_responder[] = {
 	{ 0x07, "WORK_REQUEST_FLUSHED_ERR", .status = WC_FLUSH },
 	{ 0x08, "HW_FLUSH_ERR", .status = WC_FLUSH },
 	{}
+};
+
+/* Why the firmware moved a QP to ERR. */
+const struct driver_code bnxt_requester_reasons[] = {
+	{ 0x01, "REQ_OPCODE_ERROR" },
+	{ 0x02, "REQ_TIMEOUT_RETRY_LIMIT" },
+	{ 0x03, "REQ_RNR_TIMEOUT_RETRY_LIMIT" },
+	{ 0x04, "REQ_NAK_ARRIVAL_1" },
+	{ 0x05, "REQ_NAK_ARRIVAL_2" },
+	{ 0x06, "REQ_NAK_ARRIVAL_3" },
+	{ 0x07, "REQ_NAK_ARRIVAL_4" },
+	{ 0x08, "REQ_RX_MEMORY_ERROR" },
+	{ 0x09, "REQ_TX_MEMORY_ERROR" },
+	{ 0x0a, "REQ_READ_RESP_LENGTH" },
+	{ 0x0b, "REQ_INVALID_READ_RESP" },
+	{ 0x0c, "REQ_ILLEGAL_BIND" },
+	{ 0x0d, "REQ_ILLEGAL_FAST_REG" },
+	{ 0x0e, "REQ_ILLEGAL_INVALIDATE" },
+	{ 0x0f, "REQ_CMP_ERROR" },
+	{ 0x10, "REQ_RETRAN_LOCAL_ERROR" },
+	{ 0x11, "REQ_WQE_FORMAT_ERROR" },
+	{ 0x12, "REQ_ORRQ_FORMAT_ERROR" },
+	{ 0x13, "REQ_INVALID_AVID_ERROR" },
+	{ 0x14, "REQ_AV_DOMAIN_ERROR" },
+	{ 0x15, "REQ_CQ_LOAD_ERROR" },
+	{ 0x16, "REQ_SERV_TYPE_ERROR" },
+	{ 0x17, "REQ_INVALID_OP_ERROR" },
+	{ 0x18, "REQ_TX_PCI_ERROR" },
+	{ 0x19, "REQ_RX_PCI_ERROR" },
+	{ 0x1a, "REQ_PROD_WQE_MSMTCH_ERROR" },
+	{ 0x1b, "REQ_PSN_RANGE_CHECK_ERROR" },
+	{ 0x1c, "REQ_RETX_SETUP_ERROR" },
+	{},
+};
+
+const struct driver_code bnxt_responder_reasons[] = {
+	{ 0x01, "RES_EXCEED_MAX" },
+	{ 0x02, "RES_PAYLOAD_LENGTH_MISMATCH" },
+	{ 0x03, "RES_EXCEEDS_WQE" },
+	{ 0x04, "RES_OPCODE_ERROR" },
+	{ 0x05, "RES_PSN_SEQ_ERROR_RETRY_LIMIT" },
+	{ 0x06, "RES_RX_INVALID_R_KEY" },
+	{ 0x07, "RES_RX_DOMAIN_ERROR" },
+	{ 0x08, "RES_RX_NO_PERMISSION" },
+	{ 0x09, "RES_RX_RANGE_ERROR" },
+	{ 0x0a, "RES_TX_INVALID_R_KEY" },
+	{ 0x0b, "RES_TX_DOMAIN_ERROR" },
+	{ 0x0c, "RES_TX_NO_PERMISSION" },
+	{ 0x0d, "RES_TX_RANGE_ERROR" },
+	{ 0x0e, "RES_IRRQ_OFLOW" },
+	{ 0x0f, "RES_UNSUPPORTED_OPCODE" },
+	{ 0x10, "RES_UNALIGN_ATOMIC" },
+	{ 0x11, "RES_REM_INVALIDATE" },
+	{ 0x12, "RES_MEMORY_ERROR" },
+	{ 0x13, "RES_SRQ_ERROR" },
+	{ 0x14, "RES_CMP_ERROR" },
+	{ 0x15, "RES_INVALID_DUP_RKEY" },
+	{ 0x16, "RES_WQE_FORMAT_ERROR" },
+	{ 0x17, "RES_IRRQ_FORMAT_ERROR" },
+	{ 0x18, "RES_CQ_LOAD_ERROR" },
+	{ 0x19, "RES_SRQ_LOAD_ERROR" },
+	{ 0x1b, "RES_TX_PCI_ERROR" },
+	{ 0x1c, "RES_RX_PCI_ERROR" },
+	{ 0x1d, "RES_PSN_NOT_FOUND" },
+	{},
 };

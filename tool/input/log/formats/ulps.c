@@ -75,6 +75,17 @@ static const struct error_info stalled = {
 	    "rdma-qperr show DEV/QPN; ping PEER" } }
 };
 
+static const struct error_info device_reset = {
+	NULL,
+	"adapter reset or removed",
+	ROLE_CAUSE,
+	"The adapter was reset, or its driver let go of it, while this connection worked.",
+	"silence, or a disconnect",
+	{ { HYP_DEVICE_RESET, "a firmware update, a reload of the driver or a change of settings",
+	    "journalctl --since -1h | grep -iE 'devlink|modprobe|rmmod|openibd|reset'" },
+	  { HYP_DEVICE_FAULT, "the driver reset it to recover from a fault", CHECK_FIRMWARE } }
+};
+
 static void set_own_cause(struct log_error *error, struct cause cause)
 {
 	if (has_evidence(cause.evidence, CQ_OVERRAN))
@@ -93,6 +104,8 @@ static void set_own_cause(struct log_error *error, struct cause cause)
 		set_cm_event(error, cause.code);
 	else if (cause.kind == CAUSE_PEER_DISCONNECT)
 		set_cm_event(error, CM_EVENT_DISCONNECTED);
+	else if (cause.kind == CAUSE_DEVICE_RESET)
+		error->info = &device_reset;
 	else
 		error->info = cause.kind == CAUSE_OWNER_RECOVERY ? &gave_up : &no_reason;
 	error->cause = cause;
