@@ -93,15 +93,12 @@ static const char *why_not_text(const char *bytes, size_t length)
 	return NULL;
 }
 
-int input_open(struct input *input, const char *path)
+void input_open_fd(struct input *input, int fd, const char *name)
 {
-	int fd = equals(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	const char *refusal = NULL;
 
-	if (fd < 0)
-		return errno;
 	*input = (struct input){
-		.name = equals(path, "-") ? "standard input" : path,
+		.name = name,
 		.unpacker = unpacker_new(fd),
 		.buffer = allocate(BUFFER_SIZE, 1),
 	};
@@ -114,6 +111,15 @@ int input_open(struct input *input, const char *path)
 		input->end = 0;
 		input->ended = true;
 	}
+}
+
+int input_open(struct input *input, const char *path)
+{
+	int fd = equals(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return errno;
+	input_open_fd(input, fd, equals(path, "-") ? "standard input" : path);
 	return 0;
 }
 
@@ -152,6 +158,7 @@ static char *cut_next_line(struct input *input, size_t *length)
 		return NULL;
 	*length = stop ? (size_t)(stop - line) : input->end - input->start;
 	input->start += *length + !!stop;
+	input->lacks_newline = !stop;
 	if (!stop)
 		line[*length] = '\0';
 	return line;

@@ -18,6 +18,7 @@ struct input {
 	bool ended;
 	bool skipping; /* the rest of a line that is too long */
 	bool after_cr;
+	bool lacks_newline; /* the last line does */
 	char *raw; /* bytes that await conversion */
 	size_t raw_length;
 	char *buffer;
@@ -31,6 +32,8 @@ struct input {
 
 /* "-" is standard input. Returns an errno. */
 int input_open(struct input *input, const char *path);
+/* It takes over @fd. */
+void input_open_fd(struct input *input, int fd, const char *name);
 /* UTF-8, with a NUL in place of its newline, until the next call. NULL at the end. */
 char *input_line(struct input *input, size_t *length);
 void input_close(struct input *input);

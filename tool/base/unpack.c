@@ -17,6 +17,7 @@ struct unpacker {
 	const char *block; /* what libarchive gave, and the caller has not had yet */
 	size_t left;
 	bool ended;
+	bool file_ended;
 	const char *error;
 	char chunk[CHUNK];
 };
@@ -34,6 +35,7 @@ static la_ssize_t read_chunk(struct archive *archive, void *context, const void 
 	if (length > 0)
 		return length;
 	gzerror(unpacker->file, &status);
+	unpacker->file_ended = status == Z_OK || status == Z_BUF_ERROR;
 	if (status != Z_OK && !unpacker->error)
 		unpacker->error = status == Z_ERRNO ? strerror(errno) : DAMAGED;
 	return 0;
@@ -94,6 +96,11 @@ size_t unpacker_read(struct unpacker *unpacker, char *to, size_t size)
 const char *unpacker_error(const struct unpacker *unpacker)
 {
 	return unpacker->error;
+}
+
+bool unpacker_was_cut(const struct unpacker *unpacker)
+{
+	return unpacker->error && unpacker->file_ended;
 }
 
 void unpacker_free(struct unpacker *unpacker)

@@ -3,6 +3,7 @@
 #ifndef TOOL_BASE_UNPACK_H
 #define TOOL_BASE_UNPACK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct unpacker;
@@ -13,6 +14,8 @@ struct unpacker *unpacker_new(int fd);
 size_t unpacker_read(struct unpacker *unpacker, char *to, size_t size);
 /* Why the data ended early, or NULL. The text outlives the unpacker. */
 const char *unpacker_error(const struct unpacker *unpacker);
+/* Whether the error is only that the file ends too soon: what came before it is sound. */
+bool unpacker_was_cut(const struct unpacker *unpacker);
 void unpacker_free(struct unpacker *unpacker);
 
 #endif

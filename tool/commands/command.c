@@ -36,28 +36,74 @@ void die_on_problem(const char *problem)
 		die("%s", problem);
 }
 
-struct record *find_record(struct snapshot *snapshot, const char *dump, const char *name)
+bool read_sources(struct sources *sources, const struct paths *paths, const struct filter *filter,
+		  unsigned int parts)
+{
+	const char *problem = filter_problem(filter);
+
+	if (problem)
+		die_of_usage("%s", problem);
+	die_on_problem(sources_read(sources, paths, filter, parts));
+	/* An empty answer would be a claim about what was not read. */
+	if (!sources->read)
+		exit(EXIT_FAILURE);
+	if (sources->unread)
+		warn("the report leaves out the %zu of %zu dumps that could not be read",
+		     sources->unread, sources->read + sources->unread);
+	return !sources->unread;
+}
+
+/* Of that QP number; or of that id, if @device is NULL. A failure goes before all others. */
+static struct observation *newest_named(const struct source *source, const char *device,
+					uint64_t number)
+{
+	struct observation *qp, *found = NULL;
+	size_t i;
+
+	for (i = 0; i < source->qps.count; i++) {
+		qp = &source->qps.items[i];
+		if ((device && !equals(qp->device, device)) ||
+		    (uint64_t)(device ? qp->local.qpn : qp->id) != number)
+			continue;
+		if (!found || (is_failure(qp) == is_failure(found) && qp->created > found->created))
+			found = qp;
+	}
+	return found;
+}
+
+struct observation *find_qp(struct source *source, const struct paths *paths, const char *name)
 {
 	const char *slash = strrchr(name, '/');
 	/* DEV/PORT/QPN is understood too. */
 	AUTO_FREE char *device = slash ? copy_bytes(name, strcspn(name, "/")) : NULL;
-	struct record *record;
+	AUTO_SOURCES struct sources sources = {};
+	struct source *each, *newest = NULL;
+	struct observation *qp;
+	size_t matches = 0;
 	uint64_t number;
 
 	if (!parse_number(slash ? slash + 1 : name, &number))
 		die_of_usage("'%s' is neither DEV/QPN nor a failure's id", name);
-	die_on_problem(snapshot_load(snapshot, dump, 0));
-	record = newest_record(&snapshot->failures, device, number);
-	if (!record && device) {
-		snapshot_free(snapshot);
-		die_on_problem(snapshot_load(snapshot, dump, WITH_OTHERS));
-		record = newest_record(&snapshot->others, device, number);
+	read_sources(&sources, paths, &(struct filter){},
+		     WITHOUT_DETAILS | (device ? WITH_OTHERS | WITH_TEXT_OF_OTHERS : 0));
+	for (each = sources.items; each < sources.items + sources.count; each++) {
+		if (!newest_named(each, device, number))
+			continue;
+		if (!matches++ || each->taken >= newest->taken)
+			newest = each;
 	}
-	if (!record)
+	if (!newest)
 		die("no record of %s%s; 'rdma-qperr list --all' shows those that are kept",
 		    device ? "QP " : "failure ", name);
-	add_live_details(snapshot, &record, 1);
-	return record;
+	if (matches > 1)
+		warn("%zu hosts or loads of the module have a %s; this is the latest, from %s",
+		     matches, name, newest->host);
+	*source = *newest;
+	*newest = (struct source){};
+	qp = newest_named(source, device, number);
+	if (!paths)
+		add_details_of_host(qp, 1, source->load_id);
+	return qp;
 }
 
 static int write_in_place(const char *path, const struct text *bytes)

@@ -31,11 +31,14 @@ PRINTF(1) __attribute__((noreturn)) void die_of_usage(const char *format, ...);
 /* For the functions below commands/, which return NULL or what went wrong. */
 void die_on_problem(const char *problem);
 
+/* sources_read(), where a bad filter or no readable input is fatal. False if some was left out. */
+bool read_sources(struct sources *sources, const struct paths *paths, const struct filter *filter,
+		  unsigned int parts);
 /*
- * Loads @snapshot, and gives the record that @name means, with its details. That is "ID", or
+ * Gives the QP that @name means, with its details, and the @source that holds it. That is "ID", or
  * "DEV/QPN" for that number's newest failure, or else its newest record.
  */
-struct record *find_record(struct snapshot *snapshot, const char *dump, const char *name);
+struct observation *find_qp(struct source *source, const struct paths *paths, const char *name);
 /* To the file of -o, in one step; "-" and no -o are standard output. */
 void write_output(const struct arguments *arguments, const struct text *bytes, unsigned int mode);
 

@@ -28,12 +28,14 @@ static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 		   &config, text_of(&notes));
 }
 
-static void read_whole_dump(const char *path, struct dump *dump)
+static void read_whole_dump(const struct paths *paths, struct dump *dump)
 {
-	const char *problem = dump_unpack(path, NULL, dump);
+	const char *problem = dump_unpack(paths->items[0], NULL, dump);
 
+	if (paths->count > 1)
+		die_of_usage("dump takes one --from");
 	if (problem)
-		die("%s: %s", path, problem);
+		die("%s: %s", paths->items[0], problem);
 }
 
 static void load_key(const struct arguments *arguments, struct redact_key *key)

@@ -32,21 +32,28 @@ static bool scan_file(struct scanner *scanner, const char *path)
 	return !input.problem && !input.long_lines;
 }
 
-static void scan_dump(struct scanner *scanner, const char *path)
+static const char *scan_dump(void *scanner, struct dump *dump, const char *name)
 {
-	static const char *const wanted[] = { "manifest", "kernel.log", NULL };
-	AUTO_DUMP struct dump dump = {};
-	const char *problem = dump_unpack(path, wanted, &dump);
 	uint64_t number = 0;
 	char *line, *cursor;
 
-	if (problem)
-		die("%s: %s", path, problem);
-	if (!dump_member(&dump, "kernel.log"))
-		die("%s: this dump has no kernel log", path);
-	for (cursor = dump_member(&dump, "kernel.log")->data; (line = next_line(&cursor));)
+	if (!dump_member(dump, "kernel.log"))
+		return "this dump has no kernel log";
+	for (cursor = dump_member(dump, "kernel.log")->data; (line = next_line(&cursor));)
 		scanner_line(scanner, line, strlen(line), ++number);
 	scanner_flush(scanner);
+	return NULL;
+}
+
+static bool scan_dumps(struct scanner *scanner, const struct paths *paths)
+{
+	static const char *const wanted[] = { "manifest", "kernel.log", NULL };
+	struct saved_reader reader = { wanted, scan_dump, scanner };
+	size_t i;
+
+	for (i = 0; i < paths->count; i++)
+		saved_read(&reader, paths->items[i]);
+	return !reader.unread;
 }
 
 static int run(const struct arguments *arguments)
@@ -58,7 +65,7 @@ static int run(const struct arguments *arguments)
 	int i;
 
 	if (arguments->from) {
-		scan_dump(scanner, arguments->from);
+		whole = scan_dumps(scanner, arguments->from);
 	} else if (!arguments->word_count) {
 		if (isatty(STDIN_FILENO))
 			warn("paste the log, and end it with Ctrl-D");

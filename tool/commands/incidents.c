@@ -4,14 +4,14 @@
 
 static int run(const struct arguments *arguments)
 {
-	AUTO_SOURCE struct source source = {};
+	AUTO_SOURCES struct sources sources = {};
 	AUTO_FLEET struct fleet fleet = {};
+	bool is_whole = read_sources(&sources, arguments->from, &arguments->filter, WITH_GAPS);
 
-	die_on_problem(source_read(&source, arguments->from, &arguments->filter, 0));
-	fleet_add(&fleet, &source);
-	fleet_connect(&fleet, false);
+	fleet_add_all(&fleet, &sources);
+	fleet_connect(&fleet, sources.host_count > 1);
 	print_answer(incidents_report(&fleet), draw_incidents);
-	return 0;
+	return !is_whole;
 }
 
 const struct command incidents_command = {

@@ -5,18 +5,25 @@
 static int run(const struct arguments *arguments)
 {
 	unsigned int parts = arguments->all ? WITH_OTHERS : 0;
-	AUTO_SOURCE struct source source = {};
-	json *rows;
+	AUTO_SOURCES struct sources sources = {};
+	const struct source *source;
+	json *rows, *row;
+	bool is_whole;
 	size_t i;
 
 	if (print_options.details)
 		parts |= WITH_TEXT_OF_OTHERS;
-	die_on_problem(source_read(&source, arguments->from, &arguments->filter, parts));
+	is_whole = read_sources(&sources, arguments->from, &arguments->filter, parts | WITH_GAPS);
 	rows = json_object_new_array();
-	for (i = 0; i < source.qps.count; i++)
-		json_object_array_add(rows, qp_row(&source.qps.items[i]));
+	for (source = sources.items; source < sources.items + sources.count; source++) {
+		for (i = 0; i < source->qps.count; i++) {
+			row = qp_row(&source->qps.items[i]);
+			put_string(row, "host", sources.host_count > 1 ? source->host : NULL);
+			json_object_array_add(rows, row);
+		}
+	}
 	print_answer(rows, draw_qp_list);
-	return 0;
+	return !is_whole;
 }
 
 const struct command list_command = {

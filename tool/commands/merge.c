@@ -17,23 +17,13 @@ static void write_page(const struct arguments *arguments, json *report)
 	write_output(arguments, &page, 0644);
 }
 
-/* Returns false if it cannot be read. */
-static bool add_input(struct fleet *fleet, const char *path, const struct filter *filter)
-{
-	AUTO_SOURCE struct source source = {};
-	const char *problem = source_read(&source, path, filter, WITH_OTHERS);
-
-	if (problem)
-		warn("%s", problem);
-	else
-		fleet_add(fleet, &source);
-	return !problem;
-}
-
 static int run(const struct arguments *arguments)
 {
+	struct paths paths = { (const char **)arguments->words, arguments->word_count };
+	AUTO_SOURCES struct sources sources = {};
 	AUTO_FLEET struct fleet fleet = {};
-	int i, skipped = 0;
+	bool is_whole;
+	int i;
 
 	if (arguments->output && !arguments->html)
 		die_of_usage("-o needs --html");
@@ -41,20 +31,15 @@ static int run(const struct arguments *arguments)
 		if (arguments->html && ends_with(arguments->words[i], ".html"))
 			die_of_usage("name the page with '--html -o %s'", arguments->words[i]);
 	}
-	for (i = 0; i < arguments->word_count; i++)
-		skipped += !add_input(&fleet, arguments->words[i], &arguments->filter);
-	/* "No incidents" would be a claim about what was not read. */
-	if (skipped == arguments->word_count)
-		return 1;
-	if (skipped)
-		warn("the report leaves out the %d of %d dumps that could not be read", skipped,
-		     arguments->word_count);
+	is_whole = read_sources(&sources, &paths, &arguments->filter,
+				WITH_OTHERS | WITH_STALLS | WITH_GAPS);
+	fleet_add_all(&fleet, &sources);
 	fleet_connect(&fleet, true);
 	if (arguments->html)
 		write_page(arguments, merged_report(&fleet));
 	else
 		print_answer(merged_report(&fleet), draw_merged);
-	return !!skipped;
+	return !is_whole;
 }
 
 const struct command merge_command = {

@@ -7,29 +7,18 @@
 #include "commands/command.h"
 #include "input/live.h"
 
-static int64_t count_stalled(const struct records *stalls)
-{
-	int64_t count = 0;
-	size_t i;
-
-	for (i = 0; i < stalls->count; i++)
-		count += record_is(stalls->items[i], KEY_STATUS, "live") &&
-			 !record_get(stalls->items[i], KEY_STALL_ENDED_AT);
-	return count;
-}
-
-static void read_input(struct metrics_input *input, struct source *source, const char *from)
+static void read_input(struct metrics_input *input, struct source *source, const struct paths *from)
 {
 	int lock = from ? -1 : store_lock("tally", true);
-	AUTO_SNAPSHOT struct snapshot snapshot = {};
 	AUTO_TEXT struct text earlier = {};
+	size_t i;
 
 	if (!from)
 		module_read_counters(&earlier);
-	die_on_problem(snapshot_load(&snapshot, from, WITH_COUNTERS));
-	add_live_details(&snapshot, snapshot.failures.items, snapshot.failures.count);
-	input->stalled_qps = count_stalled(&snapshot.stalls);
-	source_from_snapshot(source, &snapshot, 0);
+	die_on_problem(source_read(source, from, &(struct filter){}, WITH_COUNTERS | WITH_STALLS));
+	input->stalled_qps = 0;
+	for (i = 0; i < source->qps.count; i++)
+		input->stalled_qps += source->qps.items[i].stall == STALLED;
 	tally_failures(&input->totals, source, from ? NULL : text_of(&earlier));
 	input->source = source;
 	if (lock >= 0)

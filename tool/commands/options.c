@@ -23,6 +23,15 @@ void set_text(const struct option_row *option, void *member, const char *value)
 	*(const char **)member = value;
 }
 
+void add_path(const struct option_row *option, void *member, const char *value)
+{
+	static struct paths paths;
+
+	paths.items = grow(paths.items, paths.count, sizeof(*paths.items));
+	paths.items[paths.count++] = value;
+	*(struct paths **)member = &paths;
+}
+
 void set_count(const struct option_row *option, void *member, const char *value)
 {
 	uint64_t *count = member;

@@ -3,6 +3,7 @@
 #ifndef TOOL_COMMANDS_OPTIONS_H
 #define TOOL_COMMANDS_OPTIONS_H
 
+#include "input/saved.h"
 #include "model/filter.h"
 #include "report/print.h"
 
@@ -11,7 +12,7 @@ struct arguments {
 	int word_count;
 	struct print_options print;
 	struct filter filter;
-	const char *from;
+	struct paths *from; /* NULL for the running system */
 	const char *output;
 	const char *config;
 	const char *redact_key;
@@ -34,7 +35,7 @@ enum option_scope {
 struct option_row;
 /* Checks @value, and stores it in @member. A bad value is fatal. */
 typedef void option_setter(const struct option_row *option, void *member, const char *value);
-option_setter set_flag, set_text, set_count, set_moment;
+option_setter set_flag, set_text, add_path, set_count, set_moment;
 
 struct option_row {
 	const char *name;
@@ -58,8 +59,8 @@ static const struct option_row option_table[] = {
 	  "Exit after N failures." },
 	{ "force", 0, NULL, FOR_LISTED, set_flag, MEMBER(force),
 	  "Scan even if this kernel can crash when a QP is destroyed meanwhile." },
-	{ "from", 0, "DUMP", FOR_LISTED, set_text, MEMBER(from),
-	  "Read a saved dump instead of the running system." },
+	{ "from", 0, "PATH", FOR_LISTED, add_path, MEMBER(from),
+	  "Read saved dumps or records instead of the running system. It may be repeated." },
 	{ "html", 0, NULL, FOR_LISTED, set_flag, MEMBER(html),
 	  "Write the report as one web page that needs no other file." },
 	{ "output", 'o', "FILE", FOR_LISTED, set_text, MEMBER(output),

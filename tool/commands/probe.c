@@ -3,28 +3,26 @@
 #include "commands/command.h"
 #include "host/probe.h"
 #include "model/facts.h"
-#include "model/observe.h"
 #include "report/qp.h"
 
 static int run(const struct arguments *arguments)
 {
-	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	struct record *record = find_record(&snapshot, NULL, arguments->words[0]);
+	AUTO_SOURCE struct source source = {};
+	struct observation *qp = find_qp(&source, NULL, arguments->words[0]);
+	struct record *record = qp->record;
 	struct details found = {};
-	struct observation qp;
 	struct config config;
 	size_t i;
 
 	if (!has_failed(record))
 		die("%s has not failed", arguments->words[0]);
-	die_on_problem(probe_run(record, snapshot.load_id, &found));
+	die_on_problem(probe_run(record, source.load_id, &found));
 	for (i = 0; i < found.count; i++)
 		record_set(record, found.items[i].key, found.items[i].value);
 	details_free(&found);
 	/* The echoes have made the kernel look for the neighbour again. */
-	add_live_details(&snapshot, &record, 1);
-	qp = observe_record(record, NULL);
-	print_answer(qp_report(&qp), draw_qp_verdict);
+	add_details_of_host(qp, 1, source.load_id);
+	print_answer(qp_report(qp), draw_qp_verdict);
 	fflush(stdout);
 	config_load(&config, arguments->config);
 	if (!collect_changes(&config))

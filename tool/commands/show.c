@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
-#include "model/observe.h"
 #include "report/qp.h"
 
 static int run(const struct arguments *arguments)
 {
-	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	struct record *record = find_record(&snapshot, arguments->from, arguments->words[0]);
-	struct observation qp = observe_record(record, NULL);
+	AUTO_SOURCE struct source source = {};
 
-	print_answer(qp_report(&qp), draw_qp_report);
+	print_answer(qp_report(find_qp(&source, arguments->from, arguments->words[0])),
+		     draw_qp_report);
 	return 0;
 }
 

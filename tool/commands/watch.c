@@ -19,18 +19,35 @@ static int64_t newest_id(void)
 }
 
 /* Moves the filter past what it prints. Returns false once @left have been printed. */
-static bool print_new(const char *dump, struct filter *filter, uint64_t *left)
+static bool print_source(const struct source *source, struct filter *filter, uint64_t *left)
 {
-	AUTO_SOURCE struct source source = {};
 	size_t i;
 
-	die_on_problem(source_read(&source, dump, filter, 0));
-	for (i = 0; i < source.qps.count && *left; i++, --*left) {
-		filter->after_id = source.qps.items[i].id;
-		print_answer(qp_row(&source.qps.items[i]),
+	for (i = 0; i < source->qps.count && *left; i++, --*left) {
+		filter->after_id = source->qps.items[i].id;
+		print_answer(qp_row(&source->qps.items[i]),
 			     print_options.details ? draw_qp_report : draw_qp_line);
 	}
 	return *left && !flush_output();
+}
+
+static bool print_new(struct filter *filter, uint64_t *left)
+{
+	AUTO_SOURCES struct sources sources = {};
+
+	read_sources(&sources, NULL, filter, 0);
+	return print_source(sources.items, filter, left);
+}
+
+static int print_saved(const struct paths *paths, struct filter *filter, uint64_t *left)
+{
+	AUTO_SOURCES struct sources sources = {};
+	bool is_whole = read_sources(&sources, paths, filter, 0);
+	size_t i;
+
+	for (i = 0; i < sources.count && print_source(&sources.items[i], filter, left); i++)
+		;
+	return !is_whole;
 }
 
 static int run(const struct arguments *arguments)
@@ -39,16 +56,14 @@ static int run(const struct arguments *arguments)
 	struct filter filter = arguments->filter;
 	int watch;
 
-	if (arguments->from) {
-		print_new(arguments->from, &filter, &left);
-		return 0;
-	}
+	if (arguments->from)
+		return print_saved(arguments->from, &filter, &left);
 	watch = module_watch();
 	if (watch < 0)
 		die("%s", module_problem() ?: "cannot watch the module");
 	if (!filter.since)
 		filter.after_id = newest_id();
-	while (print_new(NULL, &filter, &left)) {
+	while (print_new(&filter, &left)) {
 		poll(NULL, 0, PAUSE_MS);
 		if (!module_await(watch, -1))
 			die("the module was unloaded");

@@ -15,8 +15,13 @@ struct diagnosis diagnose(const struct observation *failure, const struct observ
 	const struct hypothesis *hypothesis;
 	const struct rule *rule;
 
-	if (peer)
+	/* The rules explain failures, and a stall's events are not timed from its start. */
+	if (is_stall(failure)) {
+		diagnosis.evidence = (struct evidence_set){};
+		add_evidence(&diagnosis.evidence, NO_PROGRESS);
+	} else if (peer) {
 		add_all_evidence(&diagnosis.evidence, peer_evidence(failure, peer));
+	}
 	for (hypothesis = hypotheses; hypothesis < hypotheses + HYPOTHESES; hypothesis++) {
 		for (rule = hypothesis->rules; rule && rule->name; rule++) {
 			if ((diagnosis.rule && diagnosis.rule->precedence <= rule->precedence) ||
@@ -42,10 +47,10 @@ static bool is_ruled_out(const struct hypothesis *hypothesis, struct evidence_se
 
 static bool can_probe(const struct diagnosis *diagnosis)
 {
-	return !diagnosis->failure->is_infiniband &&
+	return is_failure(diagnosis->failure) && !diagnosis->failure->is_infiniband &&
 	       !has_any_evidence(diagnosis->evidence,
 				 EVIDENCE(PROBE_ANSWERED, PROBE_UNANSWERED, PROBE_LOST_FULL_SIZE,
-					  PROBE_LOST_SOME));
+					  PROBE_LOST_SOME, PROBE_TOO_LATE));
 }
 
 static const char *settling_check(const struct diagnosis *diagnosis,

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "diagnose/clocks.h"
 #include "diagnose/fleet.h"
-#include "model/observe.h"
 
 /* One load of the module has one monotonic clock. */
 static size_t host_for(struct fleet *fleet, const struct source *source)
@@ -31,14 +30,21 @@ void fleet_add(struct fleet *fleet, struct source *source)
 		qp = &source->qps.items[i];
 		qp->host = host->name;
 		fleet->ends = grow(fleet->ends, fleet->end_count, sizeof(*fleet->ends));
-		fleet->ends[fleet->end_count++] =
-			(struct end){ .qp = *qp, .host = index, .taken = source->taken };
+		fleet->ends[fleet->end_count++] = (struct end){ .qp = *qp, .host = index };
 		if (!host->has_time && parse_wall_time(qp->wall_time, &wall)) {
 			host->to_timeline = wall - qp->when.latest;
 			host->has_time = true;
 		}
 	}
 	source->qps.count = 0;
+}
+
+void fleet_add_all(struct fleet *fleet, struct sources *sources)
+{
+	size_t i;
+
+	for (i = 0; i < sources->count; i++)
+		fleet_add(fleet, &sources->items[i]);
 }
 
 /* Failures of one moment are listed in this order. */
@@ -51,8 +57,10 @@ static int compare_as_text(int64_t a, int64_t b)
 	return strcmp(first, second);
 }
 
-static int compare_qps(const struct end *a, const struct end *b)
+static int by_qp(const void *left, const void *right)
 {
+	const struct end *a = left, *b = right;
+
 	if (a->host != b->host)
 		return a->host < b->host ? -1 : 1;
 	if (a->qp.created != b->qp.created)
@@ -60,33 +68,6 @@ static int compare_qps(const struct end *a, const struct end *b)
 	if (a->qp.local.qpn != b->qp.local.qpn)
 		return compare_as_text(a->qp.local.qpn, b->qp.local.qpn);
 	return strcmp(a->qp.device, b->qp.device);
-}
-
-static int by_qp_then_newest(const void *left, const void *right)
-{
-	const struct end *a = left, *b = right;
-	int order = compare_qps(a, b) ?: is_failure(&b->qp) - is_failure(&a->qp);
-
-	return order ?: compare_numbers(b->taken, a->taken);
-}
-
-/* Two dumps of one host can hold the same QP. The later knows more, but for what has gone since. */
-static void drop_repeats(struct fleet *fleet)
-{
-	struct end *ends = fleet->ends;
-	size_t i, kept = 0;
-
-	sort(ends, fleet->end_count, sizeof(*ends), by_qp_then_newest);
-	for (i = 0; i < fleet->end_count; i++) {
-		if (kept && !compare_qps(&ends[kept - 1], &ends[i])) {
-			if (is_failure(&ends[i].qp))
-				observation_inherit(&ends[kept - 1].qp, &ends[i].qp);
-			observation_free(&ends[i].qp);
-		} else {
-			ends[kept++] = ends[i];
-		}
-	}
-	fleet->end_count = kept;
 }
 
 struct clock_link {
@@ -138,7 +119,7 @@ void fleet_connect(struct fleet *fleet, bool use_peers)
 	struct end *end;
 	size_t i;
 
-	drop_repeats(fleet);
+	sort(fleet->ends, fleet->end_count, sizeof(*fleet->ends), by_qp);
 	pair_ends(fleet);
 	align_clocks(fleet);
 	for (i = 0; i < fleet->end_count; i++) {

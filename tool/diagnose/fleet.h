@@ -19,7 +19,6 @@ struct end {
 	struct observation qp;
 	struct end *peer;
 	struct diagnosis diagnosis; /* if it failed */
-	double taken; /* when its source was read, by its host's clock */
 	size_t host;
 };
 
@@ -33,6 +32,7 @@ struct fleet {
 
 /* Takes the source's observations. */
 void fleet_add(struct fleet *fleet, struct source *source);
+void fleet_add_all(struct fleet *fleet, struct sources *sources);
 /* After the last source. Unless @use_peers, a verdict rests on its own end alone. */
 void fleet_connect(struct fleet *fleet, bool use_peers);
 void fleet_free(struct fleet *fleet);

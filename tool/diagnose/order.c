@@ -25,6 +25,9 @@ static const struct end *first_end(const struct end *a, const char **basis)
 	struct clock_offset offset = offset_between(&a->qp, &b->qp);
 	double b_earlier = seconds_earlier(&a->qp, &b->qp, offset);
 
+	*basis = "the other end was closed unverified, and may have failed too";
+	if (b->qp.status == QP_UNVERIFIED)
+		return NULL;
 	*basis = "its record explains the other's";
 	if (blames_peer(a) != blames_peer(b))
 		return blames_peer(a) ? b : a;

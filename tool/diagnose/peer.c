@@ -84,6 +84,8 @@ struct evidence_set peer_evidence(const struct observation *failure, const struc
 		add_failed_peer(&set, failure, peer);
 	else if (peer->status == QP_CLOSED)
 		add_evidence(&set, closed_peer_evidence(failure, peer));
+	else if (peer->status == QP_UNVERIFIED)
+		add_evidence(&set, PEER_UNVERIFIED);
 	else
 		add_evidence(&set, PEER_WAS_THERE);
 	if (peer->received_nothing && failure->received_nothing &&

@@ -15,6 +15,7 @@ struct member {
 struct dump {
 	struct member *members;
 	size_t count;
+	bool is_cut_short; /* members may be missing, and one may lack its last lines */
 };
 
 /* Returns the new member's content. */
@@ -29,8 +30,8 @@ void dump_free(struct dump *dump);
 /* Returns NULL, or what went wrong. */
 const char *dump_pack(const struct dump *dump, struct text *bytes);
 /*
- * Keeps the members named in @wanted, which ends with NULL; or all, if it is NULL. Returns
- * NULL, or what is wrong with the file.
+ * saved.c: reads one whole dump. Keeps the members named in @wanted, which ends with NULL; or
+ * all, if it is NULL. Returns NULL, or what is wrong with the file.
  */
 const char *dump_unpack(const char *path, const char *const *wanted, struct dump *dump);
 

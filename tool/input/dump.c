@@ -1,9 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "input/archive.h"
-#include "input/dump.h"
+#include <stdlib.h>
 
-static const char *parse_member(const struct text *text, struct records *records)
+#include "base/memory.h"
+#include "input/dump.h"
+#include "input/entries.h"
+#include "model/facts.h"
+
+const char *const record_members[] = { "manifest", "failures", "stalls",   "crashes",
+				       "others",   "events",   "counters", NULL };
+
+static const char *parse_member(const struct dump *dump, const char *name, struct records *records)
 {
+	const struct text *text = dump_member(dump, name);
+
 	return text ? records_parse(records, text->data, text->length) : NULL;
 }
 
@@ -14,25 +23,49 @@ static void copy_lines(const struct text *from, struct text *to)
 	mark_unprintable(to->data, to->length);
 }
 
-const char *dump_read(const char *path, struct snapshot *snapshot, unsigned int parts)
+/* They can come from any of the module's files. */
+static const char *parse_loose_records(const struct dump *dump, struct snapshot *snapshot)
 {
-	const char *wanted[] = {
-		"manifest", "failures", "events", "counters", parts & WITH_OTHERS ? "others" : NULL,
-		NULL
-	};
-	AUTO_DUMP struct dump dump = {};
-	const char *problem = dump_unpack(path, wanted, &dump);
+	AUTO_RECORDS struct records all = {};
+	const char *problem = parse_member(dump, "records", &all);
+	size_t i;
 
-	if (problem)
-		return problem;
-	if (!dump_member(&dump, "failures"))
-		return "it lacks its 'failures' file";
+	for (i = 0; i < all.count; i++)
+		records_add(has_failed(all.items[i]) ? &snapshot->failures : &snapshot->others,
+			    all.items[i]);
+	all.count = 0;
+	return problem;
+}
+
+static bool needs_others(const struct dump *dump, unsigned int parts)
+{
+	const struct text *others = dump_member(dump, "others");
+
+	return parts & WITH_OTHERS ||
+	       (parts & WITH_GAPS && others && strstr(others->data, "\nunverified: "));
+}
+
+const char *dump_read(const struct dump *dump, const char *name, struct snapshot *snapshot,
+		      unsigned int parts)
+{
+	AUTO_FREE char *format = dump_property(dump, "dump_format");
+	AUTO_FREE char *host = dump_property(dump, "host");
+	const char *problem;
+
 	snapshot->from_dump = true;
-	snapshot->host = dump_property(&dump, "host") ?: escape_string(path);
-	snapshot->load_id = dump_property(&dump, "load_id") ?: escape_string(path);
-	snapshot->taken_at = dump_property(&dump, "taken_at");
-	copy_lines(dump_member(&dump, "events"), &snapshot->events);
-	copy_lines(dump_member(&dump, "counters"), &snapshot->counters);
-	problem = parse_member(dump_member(&dump, "failures"), &snapshot->failures);
-	return problem ?: parse_member(dump_member(&dump, "others"), &snapshot->others);
+	snapshot->host = host && *host ? copy_string(host) : escape_string(name);
+	if (!format)
+		return parse_loose_records(dump, snapshot);
+	if (!dump_member(dump, "failures"))
+		return dump->is_cut_short ? cut_short : "it lacks its 'failures' file";
+	snapshot->load_id = dump_property(dump, "load_id") ?: escape_string(name);
+	snapshot->taken_at = dump_property(dump, "taken_at");
+	copy_lines(dump_member(dump, "events"), &snapshot->events);
+	copy_lines(dump_member(dump, "counters"), &snapshot->counters);
+	problem = parse_member(dump, "failures", &snapshot->failures);
+	problem = problem ?: parse_member(dump, "stalls", &snapshot->stalls);
+	problem = problem ?: parse_member(dump, "crashes", &snapshot->crashes);
+	if (!problem && needs_others(dump, parts))
+		problem = parse_member(dump, "others", &snapshot->others);
+	return problem;
 }

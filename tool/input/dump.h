@@ -5,7 +5,11 @@
 
 #include "input/snapshot.h"
 
-/* Returns NULL, or what is wrong with the file. */
-const char *dump_read(const char *path, struct snapshot *snapshot, unsigned int parts);
+/* The members that dump_read() needs. */
+extern const char *const record_members[];
+
+/* @name stands for a host that the dump does not name. Returns NULL, or what is wrong. */
+const char *dump_read(const struct dump *dump, const char *name, struct snapshot *snapshot,
+		      unsigned int parts);
 
 #endif

@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "input/live.h"
 #include "model/facts.h"
+#include "model/gaps.h"
 
 const char *module_problem(void)
 {
@@ -92,6 +93,10 @@ const char *module_read(struct snapshot *snapshot, unsigned int parts)
 	snapshot->load_id = read_value(MODULE_SYSFS "/stats/load_id");
 	if (!snapshot->load_id)
 		return "the module was unloaded";
+	if (parts & WITH_GAPS)
+		module_read_counters(&snapshot->counters);
+	if (sum_of_counter(text_of(&snapshot->counters), "unverified", NULL))
+		parts |= WITH_OTHERS;
 	/* In this order, a QP that fails meanwhile is in one list or the other. */
 	if (parts & WITH_OTHERS)
 		problem = module_read_others(snapshot);
@@ -103,7 +108,7 @@ const char *module_read(struct snapshot *snapshot, unsigned int parts)
 	if (problem)
 		return problem;
 	read_file(MODULE_DEBUGFS "/events", &snapshot->events);
-	if (parts & WITH_COUNTERS)
+	if (parts & WITH_COUNTERS && !snapshot->counters.length)
 		module_read_counters(&snapshot->counters);
 	return NULL;
 }

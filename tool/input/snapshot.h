@@ -3,11 +3,15 @@
 #ifndef TOOL_INPUT_SNAPSHOT_H
 #define TOOL_INPUT_SNAPSHOT_H
 
+#include "base/map.h"
+#include "input/saved.h"
 #include "model/record.h"
+
+#define SEVERAL_HOSTS "the input is from several hosts, and this command reads one; name its dumps"
 
 struct snapshot {
 	char *host;
-	char *load_id;
+	char *load_id; /* NULL for records that were saved outside a dump */
 	char *taken_at;
 	struct records failures;
 	struct records others; /* live and closed; read only on request */
@@ -23,16 +27,22 @@ enum snapshot_parts {
 	WITH_OTHERS = 1 << 0,
 	WITH_COUNTERS = 1 << 1,
 	WITH_TEXT_OF_OTHERS = 1 << 2, /* for source_read(): they keep their records too */
+	WITH_STALLS = 1 << 3, /* likewise: of the others, those that have stalled */
+	WITH_GAPS = 1 << 4, /* what it takes to say what is missing or unverified */
+	WITHOUT_DETAILS = 1 << 5, /* the running system is not asked about the QPs */
 };
 
-/* From @dump, or from the module if that is NULL. Returns NULL, or what went wrong. */
-const char *snapshot_load(struct snapshot *snapshot, const char *dump, unsigned int parts);
+/*
+ * From the module; or if there are @paths, from their newest dump, and they must all be of one
+ * host. Returns NULL, or what went wrong.
+ */
+const char *snapshot_load(struct snapshot *snapshot, const struct paths *paths, unsigned int parts);
 void snapshot_free(struct snapshot *snapshot);
 #define AUTO_SNAPSHOT __attribute__((cleanup(snapshot_free)))
 
 /* Adds what only user space knows to live records, or warns. A dump's have it already. */
 void add_live_details(const struct snapshot *snapshot, struct record **records, size_t count);
-/* The newest record of that QP number; or of that id, if @device is NULL. May give NULL. */
-struct record *newest_record(const struct records *records, const char *device, uint64_t number);
+/* Adds the name of every device that it mentions. */
+void snapshot_name_devices(const struct snapshot *snapshot, struct map *devices);
 
 #endif

@@ -93,6 +93,9 @@ static enum evidence reject_evidence(const struct record *record)
 
 	if (record_is(record, KEY_REJECT, "sent"))
 		return REFUSED;
+	/* The record is cut short. */
+	if (reason < 0 && !record_get(record, KEY_REJECT_ERRNO))
+		return NO_EVIDENCE;
 	if (reason == REJECT_TIMEOUT)
 		return REPLY_UNANSWERED;
 	if (reason == REJECT_NO_LISTENER)
@@ -132,6 +135,20 @@ static const struct cause_row causes[] = {
 	{ "unknown", CAUSE_UNKNOWN, -1, .find_evidence = unknown_evidence },
 	{ NULL, CAUSE_OTHER, -1, .find_evidence = code_evidence },
 };
+
+/* clang-format off */
+const char *const cause_names[] = {
+	"wc_loc_len_err", "wc_loc_qp_op_err", "wc_loc_eec_op_err", "wc_loc_prot_err",
+	"wc_mw_bind_err", "wc_bad_resp_err", "wc_loc_access_err", "wc_rem_inv_req_err",
+	"wc_rem_access_err", "wc_rem_op_err", "wc_retry_exc_err", "wc_rnr_retry_exc_err",
+	"wc_loc_rdd_viol_err", "wc_rem_inv_rd_req_err", "wc_rem_abort_err", "wc_inv_eecn_err",
+	"wc_inv_eec_state_err", "wc_fatal_err", "wc_resp_timeout_err", "wc_general_err",
+	"event_cq_err", "event_qp_fatal", "event_qp_req_err", "event_qp_access_err",
+	"event_device_fatal", "event_srq_err", "cm_rejected", "cm_unreachable", "cm_connect_error",
+	"terminate", "syndrome", "peer_disconnect", "owner_recovery", "unknown", NULL
+};
+
+/* clang-format on */
 
 static const struct cause_row *row_of(const char *name)
 {

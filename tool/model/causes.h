@@ -47,6 +47,9 @@ static inline int64_t terminate_code(uint8_t layer, uint8_t type, uint8_t code)
 	return (layer & 0xf) << 12 | (type & 0xf) << 8 | code;
 }
 
+/* Every name that the module gives a cause. Ends with NULL. */
+extern const char *const cause_names[];
+
 struct cause cause_of_record(const struct record *record);
 /* Whether the connection was never made. */
 bool is_connect_failure(const struct cause *cause);

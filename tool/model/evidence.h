@@ -15,6 +15,7 @@ enum evidence {
 	OWNER_GAVE_UP,
 	FOUND_IN_ERR,
 	SILENCE, /* any of those three, or a catch-all event */
+	NO_PROGRESS, /* it has not failed, but stalled */
 	PEER_DISCONNECTED,
 	REQUEST_UNANSWERED,
 	REPLY_UNANSWERED,
@@ -50,11 +51,13 @@ enum evidence {
 	PROBE_UNANSWERED,
 	PROBE_LOST_FULL_SIZE,
 	PROBE_LOST_SOME,
+	PROBE_TOO_LATE,
 
 	/* From the peer's record */
 	NOTHING_ARRIVED,
 	PEER_WAS_THERE,
 	PEER_CLOSED_EARLIER,
+	PEER_UNVERIFIED,
 	PEER_FAILED_EARLIER,
 	PEER_PORT_WENT_DOWN,
 	PEER_IGNORES_PING,

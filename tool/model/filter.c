@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <arpa/inet.h>
 #include <fnmatch.h>
+#include <math.h>
 
 #include "base/clock.h"
-#include "model/facts.h"
 #include "model/filter.h"
+#include "model/observe.h"
 
 bool filter_is_empty(const struct filter *filter)
 {
@@ -16,25 +18,107 @@ static bool matches(const char *pattern, const char *value)
 	return !pattern || equals(pattern, value) || (value && !fnmatch(pattern, value, 0));
 }
 
-static bool is_in_time(const struct filter *filter, const struct record *record)
+/* An IPv4 address becomes its GID. */
+static bool parse_gid(const char *text, struct in6_addr *gid)
 {
-	double time;
+	*gid = (struct in6_addr){ .s6_addr = { [10] = 0xff, [11] = 0xff } };
+	return text && (inet_pton(AF_INET, text, &gid->s6_addr[12]) == 1 ||
+			inet_pton(AF_INET6, text, gid) == 1);
+}
 
-	if (!filter->since && !filter->until)
-		return true;
-	return parse_wall_time(origin_at(record), &time) && time >= filter->since &&
-	       (!filter->until || time <= filter->until);
+static bool matches_address(const char *pattern, const char *value)
+{
+	struct in6_addr a, b;
+
+	return matches(pattern, value) ||
+	       (parse_gid(pattern, &a) && parse_gid(value, &b) && !memcmp(&a, &b, sizeof(a)));
+}
+
+/* Whether the span between two times, as records write them, overlaps the filter's. */
+static bool overlaps(const struct filter *filter, const char *first, const char *last)
+{
+	double start, end = INFINITY;
+
+	return parse_wall_time(first, &start) && (!last || parse_wall_time(last, &end)) &&
+	       end >= filter->since && (!filter->until || start <= filter->until);
+}
+
+/* A folded failure lasts until its last repeat, and a stall until its end. */
+static bool is_in_time(const struct filter *filter, const struct observation *qp)
+{
+	const struct record *record = qp->record;
+	const char *stall_end = record_get(record, KEY_STALL_ENDED_AT) ?:
+					record_get(record, KEY_LAST_SEEN_AT) ?: qp->wall_time;
+
+	return (!filter->since && !filter->until) ||
+	       overlaps(filter, record_get(record, KEY_LAST_HEALTHY_AT) ?: qp->wall_time,
+			record_get(record, KEY_LAST_REPEAT_AT) ?: qp->wall_time) ||
+	       (is_stall(qp) && overlaps(filter, record_get(record, KEY_STALLED_AT),
+					 qp->stall == STALLED ? NULL : stall_end));
+}
+
+bool filter_accepts_qp(const struct filter *filter, const struct observation *qp)
+{
+	return matches(filter->device, qp->device) && matches(filter->owner, qp->owner) &&
+	       matches(filter->cause, qp->cause.name) &&
+	       (matches_address(filter->peer, qp->peer.address) ||
+		matches_address(filter->peer, qp->peer.gid)) &&
+	       (!filter->after_id || qp->id > filter->after_id) && is_in_time(filter, qp);
 }
 
 bool filter_accepts(const struct filter *filter, const struct record *record)
 {
-	return matches(filter->device, record_get(record, KEY_DEVICE)) &&
-	       matches(filter->owner, record_get(record, KEY_OWNER)) &&
-	       matches(filter->cause, record_get(record, KEY_CAUSE)) &&
-	       (matches(filter->peer, peer_address(record)) ||
-		matches(filter->peer, record_get(record, KEY_PEER_GID))) &&
-	       (!filter->after_id || record_number(record, KEY_ID) > filter->after_id) &&
-	       is_in_time(filter, record);
+	struct observation qp;
+
+	if (filter_is_empty(filter))
+		return true;
+	qp = observe_record((struct record *)record, NULL);
+	return filter_accepts_qp(filter, &qp);
+}
+
+static const char *cause_problem(const char *pattern)
+{
+	AUTO_TEXT struct text names = {};
+	const char *const *name;
+
+	/* A status that has no name is given as its number. */
+	if (!pattern || !fnmatch("wc_[0-9][0-9]*", pattern, 0))
+		return NULL;
+	for (name = cause_names; *name; name++) {
+		if (matches(pattern, *name))
+			return NULL;
+		text_join(&names, ", ", "%s", *name);
+	}
+	return intern_format("no cause is named '%s'; the causes are %s", pattern, names.data);
+}
+
+const char *filter_problem(const struct filter *filter)
+{
+	struct in6_addr gid;
+
+	if (filter->until && filter->since > filter->until)
+		return "'since' is later than 'until', so nothing can match";
+	if (filter->peer && !strpbrk(filter->peer, "*?[") && !parse_gid(filter->peer, &gid))
+		return intern_format("the peer '%s' is no IP address, GID or pattern; records hold "
+				     "no host names or ports", filter->peer);
+	return cause_problem(filter->cause);
+}
+
+const char *filter_device_problem(const struct filter *filter, const struct map *devices)
+{
+	AUTO_TEXT struct text names = {};
+	size_t i;
+
+	for (i = 0; filter->device && i < devices->count; i++) {
+		if (matches(filter->device, devices->entries[i]->key))
+			return NULL;
+		text_join(&names, ", ", "%s", devices->entries[i]->key);
+	}
+	if (!filter->device)
+		return NULL;
+	return intern_format("no device is named '%s'; %s%s", filter->device,
+			     devices->count ? "the devices are " : "there is none",
+			     text_of(&names));
 }
 
 void filter_apply(const struct filter *filter, struct records *records)

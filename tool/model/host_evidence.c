@@ -11,6 +11,7 @@
 #define NOTICE_SECONDS 120
 /* A driver may fail its QPs just before it reports the port. */
 #define PORT_EVENT_DELAY 1.0
+#define MAX_PROBE_DELAY 3600
 
 static bool port_went_down(const struct record *record)
 {
@@ -54,6 +55,8 @@ static enum evidence probe_evidence(const struct record *record)
 
 	if (sent <= 0)
 		return NO_EVIDENCE;
+	if (record_seconds(record, KEY_PROBE_DELAY) > MAX_PROBE_DELAY)
+		return PROBE_TOO_LATE;
 	small = (double)record_number(record, KEY_PROBE_SMALL) / sent;
 	full = (double)record_number(record, KEY_PROBE_FULL) / sent;
 	if (!small && !full)

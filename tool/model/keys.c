@@ -33,16 +33,16 @@ const struct key_row key_rows[] = {
 	{ "label", KEY_NONE, SECTION_OWNER, NAMES_HOST },
 	{ "process", KEY_PROCESS, SECTION_OWNER },
 
-	{ "cmdline", KEY_CMDLINE, SECTION_COMMAND, SHOWN_WITHOUT_NAME },
+	{ "cmdline", KEY_CMDLINE, SECTION_COMMAND, SHOWN_WITHOUT_NAME | FIRST_COUNTS },
 
 	{ "cgroup", KEY_CGROUP, SECTION_RUNS_IN, NAMES_HOST },
 	{ "container", KEY_CONTAINER, SECTION_RUNS_IN },
 
-	{ "nvme_controller", KEY_NVME_CONTROLLER, SECTION_SERVES },
-	{ "nvme_subsystem", KEY_NVME_SUBSYSTEM, SECTION_SERVES, NAMES_HOST },
-	{ "nfs_mount", KEY_NFS_MOUNT, SECTION_SERVES, NAMES_HOST },
-	{ "lustre_mount", KEY_LUSTRE_MOUNT, SECTION_SERVES, NAMES_HOST },
-	{ "scsi_host", KEY_SCSI_HOST, SECTION_SERVES },
+	{ "nvme_controller", KEY_NVME_CONTROLLER, SECTION_SERVES, FIRST_COUNTS },
+	{ "nvme_subsystem", KEY_NVME_SUBSYSTEM, SECTION_SERVES, NAMES_HOST | FIRST_COUNTS },
+	{ "nfs_mount", KEY_NFS_MOUNT, SECTION_SERVES, NAMES_HOST | FIRST_COUNTS },
+	{ "lustre_mount", KEY_LUSTRE_MOUNT, SECTION_SERVES, NAMES_HOST | FIRST_COUNTS },
+	{ "scsi_host", KEY_SCSI_HOST, SECTION_SERVES, FIRST_COUNTS },
 
 	{ "type", KEY_NONE, SECTION_QP },
 	{ "state", KEY_STATE, SECTION_QP },
@@ -56,8 +56,8 @@ const struct key_row key_rows[] = {
 
 	{ "local_addr", KEY_LOCAL_ADDR, SECTION_LOCAL },
 	{ "local_port", KEY_LOCAL_PORT, SECTION_LOCAL },
-	{ "interface", KEY_INTERFACE, SECTION_LOCAL },
-	{ "interface_mtu", KEY_INTERFACE_MTU, SECTION_LOCAL },
+	{ "interface", KEY_INTERFACE, SECTION_LOCAL, FIRST_COUNTS },
+	{ "interface_mtu", KEY_INTERFACE_MTU, SECTION_LOCAL, FIRST_COUNTS },
 	{ "netns", KEY_NETNS, SECTION_LOCAL },
 	{ "local_gid", KEY_LOCAL_GID, SECTION_LOCAL },
 	{ "gid_index", KEY_NONE, SECTION_LOCAL },

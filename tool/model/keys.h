@@ -148,6 +148,8 @@ enum key_flags {
 	CAN_BE_WITHDRAWN = 1 << 1,
 	NAMES_HOST = 1 << 2, /* its value may have a host's name in it */
 	SHOWN_WITHOUT_NAME = 1 << 3,
+	/* It is looked up on the host, so the value from nearest to the failure stands. */
+	FIRST_COUNTS = 1 << 8,
 };
 
 struct key_row {

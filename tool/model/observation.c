@@ -7,7 +7,7 @@
 #include "model/observation.h"
 #include "model/record.h"
 
-_Static_assert(sizeof(struct observation) <= 400, "a fleet has millions of live QPs");
+_Static_assert(sizeof(struct observation) <= 416, "a fleet has millions of live QPs");
 
 struct observation empty_observation(void)
 {

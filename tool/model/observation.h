@@ -16,8 +16,15 @@ struct log_line;
 
 enum qp_status {
 	QP_LIVE,
+	QP_UNVERIFIED, /* it was closed, and nothing could say whether it had failed */
 	QP_CLOSED,
 	QP_FAILED,
+};
+
+enum stall {
+	NEVER_STALLED,
+	STALL_ENDED,
+	STALLED,
 };
 
 enum clock_kind {
@@ -61,6 +68,10 @@ struct observation {
 	const char *status_name;
 	int64_t id; /* of a failure, within one load of the module */
 	struct cause cause;
+	uint32_t storm_size; /* how many failed in its storm; 0 if unknown */
+	uint32_t storm_kept; /* how many of those have records */
+	uint32_t dropped; /* the failures next to it in the storm that have none */
+	enum stall stall;
 
 	/* When it failed, or else closed, or else began. */
 	struct interval when;
@@ -72,9 +83,10 @@ struct observation {
 
 	struct evidence_set evidence; /* all that its own host knows, with the cause's */
 	struct evidence_set evidence_for_peer; /* what it adds to a failure of the other end */
+	bool is_older_than_module;
 	bool received_nothing; /* its receive PSN is known to have stood still */
 
-	/* A record's text, which only a failure keeps unless the reader is asked for more. */
+	/* A record's text, which only a failure or a stall keeps unless the reader is asked for more. */
 	struct record *record;
 	/* For a line of a log: what its error means, and the log reader's own details. */
 	const struct error_info *error;
@@ -98,6 +110,12 @@ void observations_free(struct observations *observations);
 static inline bool is_failure(const struct observation *observation)
 {
 	return observation->status == QP_FAILED;
+}
+
+/* A QP that stalled and then failed is a failure. */
+static inline bool is_stall(const struct observation *observation)
+{
+	return observation->stall != NEVER_STALLED && !is_failure(observation);
 }
 
 /* Such as "mlx5_0/1". A QP that never got a port counts for the first. */

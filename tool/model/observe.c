@@ -12,19 +12,35 @@ static enum qp_status qp_status_of(const struct record *record)
 {
 	if (has_failed(record))
 		return QP_FAILED;
-	return record_is(record, KEY_STATUS, "closed") ? QP_CLOSED : QP_LIVE;
+	if (!record_is(record, KEY_STATUS, "closed"))
+		return QP_LIVE;
+	return record_is(record, KEY_UNVERIFIED, "yes") ? QP_UNVERIFIED : QP_CLOSED;
 }
 
-/* A failure that was only found can have happened at any time in the QP's life. */
+static enum stall stall_of(const struct record *record)
+{
+	if (!record_get(record, KEY_STALLED_AT))
+		return NEVER_STALLED;
+	return qp_status_of(record) != QP_LIVE || record_get(record, KEY_STALL_ENDED_AT) ||
+			       record_get(record, KEY_LAST_SEEN_AT) ?
+		       STALL_ENDED :
+		       STALLED;
+}
+
+/* A failure that was only found can have happened at any time since the QP was last well. */
 static struct interval interval_of(const struct record *record, double created)
 {
-	double latest = origin_mono(record);
+	double latest = origin_mono(record), healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
 	struct interval when = { latest, latest, CLOCK_KIND_MONOTONIC };
 
-	if (has_failed(record) && !record_get(record, KEY_FAILED_AT))
-		when.earliest = record_get(record, KEY_CREATED_MONO) && created < latest ?
-					created :
-					-INFINITY;
+	if (!has_failed(record) || record_get(record, KEY_FAILED_AT))
+		return when;
+	if (healthy >= 0 && healthy < latest)
+		when.earliest = healthy;
+	else if (record_get(record, KEY_CREATED_MONO) && created < latest)
+		when.earliest = created;
+	else
+		when.earliest = -INFINITY;
 	return when;
 }
 
@@ -72,6 +88,8 @@ struct observation observe_record(struct record *record, const char *host)
 		.status_name = intern(record_get(record, KEY_STATUS)),
 		.id = record_number(record, KEY_ID),
 		.cause = cause_of_record(record),
+		.stall = stall_of(record),
+		.is_older_than_module = record_get(record, KEY_FIRST_SEEN_MONO),
 		.created = birth_mono(record),
 		.established = record_seconds(record, KEY_ESTABLISHED_MONO),
 		.retry_seconds = retry_budget(record),
@@ -91,10 +109,21 @@ struct observation observe_record(struct record *record, const char *host)
 	return qp;
 }
 
-void observation_inherit(struct observation *failure, const struct observation *older)
+void observe_again(struct observation *qp)
 {
-	if (!failure->record || !older->record)
+	struct observation fresh = observe_record(qp->record, qp->host);
+
+	fresh.storm_size = qp->storm_size;
+	fresh.storm_kept = qp->storm_kept;
+	fresh.dropped = qp->dropped;
+	*qp = fresh;
+}
+
+void observation_inherit(struct observation *qp, const struct observation *older)
+{
+	/* What held for a QP while it was well need not have held when it failed. */
+	if (!qp->record || !older->record || is_failure(qp) != is_failure(older))
 		return;
-	record_inherit(failure->record, older->record);
-	*failure = observe_record(failure->record, failure->host);
+	record_inherit(qp->record, older->record);
+	observe_again(qp);
 }

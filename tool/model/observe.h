@@ -8,7 +8,9 @@
 
 /* The result points to @record, but needs nothing of it. @host is interned, or NULL. */
 struct observation observe_record(struct record *record, const char *host);
-/* Adds to a failure what only an @older report of the same failure knows. */
-void observation_inherit(struct observation *failure, const struct observation *older);
+/* After keys were added to its record. */
+void observe_again(struct observation *qp);
+/* Adds what only an @older report of the same QP knows. */
+void observation_inherit(struct observation *qp, const struct observation *older);
 
 #endif

@@ -64,6 +64,8 @@ void record_inherit(struct record *record, const struct record *older)
 	for (i = 0; i < older->field_count; i++) {
 		field = &older->fields[i];
 		key = key_named(field->key);
+		if (key->flags & FIRST_COUNTS && record_is(older, KEY_STATUS, "failed"))
+			record_set(record, key->id, field->value);
 		if (key->flags & CAN_BE_WITHDRAWN ||
 		    (key->id ? !!find_field(record, key->id) : has_field_named(record, field->key)))
 			continue;
@@ -115,9 +117,15 @@ static struct record *parse_record(const char *text, size_t length)
 	char *line, *cursor = own_string(record, copy_bytes(text, length));
 
 	mark_unprintable(cursor, length);
-	record->headline = next_line(&cursor);
+	if (!starts_with(cursor, "format: "))
+		record->headline = next_line(&cursor);
 	while ((line = next_line(&cursor)))
 		parse_line(record, line);
+	if (!record->headline)
+		record->headline = own_string(
+			record, format_string("%s qp %s %s", record_get(record, KEY_DEVICE) ?: "",
+					      record_get(record, KEY_QPN) ?: "",
+					      record_get(record, KEY_STATUS) ?: ""));
 	return record;
 }
 

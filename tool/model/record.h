@@ -45,7 +45,7 @@ void records_free(struct records *records);
 void record_free(struct record *record);
 /* Adds a key, or replaces its value. The value is copied, and must be escaped already. */
 void record_set(struct record *record, enum key key, const char *value);
-/* Copies the keys that only @older has. */
+/* Copies the keys that only @older has, and those whose first value counts. */
 void record_inherit(struct record *record, const struct record *older);
 
 /* These accept a NULL record. What is missing is NULL, or -1. */

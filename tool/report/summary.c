@@ -10,8 +10,10 @@ void draw_dump_summary(FILE *out, struct source *source, const char *taken_at)
 	AUTO_FLEET struct fleet fleet = {};
 	size_t i;
 
-	for (i = 0; i < source->qps.count; i++)
-		json_object_array_add(rows, qp_row(&source->qps.items[i]));
+	for (i = 0; i < source->qps.count; i++) {
+		if (is_failure(&source->qps.items[i]))
+			json_object_array_add(rows, qp_row(&source->qps.items[i]));
+	}
 	fleet_add(&fleet, source);
 	fleet_connect(&fleet, false);
 	incidents = incidents_report(&fleet);

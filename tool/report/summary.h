@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "input/source.h"
 
-/* Takes the source's observations, which are all failures. */
+/* Takes the source's observations. */
 void draw_dump_summary(FILE *out, struct source *source, const char *taken_at);
 json *saved_dump_report(const char *path, size_t bytes);
 void draw_saved_dump(FILE *out, json *report);

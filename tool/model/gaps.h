@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an answer does not cover: failures with no record, and closes that nobody checked. */
+#ifndef TOOL_MODEL_GAPS_H
+#define TOOL_MODEL_GAPS_H
+
+#include "model/observation.h"
+
+struct gaps {
+	uint64_t failures_kept;
+	uint64_t failures_dropped;
+	uint64_t stalls_dropped;
+	uint64_t closes_dropped;
+	uint64_t unrecorded;
+	uint64_t unverified;
+};
+
+/* Of the module's @counters, over the devices that fit the pattern @device, or all. */
+uint64_t sum_of_counter(const char *counters, const char *name, const char *device);
+/*
+ * Of one load of the module, before any filter. It counts only the unverified closes that have no
+ * record in @qps, and tells each failure the size of its storm.
+ */
+struct gaps find_gaps(struct observations *qps, const char *counters, const char *device);
+void add_gaps(struct gaps *total, const struct gaps *more);
+
+#endif
