@@ -33,8 +33,15 @@ scan_finds_a_hung_qp() {
 	tool -j scan --force
 	expect_answer 'map([.ifname, .lqpn, .owner] | join(" "))[]' "$DEV_A $ULP_QPN qperr_ulp"
 	ulp_fail 1
-	tool -j scan --force && expect_answer length 0
+	tool -j scan && expect_answer length 0
 	expect ulp destroy
+}
+
+scan_needs_no_force() {
+	fault_start "${CONNECTED[@]}" client.exchange=64 pause
+	fault_paused || return
+	tool scan && expect_match "the text" "$ANSWER" '*no QP in ERR among the 2 *'
+	fault_resume && fault_finish
 }
 
 watcher_is_waiting() {
@@ -122,6 +129,7 @@ ulp_load
 nvme_target_up
 check "not loaded, not mounted and not permitted" three_problems_have_three_fixes
 check "scan" scan_finds_a_hung_qp
+check "a scan of working QPs needs no force" scan_needs_no_force
 check "watch" watch_follows_failures
 check "an NVMe failure names its controller" scoped nvme_has_its_controller
 check "an NFS QP names its mount" nfs_has_its_mount

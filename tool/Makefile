@@ -3,6 +3,9 @@
 
 PACKAGES := json-c libarchive libsystemd libmnl libibverbs librdmacm libpcre2-8 libgcrypt zlib
 PKG_CONFIG ?= pkg-config
+# "drill" uses DEVX. On a few architectures, rdma-core has no libmlx5.
+MLX5 := $(shell $(PKG_CONFIG) --exists libmlx5 && echo libmlx5)
+PACKAGES += $(MLX5)
 CLANG_TIDY ?= clang-tidy-14
 OUT ?= ../build/tool
 PROGRAM ?= rdma-qperr
@@ -12,7 +15,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-format-truncation \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 OWN_FLAGS := -std=gnu11 -I. -I../module -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-DVERSION='"$(shell cat ../VERSION)"' $(WARNINGS)
+	-DVERSION='"$(shell cat ../VERSION)"' $(if $(MLX5),-DHAVE_LIBMLX5) $(WARNINGS)
 PACKAGE_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 

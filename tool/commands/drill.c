@@ -10,10 +10,11 @@
 #include "collect/store.h"
 #include "commands/command.h"
 #include "decode/drivers.h"
+#include "host/drill/test_qp.h"
 #include "host/netlink.h"
-#include "host/test_qp.h"
 #include "input/live.h"
 #include "report/checks.h"
+#include "report/findings.h"
 
 #define PATIENCE_SECONDS 30
 #define KERNEL_UEVENTS 1
@@ -106,6 +107,17 @@ static char *only_device(void)
 	return copy_string(last_component(devices.gl_pathv[0]));
 }
 
+static int print_result(json *checks, const char *device)
+{
+	AUTO_FREE char *driver = read_value(MODULE_DEVICES "/%s/driver_name", device);
+	struct findings findings;
+
+	if (!equals(driver, "mlx5"))
+		return print_checks(checks);
+	try_assumptions(device, &findings);
+	return print_checks_and_findings(checks, &findings);
+}
+
 static int run(const struct arguments *arguments)
 {
 	struct mnl_socket *uevents = mnl_socket_open(NETLINK_KOBJECT_UEVENT);
@@ -130,14 +142,16 @@ static int run(const struct arguments *arguments)
 		add_check(checks, "record", BROKEN, "QP %u on %s left no failed record", qpn,
 			  device);
 	mnl_socket_close(uevents);
-	return print_checks(checks);
+	return print_result(checks, device);
 }
 
 const struct command drill_command = {
 	.name = "drill",
 	.operands = "[DEV]",
 	.summary = "Fail a test QP, and check that its record and its dump arrive",
-	.help = "The test QP sends nothing to other hosts, and no other QP is touched.\n",
+	.help = "On mlx5 it also tries each thing that the module assumes of the adapter, which\n"
+		"takes half a minute. The test QPs send nothing to other hosts, and no other QP\n"
+		"is touched.\n",
 	.examples = "  rdma-qperr drill mlx5_0\n",
 	.options = { "config" },
 	.max_words = 1,

@@ -58,7 +58,7 @@ static const struct option_row option_table[] = {
 	{ "count", 0, "N", FOR_LISTED, set_count, MEMBER(count),
 	  "Exit after N failures." },
 	{ "force", 0, NULL, FOR_LISTED, set_flag, MEMBER(force),
-	  "Scan even if this kernel can crash when a QP is destroyed meanwhile." },
+	  "List QPs that the module cannot ask, even if that can crash this kernel." },
 	{ "from", 0, "PATH", FOR_LISTED, add_path, MEMBER(from),
 	  "Read saved dumps or records instead of the running system. It may be repeated." },
 	{ "html", 0, NULL, FOR_LISTED, set_flag, MEMBER(html),

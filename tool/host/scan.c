@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <rdma/rdma_netlink.h>
-#include <stdlib.h>
 
 #include "base/file.h"
+#include "base/job.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "host/netlink.h"
 #include "host/scan.h"
 
 #define STATE_ERR 6
+#define PATIENCE_SECONDS 60
 
-struct devices {
-	const char *wanted; /* NULL for all */
-	int64_t *indexes;
-	size_t count;
+struct device {
+	const char *name;
+	int64_t index;
 };
 
 bool scan_is_safe(void)
@@ -48,17 +48,12 @@ static int64_t number_in(const struct nlattr *attribute)
 	return attribute ? (int64_t)mnl_attr_get_u32(attribute) : -1;
 }
 
-static int add_device(const struct nlmsghdr *message, void *context)
+static int find_index(const struct nlmsghdr *message, void *context)
 {
-	struct devices *devices = context;
+	struct device *device = context;
 
-	if (devices->wanted &&
-	    !equals(devices->wanted,
-		    text_in(netlink_attribute(message, 0, RDMA_NLDEV_ATTR_DEV_NAME))))
-		return MNL_CB_OK;
-	devices->indexes = grow(devices->indexes, devices->count, sizeof(*devices->indexes));
-	devices->indexes[devices->count++] =
-		number_in(netlink_attribute(message, 0, RDMA_NLDEV_ATTR_DEV_INDEX));
+	if (equals(device->name, text_in(netlink_attribute(message, 0, RDMA_NLDEV_ATTR_DEV_NAME))))
+		device->index = number_in(netlink_attribute(message, 0, RDMA_NLDEV_ATTR_DEV_INDEX));
 	return MNL_CB_OK;
 }
 
@@ -72,43 +67,58 @@ static const struct nlattr *find_nested(const struct nlattr *nest, int type)
 	return netlink_find(mnl_attr_get_payload(nest), end_of(nest), type);
 }
 
-static int add_qps_in_error(const struct nlmsghdr *message, void *found)
+static void add_qp(json *qps, const struct nlattr *entry)
 {
-	const struct nlattr *state, *entry,
-		*table = netlink_attribute(message, 0, RDMA_NLDEV_ATTR_RES_QP);
-	struct observation qp = empty_observation();
+	const struct nlattr *state = find_nested(entry, RDMA_NLDEV_ATTR_RES_STATE);
+	json *qp = json_object_new_object();
+	char qpn[24];
 
-	qp.reporter = "netlink";
-	qp.device = text_in(netlink_attribute(message, 0, RDMA_NLDEV_ATTR_DEV_NAME));
+	snprintf(qpn, sizeof(qpn), "%jd", number_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_LQPN)));
+	json_object_object_add(qps, qpn, qp);
+	if (!state || mnl_attr_get_u8(state) != STATE_ERR)
+		return;
+	put_string(qp, "state", "ERR");
+	put_known_number(qp, "port", number_in(find_nested(entry, RDMA_NLDEV_ATTR_PORT_INDEX)));
+	put_known_number(qp, "rqpn", number_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_RQPN)));
+}
+
+static int add_qps(const struct nlmsghdr *message, void *qps)
+{
+	const struct nlattr *entry, *table = netlink_attribute(message, 0, RDMA_NLDEV_ATTR_RES_QP);
+
 	for (entry = table ? find_nested(table, RDMA_NLDEV_ATTR_RES_QP_ENTRY) : NULL; entry;
 	     entry = netlink_find(mnl_attr_next(entry), end_of(table),
-				  RDMA_NLDEV_ATTR_RES_QP_ENTRY)) {
-		state = find_nested(entry, RDMA_NLDEV_ATTR_RES_STATE);
-		if (!state || mnl_attr_get_u8(state) != STATE_ERR)
-			continue;
-		qp.port = number_in(find_nested(entry, RDMA_NLDEV_ATTR_PORT_INDEX));
-		qp.local.qpn = number_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_LQPN));
-		qp.peer.qpn = number_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_RQPN));
-		qp.pid = number_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_PID));
-		qp.owner = text_in(find_nested(entry, RDMA_NLDEV_ATTR_RES_KERN_NAME));
-		observations_add(found, &qp);
-	}
+				  RDMA_NLDEV_ATTR_RES_QP_ENTRY))
+		add_qp(qps, entry);
 	return MNL_CB_OK;
 }
 
-const char *scan_for_errors(const char *device, struct observations *found)
+/* Prints the QPs as JSON, or else what went wrong. */
+static void print_qps(const void *name)
 {
-	struct devices devices = { device };
-	int err = ask_kernel(RDMA_NLDEV_CMD_GET, -1, add_device, &devices);
-	size_t i;
+	struct device device = { name, -1 };
+	int err = ask_kernel(RDMA_NLDEV_CMD_GET, -1, find_index, &device);
+	json *qps = json_object_new_object();
 
-	for (i = 0; !err && i < devices.count; i++)
-		err = ask_kernel(RDMA_NLDEV_CMD_RES_QP_GET, devices.indexes[i], add_qps_in_error,
-				 found);
-	free(devices.indexes);
-	if (err)
-		return intern_format("cannot list QPs over RDMA netlink: %s", strerror(err));
-	if (device && !devices.count)
-		return intern_format("there is no RDMA device '%s'", device);
-	return NULL;
+	if (!err)
+		err = device.index < 0 ?
+			      ENODEV :
+			      ask_kernel(RDMA_NLDEV_CMD_RES_QP_GET, device.index, add_qps, qps);
+	fputs(err ? strerror(err) : json_object_to_json_string(qps), stdout);
+	json_object_put(qps);
+}
+
+/* In a child, since a hung adapter holds the listing in the kernel. */
+const char *scan_list_qps(const char *device, json **qps)
+{
+	struct job job = { .function = print_qps, .context = device };
+	const char *problem = NULL;
+
+	run_jobs(&job, 1, PATIENCE_SECONDS);
+	*qps = job.problem ? NULL : json_tokener_parse(text_of(&job.output));
+	if (!*qps)
+		problem = intern_format("cannot list QPs over RDMA netlink: %s",
+					job.problem ?: text_of(&job.output));
+	text_free(&job.output);
+	return problem;
 }

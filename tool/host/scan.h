@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The QPs that the drivers report as in ERR, over RDMA netlink. Each QP costs one query. */
+/* The kernel's own listing of QPs, over RDMA netlink. Each QP costs one query. */
 #ifndef TOOL_HOST_SCAN_H
 #define TOOL_HOST_SCAN_H
 
-#include "model/observation.h"
+#include "base/json.h"
 
 /* Whether the kernel keeps a QP alive while it is queried for such a listing. */
 bool scan_is_safe(void);
-/* @device is NULL for all devices. Returns NULL, or what went wrong. */
-const char *scan_for_errors(const char *device, struct observations *found);
+/*
+ * Sets *@qps to an object with a member for each QP, named by its decimal number. Those in ERR
+ * have "state", and what is known of "port" and "rqpn". Returns NULL, or what went wrong.
+ */
+const char *scan_list_qps(const char *device, json **qps);
 
 #endif

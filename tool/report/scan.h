@@ -4,10 +4,18 @@
 #define TOOL_REPORT_SCAN_H
 
 #include "base/json.h"
-#include "model/observation.h"
+#include "model/record.h"
 
-/* One QP, as the driver and as its record have it, in the rdma tool's words. */
-json *scan_row(const struct observation *found, const struct observation *recorded);
-void draw_scan(FILE *out, json *found);
+struct scan_totals {
+	size_t asked;
+	size_t failed_loudly; /* with an event or a completion, and not yet torn down */
+	size_t stalled;
+	bool incomplete;
+};
+
+/* In the rdma tool's words. @listed is the QP in the kernel's listing, or NULL. */
+json *scan_row(const struct record *record, json *listed);
+/* Frees @rows. */
+void print_scan(json *rows, const struct scan_totals *totals);
 
 #endif

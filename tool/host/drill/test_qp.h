@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Fails a QP of our own, with no packet to any other host. */
-#ifndef TOOL_HOST_TEST_QP_H
-#define TOOL_HOST_TEST_QP_H
+#ifndef TOOL_HOST_DRILL_TEST_QP_H
+#define TOOL_HOST_DRILL_TEST_QP_H
 
 #include <stdint.h>
 
