@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "capture/check.h"
+#include "capture/errors.h"
 #include "capture/reports.h"
 #include "capture/shared_queue.h"
 #include "device/device.h"
@@ -93,3 +94,25 @@ void rdma_qperr_report_command(struct qperr_device *recorder,
 	qperr_reports_add_command(recorder, command);
 }
 EXPORT_SYMBOL_GPL(rdma_qperr_report_command);
+
+void rdma_qperr_report_reset(struct qperr_device *recorder, bool planned)
+{
+	cmpxchg(&recorder->reset, QPERR_RESET_UNEXPLAINED,
+		planned ? QPERR_RESET_PLANNED : QPERR_RESET_BY_FAULT);
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_report_reset);
+
+bool rdma_qperr_report_reason(const void *qp, const struct rdma_qperr_reason *reason)
+{
+	struct qperr_record *rec;
+	bool matches;
+
+	rcu_read_lock();
+	rec = qperr_live_by_qp(qp);
+	matches = rec && rec->dev->driver_id == reason->driver_id && rec->facts.qpn == reason->qpn;
+	if (matches)
+		qperr_capture_reason(rec, reason);
+	rcu_read_unlock();
+	return matches;
+}
+EXPORT_SYMBOL_GPL(rdma_qperr_report_reason);

@@ -6,6 +6,7 @@
 #include "base/losses.h"
 #include "base/workqueue.h"
 #include "capture/check.h"
+#include "capture/device_loss.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
 #include "capture/reports.h"
@@ -105,6 +106,7 @@ static void ask_for_the_last_time(struct qperr_device *dev)
 		qperr_sweep_close(dev);
 		qperr_reports_deliver(dev);
 		qperr_live_for_each(dev, check_before_removal, NULL);
+		qperr_device_loss_removed(dev);
 	}
 	up_read(&removal_rwsem);
 }

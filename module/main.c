@@ -15,6 +15,7 @@
 #include "probe/by_name.h"
 #include "probe/tracepoints.h"
 #include "record/live.h"
+#include "record/routine.h"
 #include "record/stack.h"
 #include "worker.h"
 
@@ -23,6 +24,8 @@ static struct qperr_hook *const hook_tables[] = {
 	qperr_rdma_cm_hooks,
 	qperr_ib_cm_hooks,
 	qperr_iser_hooks,
+	qperr_bnxt_re_hooks,
+	qperr_irdma_hooks,
 	qperr_rxe_hooks,
 	qperr_siw_hooks,
 	NULL,
@@ -67,6 +70,7 @@ static void stop_hooks(void)
 static void forget_everything(void)
 {
 	qperr_exit_watch_stop();
+	qperr_routine_exit();
 	qperr_worker_exit();
 	qperr_by_name_exit();
 	qperr_stack_forget_all();

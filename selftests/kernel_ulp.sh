@@ -5,7 +5,7 @@
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
 
-CQ_ERR=0 QP_FATAL=1 QP_ACCESS_ERR=3 DEVICE_FATAL=8 SRQ_ERR=14 LAST_WQE_REACHED=16
+CQ_ERR=0 QP_FATAL=1 QP_ACCESS_ERR=3 DEVICE_FATAL=8 SRQ_ERR=14
 CALLBACKS=/sys/module/rdma_qperr/hooks/callbacks
 
 # completion_is_the_cause KIND
@@ -81,26 +81,31 @@ reused_number_has_two_records() {
 	expect_key cause wc_retry_exc_err
 }
 
-# The worker puts the probe on a handler that it has not seen before.
-handler_is_probed() {
-	ulp event $LAST_WQE_REACHED && records_find "$DEV_A/$ULP_QPN" &&
-		has_events 'event_qp_last_wqe_reached*'
-}
-
 first_event_is_the_cause() {
 	ulp_connect 1 1 handlers=1
-	wait_for 30 handler_is_probed || return
+	wait_for 30 ulp_handler_is_probed || return
 	expect_key status live
 	expect ulp event $QP_ACCESS_ERR
 	expect ulp event $QP_FATAL
 	ulp_record cause=event_qp_access_err && expect_events event_qp_access_err event_qp_fatal
 }
 
+fatal_event_after_a_close() {
+	qperr_reload
+	log_mark
+	ulp_connect 1 1 handlers=1
+	wait_for 30 ulp_handler_is_probed || return
+	expect ulp move ERR
+	expect ulp event $QP_FATAL
+	ulp_record status=closed && expect_events 'modify ERR' event_qp_fatal
+	expect_silence
+}
+
 # shared_error_names_every_qp EVENT CAUSE QUEUE [SETTING]
 shared_error_names_every_qp() {
 	qperr_reload
 	ulp_connect 3 3 handlers=1 srq=1 "${@:4}"
-	wait_for 30 handler_is_probed || return
+	wait_for 30 ulp_handler_is_probed || return
 	wait_for 30 file_is "$CALLBACKS" 'attached*'
 	expect ulp event "$1"
 	wait_for 30 records_reach 3 failures cause="$2" || return
@@ -119,7 +124,7 @@ overrun_is_logged() {
 overrun_is_recorded() {
 	qperr_reload
 	ulp_connect 2 2 cq_depth=4 "$1"
-	[[ $1 != handlers=1 ]] || wait_for 30 handler_is_probed
+	[[ $1 != handlers=1 ]] || wait_for 30 ulp_handler_is_probed
 	log_mark
 	expect ulp post write 12
 	if [[ $1 == core_cq=1 ]] && ! poll_for 8 overrun_is_logged; then
@@ -189,6 +194,7 @@ check "no receive posted" completion_is_the_cause send
 check "a reset starts a new record" histories_stay_apart
 check "a reused number has two records" reused_number_has_two_records
 check "a QP's first event is its cause" first_event_is_the_cause
+check "a fatal event after a clean close has begun is no failure" fatal_event_after_a_close
 check "a CQ's error names every QP on it" shared_error_names_every_qp $CQ_ERR event_cq_err cq
 check "an SRQ's error names every QP on it" shared_error_names_every_qp $SRQ_ERR event_srq_err srq
 check "also as bnxt_re raises it" shared_error_names_every_qp $SRQ_ERR event_srq_err srq like_bnxt=1

@@ -88,9 +88,18 @@ unloading_waits_for_the_query() {
 	expect_silence
 }
 
+# expect_one_incident "VERDICT CONFIDENCE OWNER"
+expect_one_incident() {
+	qperr_settle
+	tool -j incidents
+	expect_answer 'map(.verdict + " " + .confidence + " " + .first.owner) | join(", ")' "$1"
+}
+
 firmware_dies_and_recovers() {
 	during_a_sweep model_crash || return
 	wait_for 30 records_reach 16 failures pid="$JOB_PID" cause=event_device_fatal
+	expect_one_incident "device_fault certain mlx5_fault"
+	expect records_find failures id=1 pid="$JOB_PID"
 	job_kill
 	job_start -o -l lkey || return
 	wait_for 30 records_find failures pid="$JOB_PID" syndrome=0x04
@@ -101,7 +110,25 @@ adapter_is_removed() {
 	during_a_sweep model_remove || return
 	wait_for 30 not test -e "$DEBUGFS/$DEV_A/qps"
 	must model_plug
-	expect_records 0 "$DEV_A/records" pid="$JOB_PID" status=live
+	expect_records 16 "$DEV_A/records" pid="$JOB_PID"
+	expect_records 16 failures pid="$JOB_PID" cause=device_reset
+	expect_one_incident "device_reset certain mlx5_fault"
+	job_kill
+}
+
+# The driver raises the same fatal event as for a fault. The adapter is then gone, as in a reset.
+firmware_is_reset() {
+	local symbol
+
+	symbol=$(grep -m 1 -w mlx5_enter_error_state /proc/kallsyms)
+	job_start -p "$DEV_A" -l none && job_wait 'done' || return
+	expect ulp mlx5_reset "$DEV_A" "${symbol%% *}"
+	must model unplug
+	expect_device_events "$DEV_A" device_fatal
+	expect_one_incident "device_reset certain mlx5_fault"
+	expect_records 2 failures
+	must model_remove
+	must model_plug
 	job_kill
 }
 
@@ -114,6 +141,7 @@ driver_is_unloaded() {
 	job_kill
 }
 
+<<<<<<< HEAD
 # As on mlx4, hns and qedr. The sweep follows the QP's address, so its destroy must wait.
 drivers_own_query_is_used() {
 	must module_unload rdma_qperr_mlx5
@@ -128,6 +156,9 @@ drivers_own_query_is_used() {
 	job_record "$JOB_QPN" status=closed destroyed=yes
 }
 
+=======
+tool_prepare
+>>>>>>> d38c670 (WIP module)
 model_up adapters=2
 qperr_load
 companion_load
@@ -143,4 +174,5 @@ check "without the companion, the driver is asked" afresh drivers_own_query_is_u
 check "mlx5_ib is unloaded under a failed QP" afresh driver_is_unloaded verbs
 check "the same under a DEVX QP" afresh driver_is_unloaded devx
 check "the adapter is removed during a sweep" afresh adapter_is_removed
+check "a planned reset is no fault" afresh firmware_is_reset
 check "the firmware dies in a sweep, and a failure follows" afresh firmware_dies_and_recovers

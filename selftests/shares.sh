@@ -55,6 +55,17 @@ crash_outlives_clean_closes() {
 	expect_records 2 "$DEV_B/records" owner=nvmet_rdma
 }
 
+# child_closes_last ENDING [SIGNAL]: the owner ends so, and then a signal ends its forked child.
+child_closes_last() {
+	fault_start bare fork "$1"
+	wait "$FAULT_PID" 2>/dev/null
+	fault_read
+	expect kill -TERM "${SAW[client.child]-}"
+	wait_for 30 records_find "$DEV_A/records" pid="$FAULT_PID" destroyed=yes || return
+	expect_equal exit_signal "${REC[exit_signal]-}" "${2-}"
+	expect_key note '*the process died*'
+}
+
 unconnected_qps_go_first() {
 	fault_run uid=$MODEST quiet repeat=12 create client.destroy
 	qperr_settle
@@ -100,5 +111,7 @@ check "what is left of a storm tells its size" storm_tells_its_size
 check "a user in a loop takes no log line or record of another's" user_takes_nothing_of_another
 check "clean closes push out neither a crash nor NVMe's records" crash_outlives_clean_closes
 check "QPs that never connected go first" unconnected_qps_go_first
+check "exit_signal is the owner's, not its child's" child_closes_last die 9
+check "an owner that exits has none" child_closes_last exit
 check "a connection that succeeds ends a fold" connection_ends_a_fold
 check "a user in a loop takes no device event of another's" device_events_are_shared

@@ -9,8 +9,16 @@ static const struct qperr_driver drivers[] = {
 	[RDMA_DRIVER_BNXT_RE] = { "bnxt_re" },
 	/* A query moves the QP to the state that it finds. */
 	[RDMA_DRIVER_OCRDMA] = { "ocrdma", .query_is_unsafe = true },
-	[RDMA_DRIVER_HNS] = { "hns", .watch = QPERR_WATCH_STATE },
-	[RDMA_DRIVER_QEDR] = { "qedr", .watch = QPERR_WATCH_STATE },
+	/* Once a query has found a QP in SQE, it refuses every move. An RC QP is never there. */
+	[RDMA_DRIVER_HNS] = { "hns", .watch = QPERR_WATCH_STATE, .query_is_for_rc_only = true },
+	[RDMA_DRIVER_QEDR] = { "qedr", .watch = QPERR_WATCH_STATE, .srq_error_means_empty = true },
+	/*
+	 * irdma has this id too. Its query gives the first PSNs for ever, the P_Key
+	 * in place of its index, and no address or timers.
+	 */
+	[RDMA_DRIVER_I40IW] = { .query_mask = IB_QP_STATE | IB_QP_CAP | IB_QP_PORT |
+					      IB_QP_PATH_MTU | IB_QP_DEST_QPN | IB_QP_RETRY_CNT |
+					      IB_QP_RNR_RETRY },
 	[RDMA_DRIVER_RXE] = { "rxe", .watch = QPERR_WATCH_SEND_RING, .software = true },
 	[RDMA_DRIVER_HFI1] = { "hfi1" },
 	[RDMA_DRIVER_EFA] = { "efa", .query_mask = IB_QP_STATE | IB_QP_CAP },

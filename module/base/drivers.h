@@ -15,11 +15,19 @@ enum qperr_watch {
 
 struct qperr_driver {
 	const char *name; /* NULL if it goes by its module's name */
-	int query_mask; /* if it refuses to be asked for more */
+	int query_mask; /* if it refuses to be asked for more, or answers the rest wrongly */
 	enum qperr_watch watch;
 	bool software;
 	bool query_is_unsafe;
+	bool query_is_for_rc_only;
+	bool srq_error_means_empty;
 };
+
+/* Of the attributes in @mask, those that its query gives. */
+static inline int qperr_driver_answers(const struct qperr_driver *driver, int mask)
+{
+	return driver->query_mask ? mask & driver->query_mask : mask;
+}
 
 /* Never NULL. */
 const struct qperr_driver *qperr_driver_find(enum rdma_driver_id id);

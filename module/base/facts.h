@@ -164,11 +164,11 @@ struct qperr_queue_fault {
 	u32 qps;
 	u8 fault; /* enum rdma_qperr_cq_fault */
 	u8 syndrome;
-	bool has_number;
-	bool has_syndrome;
-	bool send_cq;
-	bool recv_cq;
-	bool srq;
+	bool has_number : 1;
+	bool has_syndrome : 1;
+	bool send_cq : 1;
+	bool recv_cq : 1;
+	bool srq : 1;
 };
 
 struct qperr_syndrome {
@@ -182,6 +182,13 @@ struct qperr_syndrome {
 	bool has_last_acked_psn;
 	bool seen;
 };
+
+/* As in struct rdma_qperr_reason. */
+struct qperr_adapter_reason {
+	u32 code; /* 0 if there is none */
+	u8 list;
+	u8 status;
+} __packed;
 
 /* The latest. */
 struct qperr_stall {
@@ -222,6 +229,7 @@ struct qperr_facts {
 	struct qperr_syndrome syndrome;
 	struct qperr_stall stall;
 	struct qperr_terminate terminate;
+	struct qperr_adapter_reason adapter_reason;
 	char label[RDMA_QPERR_LABEL_MAX];
 	u32 qpn;
 	u32 type;
@@ -236,6 +244,8 @@ struct qperr_facts {
 	u8 state;
 	bool destroyed;
 	bool unverified;
+	bool routine : 1; /* a reject or a completion ended it, which is no failure for now */
+	bool device_faulty : 1; /* a companion says that a fault was behind the fatal event */
 };
 
 /* Whose share of a limit the QP counts against. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/nvme.h>
 #include <linux/nvme-rdma.h>
+#include <rdma/ib_cm.h>
 #include <scsi/srp.h>
 
 #include "base/ulp.h"
@@ -13,6 +14,12 @@
 #define RTRS_MAGIC 0x1bbd
 /* net/rds/rds.h */
 #define RDS_RDMA_REJ_INCOMPAT 1
+/* Lustre's lnet-idl.h and o2iblnd-idl.h */
+#define LUSTRE_IB_MAGIC 0x0be91b91
+#define LUSTRE_MAGIC 0x45726963
+#define LUSTRE_REASON_OFFSET 6
+/* A lost race, another version, a stale peer, and the numbers of fragments and of messages. */
+#define LUSTRE_NEGOTIATING_REASONS (BIT(1) | BIT(4) | BIT(5) | BIT(6) | BIT(7))
 
 static u16 le16_at(const u8 *data, size_t offset)
 {
@@ -111,6 +118,28 @@ static bool read_rtrs_reject(const u8 *data, size_t length, struct qperr_ulp_ref
 	return true;
 }
 
+static bool is_lustre_magic(u32 magic)
+{
+	return magic == LUSTRE_IB_MAGIC || magic == LUSTRE_MAGIC;
+}
+
+static bool read_lustre_reject(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal)
+{
+	u32 magic;
+
+	if (length <= LUSTRE_REASON_OFFSET)
+		return false;
+	memcpy(&magic, data, sizeof(magic));
+	/* It comes in the sender's byte order. */
+	if (!is_lustre_magic(magic) && !is_lustre_magic(swab32(magic)))
+		return false;
+	refusal->field = "Lustre reason";
+	refusal->code = data[LUSTRE_REASON_OFFSET];
+	refusal->meaning = qperr_lustre_reject_words(refusal->code);
+	refusal->negotiates = refusal->meaning && LUSTRE_NEGOTIATING_REASONS & BIT(refusal->code);
+	return true;
+}
+
 static const struct qperr_ulp ulps[] = {
 	{
 		.module = "nvme_rdma",
@@ -154,7 +183,12 @@ static const struct qperr_ulp ulps[] = {
 		.read_connect = read_rtrs_connect,
 		.read_reject = read_rtrs_reject,
 	},
-	{ .module = "ib_ipoib" },
+	{
+		.module = "ib_ipoib",
+		.connects_on_demand = true,
+		.routine_statuses = BIT(IB_WC_RETRY_EXC_ERR) | BIT(IB_WC_RNR_RETRY_EXC_ERR),
+	},
+	{ .module = "ko2iblnd", .connects_on_demand = true, .read_reject = read_lustre_reject },
 	{ .module = "smc" },
 	{ .module = "9pnet_rdma", .role = QPERR_ROLE_CLIENT },
 	{ .module = "cifs", .role = QPERR_ROLE_CLIENT },
@@ -172,6 +206,18 @@ const struct qperr_ulp *qperr_ulp_find(const char *module)
 			return ulp;
 	}
 	return NULL;
+}
+
+bool qperr_ulp_read_reject(const struct qperr_ulp *ulp, const struct qperr_reject *reject,
+			   struct qperr_ulp_refusal *refusal)
+{
+	*refusal = (struct qperr_ulp_refusal){};
+	/* Only an application's own reject has data in its format. */
+	if (reject->status > 0 && reject->status != IB_CM_REJ_CONSUMER_DEFINED)
+		return false;
+	return ulp && ulp->read_reject &&
+	       ulp->read_reject(reject->data, min_t(size_t, reject->length, sizeof(reject->data)),
+				refusal);
 }
 
 /* If @function is a recovery function, returns the table's copy of its name and sets *@ulp. */

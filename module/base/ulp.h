@@ -13,6 +13,7 @@ struct qperr_ulp_refusal {
 	const char *meaning; /* NULL if the number has no public meaning */
 	s32 code;
 	bool hex;
+	bool negotiates; /* the ULP answers it by trying again */
 };
 
 struct qperr_ulp {
@@ -22,6 +23,8 @@ struct qperr_ulp {
 	const char *recovery[QPERR_MAX_RECOVERY_FUNCTIONS];
 	bool recovers_in_worker; /* the same functions serve an operator's request */
 	bool needs_peer; /* it never expects the peer to disconnect first */
+	bool connects_on_demand; /* so a refused connection may not be tried again */
+	u32 routine_statuses; /* by bit: it drops the connection, and makes another when needed */
 	/* While the QP is sure to exist. It must not sleep. */
 	void (*find_unit)(const void *qp_context, const struct ib_cq *send_cq,
 			  struct qperr_unit *unit);
@@ -30,6 +33,9 @@ struct qperr_ulp {
 };
 
 const struct qperr_ulp *qperr_ulp_find(const char *module);
+/* Returns false if @reject has no reason of @ulp's, which may be NULL. */
+bool qperr_ulp_read_reject(const struct qperr_ulp *ulp, const struct qperr_reject *reject,
+			   struct qperr_ulp_refusal *refusal);
 const char *qperr_ulp_match_recovery(const char *function, const struct qperr_ulp **ulp);
 
 #endif

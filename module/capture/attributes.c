@@ -107,7 +107,7 @@ int qperr_capture_queried_path(struct qperr_record *rec, const struct ib_qp_attr
 	struct qperr_move move;
 
 	lockdep_assert_held(&rec->lock);
-	mask &= ~rec->facts.path.known;
+	mask = qperr_driver_answers(rec->dev->driver, mask) & ~rec->facts.path.known;
 	if (mask) {
 		qperr_move_fill(&move, attr, mask, 0);
 		copy_attributes(&rec->facts, &move);

@@ -142,7 +142,8 @@ static void keep_last_state(struct qperr_record *rec, const struct ib_qp_attr *a
 	struct qperr_facts *facts = &rec->facts;
 
 	facts->teardown.queried_state = attr->qp_state;
-	facts->teardown.has_psns = has_path(rec, attr);
+	facts->teardown.has_psns = has_path(rec, attr) &&
+				   qperr_driver_answers(rec->dev->driver, IB_QP_RQ_PSN);
 	facts->teardown.sq_psn = attr->sq_psn & QPERR_PSN_MASK;
 	facts->teardown.rq_psn = attr->rq_psn & QPERR_PSN_MASK;
 }

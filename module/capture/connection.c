@@ -4,10 +4,12 @@
 #include "base/clock.h"
 #include "base/ulp.h"
 #include "capture/connection.h"
+#include "capture/device_loss.h"
 #include "capture/interface.h"
 #include "capture/sweep.h"
 #include "device/device.h"
 #include "record/backlog.h"
+#include "record/routine.h"
 
 void qperr_address_from_socket(struct qperr_address *address, const struct sockaddr_storage *from)
 {
@@ -167,6 +169,13 @@ void qperr_capture_reject_sent(struct qperr_record *rec, const struct qperr_reje
 	qperr_record_unlock(rec, flags);
 }
 
+/* A close that the device's removal has forced leaves the connection one that was working. */
+static void expect_close(struct qperr_record *rec)
+{
+	if (!qperr_device_is_leaving(rec))
+		rec->close_expected = true;
+}
+
 void qperr_capture_disconnect(struct qperr_record *rec)
 {
 	unsigned long flags;
@@ -174,7 +183,7 @@ void qperr_capture_disconnect(struct qperr_record *rec)
 	if (!qperr_record_lock(rec, flags))
 		return;
 	qperr_record_event(rec, QPERR_EV_CM_CALL, QPERR_CM_DISCONNECT, 0);
-	rec->close_expected = true;
+	expect_close(rec);
 	qperr_record_unlock(rec, flags);
 }
 
@@ -194,22 +203,24 @@ void qperr_capture_logout(struct qperr_record *rec)
 
 	if (!qperr_record_lock(rec, flags))
 		return;
-	rec->close_expected = true;
+	expect_close(rec);
 	qperr_record_unlock(rec, flags);
 }
 
-static bool disconnect_is_a_surprise(const struct qperr_record *rec)
+static bool disconnect_is_a_surprise(struct qperr_record *rec)
 {
 	return rec->ulp && rec->ulp->needs_peer && !rec->facts.teardown.time &&
-	       !rec->close_expected && !qperr_has_note(&rec->facts, QPERR_NOTE_DEVICE_REMOVED);
+	       !rec->close_expected && !qperr_device_is_leaving(rec);
 }
 
 static void establish(struct qperr_record *rec, u64 time)
 {
 	u64 last_refusal = READ_ONCE(rec->dev->last_refusal);
 
-	if (last_refusal && time < last_refusal + QPERR_FOLD_WINDOW_NS)
+	if (last_refusal && time < last_refusal + QPERR_FOLD_WINDOW_NS) {
 		qperr_backlog_add(rec, QPERR_TODO_CONNECTED);
+		qperr_routine_mended(rec);
+	}
 	rec->facts.connection.established = time;
 	qperr_sweep_connected(rec, time);
 	/* An iWARP driver makes that move without a modify call. */
@@ -233,6 +244,7 @@ void qperr_capture_cm_event(struct qperr_record *rec, const struct qperr_cm_even
 	case RDMA_CM_EVENT_DISCONNECTED:
 		if (disconnect_is_a_surprise(rec))
 			qperr_record_fail(rec, &cause);
+		expect_close(rec);
 		break;
 	case RDMA_CM_EVENT_DEVICE_REMOVAL:
 		rec->facts.notes |= BIT(QPERR_NOTE_DEVICE_REMOVED);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "base/clock.h"
+#include "capture/device_loss.h"
 #include "capture/errors.h"
 #include "capture/query.h"
 #include "capture/sweep.h"
@@ -115,6 +116,13 @@ static void suspect_failure(struct qperr_record *rec, u64 time)
 	qperr_sweep_request(rec);
 }
 
+/* Some drivers answer a move to ERR with a fatal event. On iWARP, a close can raise any. */
+static bool follows_clean_close(const struct qperr_record *rec, enum ib_event_type type, u64 time)
+{
+	return !rec->facts.id && rec->teardown.stopped && time >= rec->facts.teardown.time &&
+	       (type == IB_EVENT_QP_FATAL || qperr_device_is_iwarp(rec->dev));
+}
+
 void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time)
 {
 	struct qperr_cause cause = { .time = time, .kind = QPERR_CAUSE_EVENT, .code = type };
@@ -126,11 +134,28 @@ void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u
 		qperr_record_event_at(rec, time, QPERR_EV_ASYNC, type, 0);
 		/* For a QP that was seen late, the event is the first sign that it was connected. */
 		rec->connected |= qperr_event_fails_qp(type) && qperr_is_older(&rec->facts);
-		if (qperr_event_fails_qp(type))
+		if (qperr_event_fails_qp(type) && !follows_clean_close(rec, type, time))
 			fail_in_err(rec, &cause);
 		else if (type == IB_EVENT_QP_LAST_WQE_REACHED)
 			suspect_failure(rec, time);
 	}
+	qperr_record_unlock(rec, flags);
+}
+
+void qperr_capture_reason(struct qperr_record *rec, const struct rdma_qperr_reason *reason)
+{
+	struct qperr_cause cause = { .kind = QPERR_CAUSE_ADAPTER_REASON };
+	struct qperr_adapter_reason *kept = &rec->facts.adapter_reason;
+	unsigned long flags;
+
+	if (!qperr_record_lock(rec, flags))
+		return;
+	cause.time = qperr_record_event(rec, QPERR_EV_ADAPTER_REASON, 0, reason->code);
+	/* Until the QP fails, a code was only a notice. */
+	if (!kept->code || !rec->facts.id)
+		*kept = (struct qperr_adapter_reason){ reason->code, reason->list, reason->status };
+	if (reason->fatal && !follows_clean_close(rec, IB_EVENT_QP_FATAL, cause.time))
+		fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
 }
 
@@ -172,20 +197,12 @@ void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_termin
 static void add_device_event(struct qperr_record *rec, void *context)
 {
 	const struct qperr_device_event *entry = context;
-	struct qperr_cause cause = {
-		.time = entry->time,
-		.kind = QPERR_CAUSE_EVENT,
-		.code = entry->code,
-	};
 	unsigned long flags;
 
 	if (!qperr_record_lock(rec, flags))
 		return;
 	if (!entry->port || !rec->facts.port || rec->facts.port == entry->port)
 		qperr_record_event_at(rec, entry->time, QPERR_EV_PORT, entry->code, entry->port);
-	if (entry->code == IB_EVENT_DEVICE_FATAL && rec->connected && !rec->facts.teardown.time &&
-	    rec->facts.type != IB_QPT_SMI && rec->facts.type != IB_QPT_GSI)
-		fail_in_err(rec, &cause);
 	qperr_record_unlock(rec, flags);
 }
 
@@ -221,4 +238,6 @@ void qperr_capture_device_event(struct qperr_device *dev, const struct ib_event 
 		qperr_query_limit_reopen(&dev->query_limit);
 	qperr_device_events_add(dev, &entry);
 	qperr_live_for_each(dev, add_device_event, &entry);
+	if (event->event == IB_EVENT_DEVICE_FATAL)
+		qperr_device_loss_fatal(dev, entry.time);
 }

@@ -11,6 +11,7 @@ void qperr_capture_polled(const struct ib_cq *cq, const struct ib_wc *wc, int co
 void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err,
 			      u64 time);
 void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u64 time);
+void qperr_capture_reason(struct qperr_record *rec, const struct rdma_qperr_reason *reason);
 void qperr_capture_entered_err(struct qperr_record *rec);
 void qperr_capture_terminate(struct qperr_record *rec, const struct qperr_terminate *terminate);
 

@@ -55,12 +55,20 @@ static bool take_off_list(struct watch *watch)
 
 static void check_if_owned(struct qperr_record *rec, void *context)
 {
-	const struct qperr_owner *owner = context;
+	const struct watch *watch = context;
+	const struct qperr_owner *owner = &watch->owner;
+	unsigned long flags;
 
 	/* A verbs QP's own hook can ask. */
-	if (!rec->keys.qp && rec->facts.owner.pid == owner->pid &&
-	    rec->facts.owner.start_time == owner->start_time)
-		qperr_check_before_loss(rec, qperr_owner_budget_key(owner));
+	if (rec->keys.qp || rec->facts.owner.pid != owner->pid ||
+	    rec->facts.owner.start_time != owner->start_time)
+		return;
+	qperr_check_before_loss(rec, qperr_owner_budget_key(owner));
+	/* The destroy may come from a forked child, much later. */
+	if (qperr_record_lock(rec, flags)) {
+		qperr_owner_check_exit(rec, watch->task);
+		qperr_record_unlock(rec, flags);
+	}
 }
 
 /* It may call memory_released() once more, and waits for every such call to return. */
@@ -79,7 +87,7 @@ static void check_qps(struct work_struct *work)
 	/* Pairs with add_device(). */
 	for (i = 0; i < MAX_DEVICES && (dev = smp_load_acquire(&watch->devices[i])); i++) {
 		qperr_reports_deliver(dev);
-		qperr_live_for_each(dev, check_if_owned, &watch->owner);
+		qperr_live_for_each(dev, check_if_owned, watch);
 	}
 	complete(&watch->checked);
 	if (!take_off_list(watch))

@@ -42,6 +42,24 @@ void qperr_owner_from_function(struct qperr_owner *owner, const void *function)
 	strscpy(owner->name, module + 1, sizeof(owner->name));
 }
 
+bool qperr_owner_died(struct qperr_record *rec, const struct task_struct *task, u8 exit_signal)
+{
+	lockdep_assert_held(&rec->lock);
+	if (!rec->facts.owner.user || task->tgid != rec->facts.owner.pid)
+		return false;
+	rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
+	rec->facts.teardown.exit_signal = exit_signal;
+	return true;
+}
+
+void qperr_owner_check_exit(struct qperr_record *rec, const struct task_struct *task)
+{
+	const struct signal_struct *process = task->signal;
+
+	if (READ_ONCE(process->flags) & SIGNAL_GROUP_EXIT)
+		qperr_owner_died(rec, task, READ_ONCE(process->group_exit_code) & 0x7f);
+}
+
 static void set_cgroup(struct qperr_record *rec, const char *path)
 {
 	if (!path || !*path)

@@ -15,6 +15,11 @@ static inline u8 qperr_exit_signal(const struct task_struct *task)
 	return task->exit_code & 0x7f;
 }
 
+/* These need the record's lock, and do nothing for a task that is not of the owner's process. */
+bool qperr_owner_died(struct qperr_record *rec, const struct task_struct *task, u8 exit_signal);
+/* The caller holds @task, which may be running, or long gone. */
+void qperr_owner_check_exit(struct qperr_record *rec, const struct task_struct *task);
+
 /* For a record that is not published yet. */
 void qperr_record_own_by_task(struct qperr_record *rec, struct task_struct *task);
 void qperr_record_own_by_module(struct qperr_record *rec, const char *module);

@@ -69,13 +69,19 @@ static enum qperr_note why_not_sent(void)
 	return qperr_param(query) ? QPERR_NOTE_QUERY_SKIPPED : QPERR_NOTE_QUERY_OFF;
 }
 
+static bool can_ask_type(const struct qperr_driver *driver, enum ib_qp_type type)
+{
+	return type == IB_QPT_RC ||
+	       (!driver->query_is_for_rc_only && (type == IB_QPT_UC || type == IB_QPT_UD));
+}
+
 static void ask_driver(struct qperr_device *dev, struct ib_qp *qp, struct qperr_asker *asker,
 		       struct qperr_sample *sample)
 {
 	struct ib_qp_init_attr init = {};
 	struct command command;
 
-	if (qp->qp_type != IB_QPT_RC && qp->qp_type != IB_QPT_UC && qp->qp_type != IB_QPT_UD) {
+	if (!can_ask_type(dev->driver, qp->qp_type)) {
 		sample->why_no_state = QPERR_NOTE_QUERY_TYPE;
 	} else if (dev->driver->query_is_unsafe || !qp->device->ops.query_qp || qp->rwq_ind_tbl) {
 		sample->why_no_state = QPERR_NOTE_QUERY_UNSAFE;
@@ -84,7 +90,7 @@ static void ask_driver(struct qperr_device *dev, struct ib_qp *qp, struct qperr_
 	} else {
 		sample->time = command.began;
 		sample->has_state = !ib_query_qp(qp, &sample->answer.attr,
-						 dev->driver->query_mask ?: FULL_MASK, &init);
+						 qperr_driver_answers(dev->driver, FULL_MASK), &init);
 		sample->why_no_state = QPERR_NOTE_QUERY_FAILED;
 		end_command(dev, asker, &command, !sample->has_state);
 	}

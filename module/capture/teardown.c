@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/sched.h>
-
 #include "base/clock.h"
 #include "base/ulp.h"
 #include "capture/check.h"
 #include "capture/counters.h"
+#include "capture/device_loss.h"
 #include "capture/owner.h"
 #include "capture/shared_queue.h"
 #include "capture/teardown.h"
@@ -96,7 +95,7 @@ static bool verify_close(struct qperr_record *rec)
 {
 	bool healthy = is_known_healthy(rec);
 
-	if (rec->facts.id || (healthy && !rec->check.by_old_read))
+	if (rec->facts.id || rec->facts.routine || (healthy && !rec->check.by_old_read))
 		return true;
 	rec->facts.unverified = !healthy;
 	if (rec->facts.teardown.queried_state != IB_QPS_ERR && qperr_counters_verify_later(rec))
@@ -116,19 +115,19 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 		.iwarp = qperr_device_is_iwarp(rec->dev),
 		.connected = rec->connected,
 		.recovery_stack = is_recovery(rec, &evidence->meaning),
+		.device_leaving = qperr_device_is_leaving(rec),
 	};
 
 	lockdep_assert_held(&rec->lock);
 	if (evidence->wants_stack && !evidence->stack)
 		facts->notes |= BIT(QPERR_NOTE_NO_STACK);
-	if (evidence->meaning.device_leaving)
-		facts->notes |= BIT(QPERR_NOTE_DEVICE_REMOVED);
 	if (teardown.recovery_stack)
 		facts->recovery = evidence->meaning.recovery_function;
-	teardown.device_leaving = qperr_has_note(facts, QPERR_NOTE_DEVICE_REMOVED);
+	if (teardown.device_leaving)
+		qperr_device_loss_take(rec, facts->teardown.time);
 
 	cause.kind = qperr_judge_teardown(&teardown);
-	if (cause.kind == QPERR_CAUSE_NONE)
+	if (cause.kind == QPERR_CAUSE_NONE || facts->routine)
 		return;
 	if (cause.kind == QPERR_CAUSE_UNKNOWN && !facts->id)
 		qperr_counters_failure_found(rec);
@@ -161,18 +160,24 @@ static void judge_with_stack(struct qperr_record *rec)
 	qperr_stack_put(evidence.stack);
 }
 
-/* From here on the driver may act. The files of a process that exits are closed by that process. */
-static void let_step_go(struct qperr_record *rec, enum qperr_step step, bool exiting,
-			u8 exit_signal)
+/* From here on the driver may act. */
+static void let_step_go(struct qperr_record *rec, enum qperr_step step)
 {
 	WRITE_ONCE(rec->teardown.stopped, true);
-	if (step == QPERR_STEP_STOP)
+	if (step != QPERR_STEP_STOP)
+		WRITE_ONCE(rec->teardown.destroying, true);
+}
+
+/* A forked child can hold the file for longer than the owner, whose task the core still has. */
+static void note_exit(struct qperr_record *rec, const struct ib_qp *qp)
+{
+	const struct task_struct *creator = rec->facts.owner.user ? qp->res.task : NULL;
+
+	if (current->flags & PF_EXITING &&
+	    qperr_owner_died(rec, current, qperr_exit_signal(current)))
 		return;
-	WRITE_ONCE(rec->teardown.destroying, true);
-	if (rec->facts.owner.user && exiting) {
-		rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
-		rec->facts.teardown.exit_signal = exit_signal;
-	}
+	if (creator)
+		qperr_owner_check_exit(rec, creator);
 }
 
 bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr_step step)
@@ -191,7 +196,9 @@ bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr
 	if (first)
 		judge_with_stack(rec);
 	if (qperr_record_lock(rec, flags)) {
-		let_step_go(rec, step, current->flags & PF_EXITING, qperr_exit_signal(current));
+		let_step_go(rec, step);
+		if (step != QPERR_STEP_STOP)
+			note_exit(rec, qp);
 		qperr_record_unlock(rec, flags);
 	}
 	if (step != QPERR_STEP_STOP)
@@ -209,7 +216,9 @@ void qperr_teardown_unasked(struct qperr_record *rec, enum qperr_step step,
 		if (!verify_close(rec) && !report->exiting)
 			rec->facts.notes |= BIT(QPERR_NOTE_QUERY_NO_CHANCE);
 	}
-	let_step_go(rec, step, report->exiting, report->exit_signal);
+	let_step_go(rec, step);
+	if (step != QPERR_STEP_STOP && report->exiting)
+		qperr_owner_died(rec, report->task, report->exit_signal);
 }
 
 void qperr_teardown_unseen(struct qperr_record *rec)

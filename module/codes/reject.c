@@ -111,3 +111,21 @@ const char *qperr_srp_reject_words(long long reason)
 
 	return QPERR_TABLE_HAS(words, index) ? words[index] : NULL;
 }
+
+/* IBLND_REJECT_* */
+const char *qperr_lustre_reject_words(long long reason)
+{
+	static const char *const words[] = {
+		[1] = "both ends connected at once",
+		[2] = "no resources",
+		[3] = "fatal error",
+		[4] = "incompatible version",
+		[5] = "stale peer",
+		[6] = "the numbers of fragments differ",
+		[7] = "the queue depths differ",
+		[8] = "invalid service ID",
+		[9] = "the peer's network is not up yet",
+	};
+
+	return QPERR_TABLE_HAS(words, reason) ? words[reason] : NULL;
+}

@@ -22,5 +22,6 @@ const char *qperr_cm_errno_words(long long err);
 /* The reasons that these protocols put in a reject's private data. */
 const char *qperr_nvme_reject_words(long long status);
 const char *qperr_srp_reject_words(long long reason);
+const char *qperr_lustre_reject_words(long long reason);
 
 #endif

@@ -86,6 +86,7 @@ struct qperr_device *qperr_device_claim(struct ib_device *ibdev,
 	qperr_query_limit_fatal(&dev->query_limit);
 	qperr_query_limit_reopen(&dev->query_limit);
 	dev->verbs.blind_spot = NULL;
+	WRITE_ONCE(dev->reset, QPERR_RESET_UNEXPLAINED);
 	dev->added = qperr_now();
 	/* Pairs with qperr_device_find(). */
 	smp_store_release(&dev->ibdev, ibdev);

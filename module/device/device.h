@@ -37,6 +37,13 @@ enum qperr_counter {
 	QPERR_COUNTERS
 };
 
+/* What a companion has said of the reset that is under way. */
+enum qperr_reset {
+	QPERR_RESET_UNEXPLAINED,
+	QPERR_RESET_PLANNED,
+	QPERR_RESET_BY_FAULT,
+};
+
 /* The holders that can have a log budget of their own at one time. Any more share the last. */
 #define QPERR_LOG_BUDGETS 32
 
@@ -112,6 +119,7 @@ struct qperr_device {
 	struct qperr_sweep sweep;
 	struct qperr_error_counters error_counters;
 	u64 last_refusal; /* when a connection last failed to be made, or 0 */
+	enum qperr_reset reset;
 	struct qperr_query_limit query_limit;
 	struct qperr_pending pending;
 	struct qperr_device_events events;

@@ -23,7 +23,8 @@ static void queue_error(struct ib_device *ibdev, const void *queue, enum ib_even
 	/* The soft drivers raise this for nothing else. */
 	if (type == IB_EVENT_CQ_ERR && dev->driver->software)
 		report.error.fault.fault = RDMA_QPERR_CQ_OVERRUN;
-	qperr_pending_add(dev, &report);
+	if (type != IB_EVENT_SRQ_ERR || !dev->driver->srq_error_means_empty)
+		qperr_pending_add(dev, &report);
 	qperr_device_put(dev);
 }
 

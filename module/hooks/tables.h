@@ -9,6 +9,8 @@ extern struct qperr_hook qperr_uverbs_hooks[];
 extern struct qperr_hook qperr_rdma_cm_hooks[];
 extern struct qperr_hook qperr_ib_cm_hooks[];
 extern struct qperr_hook qperr_iser_hooks[];
+extern struct qperr_hook qperr_bnxt_re_hooks[];
+extern struct qperr_hook qperr_irdma_hooks[];
 extern struct qperr_hook qperr_rxe_hooks[];
 extern struct qperr_hook qperr_siw_hooks[];
 

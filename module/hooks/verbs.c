@@ -27,14 +27,23 @@ struct originals {
  * By driver, so that a poll finds its way without a search. An entry stays
  * after its last device goes, for callers that are still on their way in.
  */
-static struct originals drivers[MAX_DRIVERS] __read_mostly;
-static unsigned int driver_devices[MAX_DRIVERS];
+static typeof_member(struct originals, poll_cq) polls[MAX_DRIVERS] __read_mostly;
+/* The other operations can differ between a driver's iWARP devices and the rest, as irdma's do. */
+static struct family {
+	struct originals ops;
+	unsigned int devices;
+} families[MAX_DRIVERS][2] __read_mostly;
 
 DEFINE_STATIC_SRCU(sleeping_callers);
 
+static struct family *family_of(const struct ib_device *ibdev)
+{
+	return &families[ibdev->ops.driver_id][ibdev->node_type == RDMA_NODE_RNIC];
+}
+
 static const struct originals *originals_of(const struct ib_device *ibdev)
 {
-	return &drivers[ibdev->ops.driver_id];
+	return &family_of(ibdev)->ops;
 }
 
 /*
@@ -47,7 +56,7 @@ static int wrap_poll_cq(struct ib_cq *cq, int budget, struct ib_wc *wc)
 
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		rcu_read_lock();
-	polled = originals_of(cq->device)->poll_cq(cq, budget, wc);
+	polled = polls[cq->device->ops.driver_id](cq, budget, wc);
 	for (left = polled; left > 0; left--, wc++) {
 		if (unlikely(wc->status != IB_WC_SUCCESS)) {
 			qperr_capture_polled(cq, wc, left);
@@ -220,6 +229,16 @@ static bool replace_ops(struct ib_device *ibdev, const struct originals *from,
 	return !memcmp(&now, to, sizeof(now));
 }
 
+static bool fits_siblings(const struct ib_device *ibdev, const struct originals *own)
+{
+	const struct family *family = family_of(ibdev);
+	unsigned int id = ibdev->ops.driver_id;
+
+	if (family->devices)
+		return !memcmp(&family->ops, own, sizeof(*own));
+	return !(families[id][0].devices + families[id][1].devices) || polls[id] == own->poll_cq;
+}
+
 bool qperr_verbs_wrap(struct qperr_device *dev)
 {
 	struct originals own = read_ops(&dev->ibdev->ops);
@@ -230,13 +249,15 @@ bool qperr_verbs_wrap(struct qperr_device *dev)
 		dev->verbs.blind_spot = "its driver's id is past our table: no QP is recorded";
 		return false;
 	}
-	if (driver_devices[id] && memcmp(&drivers[id], &own, sizeof(own))) {
+	if (!fits_siblings(dev->ibdev, &own)) {
 		dev->verbs.blind_spot =
 			"its operations differ from its siblings': no QP is recorded";
 		return false;
 	}
-	if (!driver_devices[id]++)
-		drivers[id] = own;
+	if (!family_of(dev->ibdev)->devices++) {
+		family_of(dev->ibdev)->ops = own;
+		WRITE_ONCE(polls[id], own.poll_cq);
+	}
 	replace_ops(dev->ibdev, &own, &wrappers);
 	dev->verbs.wrapped = true;
 	return true;
@@ -248,7 +269,7 @@ bool qperr_verbs_unwrap(struct qperr_device *dev)
 	lockdep_assert_held(&qperr_devices_mutex);
 	if (!dev->verbs.wrapped)
 		return true;
-	if (!replace_ops(dev->ibdev, &wrappers, &drivers[dev->driver_id]))
+	if (!replace_ops(dev->ibdev, &wrappers, originals_of(dev->ibdev)))
 		return false;
 	qperr_verbs_forget(dev);
 	return true;
@@ -258,7 +279,7 @@ void qperr_verbs_forget(struct qperr_device *dev)
 {
 	lockdep_assert_held(&qperr_devices_mutex);
 	if (dev->verbs.wrapped)
-		driver_devices[dev->driver_id]--;
+		family_of(dev->ibdev)->devices--;
 	dev->verbs.wrapped = false;
 }
 

@@ -102,6 +102,31 @@ enum rdma_qperr_cq_fault {
 	RDMA_QPERR_CQ_ACCESS_VIOLATION,
 };
 
+/* Which of the driver's lists a code is from. */
+enum rdma_qperr_code_list {
+	RDMA_QPERR_EVENT_CODE,
+	RDMA_QPERR_REQUESTER_CODE,
+	RDMA_QPERR_RESPONDER_CODE,
+};
+
+/**
+ * struct rdma_qperr_reason - what an adapter says of a QP, unasked
+ * @driver_id: whose adapter it is
+ * @qpn: the QP that it names
+ * @code: raw, and not 0
+ * @list: which list @code is from
+ * @status: the &enum ib_wc_status that @code means; 0 if it has no public meaning
+ * @fatal: the QP has failed. Otherwise @code only explains an event that follows.
+ */
+struct rdma_qperr_reason {
+	enum rdma_driver_id driver_id;
+	u32 qpn;
+	u32 code;
+	enum rdma_qperr_code_list list;
+	enum ib_wc_status status;
+	bool fatal;
+};
+
 /**
  * struct rdma_qperr_provider - a vendor companion
  * @name: shown in each device's "provider" file
@@ -142,6 +167,15 @@ void rdma_qperr_unregister_provider(struct rdma_qperr_provider *provider);
 void rdma_qperr_report_cq_error(struct qperr_device *recorder, u32 cq_number,
 				enum rdma_qperr_cq_fault fault, u8 syndrome);
 void rdma_qperr_report_qp_event(struct qperr_device *recorder, u32 qpn, enum ib_event_type type);
+/* Before the driver raises IB_EVENT_DEVICE_FATAL or removes the device. */
+void rdma_qperr_report_reset(struct qperr_device *recorder, bool planned);
+
+/*
+ * In any context but NMI, and with no provider registered. @qp is the address
+ * of the ib_qp. It is never followed, so it may be a guess: the result is
+ * false, and nothing is recorded, unless that QP has @reason's driver and number.
+ */
+bool rdma_qperr_report_reason(const void *qp, const struct rdma_qperr_reason *reason);
 
 /*
  * In the process's own task, where it may be atomic. Report a move to ERR or

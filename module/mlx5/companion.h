@@ -13,6 +13,7 @@ struct qperr_mlx5 {
 	struct mlx5_core_dev *adapter;
 	struct qperr_device *recorder;
 	struct mlx5_nb listener;
+	struct notifier_block reset_listener;
 	bool listens; /* for its adapter, which a sub-device shares */
 };
 
@@ -32,6 +33,7 @@ int qperr_mlx5_read_counters(void *context, u32 set, struct rdma_qperr_counters 
 
 /* events.c */
 int qperr_mlx5_event(struct notifier_block *block, unsigned long type, void *data);
+int qperr_mlx5_driver_event(struct notifier_block *block, unsigned long type, void *data);
 
 /* devx.c. Attaching returns NULL, or else why it could not. */
 const char *qperr_mlx5_devx_attach(void);

@@ -52,3 +52,20 @@ int qperr_mlx5_event(struct notifier_block *block, unsigned long type, void *dat
 	/* The driver's own listeners must run too. */
 	return NOTIFY_DONE;
 }
+
+/*
+ * The driver raises one event for a fault and for a firmware reset that was asked
+ * for. It stops its health poll before the latter, and forces the error state.
+ */
+int qperr_mlx5_driver_event(struct notifier_block *block, unsigned long type, void *data)
+{
+	struct qperr_mlx5 *mlx5 = container_of(block, struct qperr_mlx5, reset_listener);
+	struct mlx5_core_dev *adapter = mlx5->adapter;
+
+	if (type == MLX5_DEV_EVENT_SYS_ERROR)
+		rdma_qperr_report_reset(mlx5->recorder,
+					adapter->state == MLX5_DEVICE_STATE_INTERNAL_ERROR &&
+						!adapter->priv.health.fatal_error &&
+						!pci_channel_offline(adapter->pdev));
+	return NOTIFY_DONE;
+}

@@ -51,8 +51,12 @@ static void *attach(struct ib_device *ibdev, struct qperr_device *recorder)
 	mlx5->recorder = recorder;
 	mlx5->listener.nb.notifier_call = qperr_mlx5_event;
 	mlx5->listener.event_type = MLX5_EVENT_TYPE_NOTIFY_ANY;
-	err = listen_if_first(mlx5);
+	mlx5->reset_listener.notifier_call = qperr_mlx5_driver_event;
+	/* Ahead of mlx5_ib's, which raises the fatal event. */
+	mlx5->reset_listener.priority = 1;
+	err = mlx5_notifier_register(adapter, &mlx5->reset_listener) ?: listen_if_first(mlx5);
 	if (err) {
+		mlx5_notifier_unregister(adapter, &mlx5->reset_listener);
 		kfree(mlx5);
 		return ERR_PTR(err);
 	}
@@ -66,6 +70,7 @@ static void detach(void *context)
 	struct qperr_mlx5 *mlx5 = context;
 
 	list_del_rcu(&mlx5->link);
+	mlx5_notifier_unregister(mlx5->adapter, &mlx5->reset_listener);
 	if (mlx5->listens)
 		mlx5_eq_notifier_unregister(mlx5->adapter, &mlx5->listener);
 	synchronize_rcu();

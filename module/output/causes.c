@@ -73,6 +73,18 @@ static void word_cm_failure(struct qperr_text *text, const struct qperr_ulp *ulp
 	qperr_text_cm_failure(text, facts->cause.code, facts->cause.status);
 }
 
+static void word_reset(struct qperr_text *text, const struct qperr_ulp *ulp,
+		       const struct qperr_facts *facts)
+{
+	qperr_text_add(text, "the device was reset or removed under it");
+}
+
+static void word_adapter_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
+				const struct qperr_facts *facts)
+{
+	qperr_text_adapter_reason(text, &facts->adapter_reason);
+}
+
 static void word_terminate(struct qperr_text *text, const struct qperr_ulp *ulp,
 			   const struct qperr_facts *facts)
 {
@@ -99,6 +111,8 @@ static const struct {
 	[QPERR_CAUSE_CM_REJECTED] = { "cm_rejected", word_reject },
 	[QPERR_CAUSE_CM_UNREACHABLE] = { "cm_unreachable", word_cm_failure },
 	[QPERR_CAUSE_CM_CONNECT_ERROR] = { "cm_connect_error", word_cm_failure },
+	[QPERR_CAUSE_DEVICE_RESET] = { "device_reset", word_reset },
+	[QPERR_CAUSE_ADAPTER_REASON] = { "adapter_code", word_adapter_reason },
 	[QPERR_CAUSE_TERMINATE] = { "terminate", word_terminate },
 	[QPERR_CAUSE_SYNDROME] = { "syndrome", word_syndrome },
 };
@@ -127,7 +141,20 @@ void qperr_text_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
 	} else if (facts->terminate.seen) {
 		qperr_text_add(text, "; ");
 		qperr_text_terminate(text, &facts->terminate);
+	} else if (facts->adapter_reason.code) {
+		qperr_text_add(text, "; ");
+		qperr_text_adapter_reason(text, &facts->adapter_reason);
 	}
+}
+
+void qperr_text_routine(struct qperr_text *text, const struct qperr_ulp *ulp,
+			const struct qperr_facts *facts)
+{
+	if (facts->reject.seen)
+		qperr_text_reject(text, ulp, &facts->reject);
+	else
+		qperr_text_add(text, "%s (status %u)", ib_wc_status_msg(facts->wc_status),
+			       facts->wc_status);
 }
 
 const char *qperr_status_name(const struct qperr_facts *facts)

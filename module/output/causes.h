@@ -11,6 +11,9 @@ struct qperr_ulp;
 void qperr_text_cause_name(struct qperr_text *text, const struct qperr_cause *cause);
 void qperr_text_reason(struct qperr_text *text, const struct qperr_ulp *ulp,
 		       const struct qperr_facts *facts);
+/* For one that something routine has ended. */
+void qperr_text_routine(struct qperr_text *text, const struct qperr_ulp *ulp,
+			const struct qperr_facts *facts);
 
 /* "DEV/PORT qp N STATUS: OWNER", with its queue or pid. */
 void qperr_text_subject(struct qperr_text *text, const char *device, const char *status,

@@ -79,6 +79,8 @@ static void put_summary(struct qperr_format_ctx *ctx, const struct qperr_record 
 	put_string(ctx, "status", qperr_status_name(facts));
 	if (!facts->id) {
 		put_string(ctx, "unverified", facts->unverified ? "yes" : NULL);
+		if (facts->routine)
+			put(ctx, "routine", qperr_text_routine, rec->ulp, facts);
 		return;
 	}
 	put(ctx, "cause", qperr_text_cause_name, &facts->cause);
@@ -261,6 +263,12 @@ static void put_adapter_errors(struct qperr_format_ctx *ctx)
 	put_nonzero(ctx, "flushes", facts->flushes);
 	if (!facts->id)
 		return;
+	put_string(ctx, "device_faulty", facts->device_faulty ? "yes" : NULL);
+	if (facts->adapter_reason.code) {
+		put_hex_if(ctx, true, "adapter_code", facts->adapter_reason.code);
+		put_string(ctx, "adapter_code_of", qperr_code_list_name(facts->adapter_reason.list));
+		put_nonzero(ctx, "adapter_status", facts->adapter_reason.status);
+	}
 	put_hex_if(ctx, syndrome->seen, "syndrome", syndrome->syndrome);
 	put_nonzero(ctx, "syndrome_status", syndrome->status);
 	put_hex_if(ctx, syndrome->seen, "vendor_syndrome", syndrome->vendor_syndrome);

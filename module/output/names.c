@@ -155,6 +155,12 @@ void qperr_text_ring_event(struct qperr_text *text, const struct qperr_event *ev
 		qperr_text_add(text, "terminate %s %d/%d/%d", event->code ? "sent" : "received",
 			       event->value >> 16, event->value >> 8 & 0xff, event->value & 0xff);
 		break;
+	case QPERR_EV_ADAPTER_REASON:
+		qperr_text_add(text, "adapter_code 0x%02x", event->value);
+		break;
+	case QPERR_EV_DEVICE_REMOVED:
+		qperr_text_add(text, "device_removed");
+		break;
 	case QPERR_EV_STALL:
 		qperr_text_add(text, event->code ? "stall_ended" : "stalled");
 		break;

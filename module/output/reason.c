@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <rdma/ib_cm.h>
 #include <rdma/rdma_cm.h>
 
 #include "base/ulp.h"
@@ -36,13 +35,11 @@ void qperr_text_reject_data(struct qperr_text *text, const struct qperr_reject *
 static void add_refusal(struct qperr_text *text, const struct qperr_ulp *ulp,
 			const struct qperr_reject *reject)
 {
-	struct qperr_ulp_refusal refusal = {};
+	struct qperr_ulp_refusal refusal;
 
 	if (!memchr_inv(reject->data, 0, kept_length(reject)))
 		return;
-	/* Only an application's own reject has data in its format. */
-	if ((reject->status > 0 && reject->status != IB_CM_REJ_CONSUMER_DEFINED) || !ulp ||
-	    !ulp->read_reject || !ulp->read_reject(reject->data, kept_length(reject), &refusal)) {
+	if (!qperr_ulp_read_reject(ulp, reject, &refusal)) {
 		qperr_text_add(text, ", private data ");
 		qperr_text_reject_data(text, reject);
 		return;
@@ -108,4 +105,20 @@ void qperr_text_syndrome(struct qperr_text *text, const struct qperr_syndrome *s
 			       syndrome->vendor_syndrome,
 			       syndrome->vendor_documented ? "a published name" :
 							     "no public meaning");
+}
+
+const char *qperr_code_list_name(u8 list)
+{
+	if (list == RDMA_QPERR_REQUESTER_CODE)
+		return "requester";
+	return list == RDMA_QPERR_RESPONDER_CODE ? "responder" : "event";
+}
+
+void qperr_text_adapter_reason(struct qperr_text *text, const struct qperr_adapter_reason *reason)
+{
+	if (reason->status)
+		qperr_text_add(text, "%s (status %u), from ", ib_wc_status_msg(reason->status),
+			       reason->status);
+	qperr_text_add(text, "the adapter's %s code 0x%02x", qperr_code_list_name(reason->list),
+		       reason->code);
 }

@@ -14,5 +14,7 @@ void qperr_text_reject_data(struct qperr_text *text, const struct qperr_reject *
 void qperr_text_cm_failure(struct qperr_text *text, u8 event, s32 status);
 void qperr_text_terminate(struct qperr_text *text, const struct qperr_terminate *terminate);
 void qperr_text_syndrome(struct qperr_text *text, const struct qperr_syndrome *syndrome);
+void qperr_text_adapter_reason(struct qperr_text *text, const struct qperr_adapter_reason *reason);
+const char *qperr_code_list_name(u8 list);
 
 #endif

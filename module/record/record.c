@@ -7,6 +7,7 @@
 #include "device/device.h"
 #include "record/backlog.h"
 #include "record/record.h"
+#include "record/routine.h"
 #include "record/stack.h"
 
 /* A record takes a 1 KiB slab object, and its ring another. Lock debugging adds to it. */
@@ -93,7 +94,7 @@ void qperr_record_revise(struct qperr_record *rec)
 	qperr_backlog_add(rec, QPERR_TODO_REVISED);
 }
 
-void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause)
+void qperr_record_fail_for_good(struct qperr_record *rec, const struct qperr_cause *cause)
 {
 	lockdep_assert_held(&rec->lock);
 	if (!qperr_cause_offer(&rec->facts.cause, cause))
@@ -109,6 +110,19 @@ void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause
 	rec->facts.wall_offset = qperr_wall_offset();
 	qperr_count(rec->dev, QPERR_COUNT_FAILED);
 	qperr_backlog_add(rec, QPERR_TODO_FAILED);
+}
+
+void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause)
+{
+	lockdep_assert_held(&rec->lock);
+	if (rec->facts.id || (!rec->facts.routine && !qperr_routine_absorbs(rec, cause))) {
+		qperr_record_fail_for_good(rec, cause);
+	} else if (!rec->facts.routine) {
+		rec->facts.routine = true;
+		/* No query is owed, and the adapter's counters rose for this QP and no other. */
+		WRITE_ONCE(rec->check.final, true);
+		WRITE_ONCE(rec->dev->error_counters.last_failure, qperr_now());
+	}
 }
 
 /* Nothing could say whether the QP had failed. */

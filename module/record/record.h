@@ -81,7 +81,7 @@ struct qperr_record {
 	raw_spinlock_t lock; /* protects the rest */
 	bool ended; /* the QP is gone or was reset: hooks change nothing more */
 	bool connected;
-	bool close_expected; /* the owner asked its peer to disconnect */
+	bool close_expected; /* one end has asked the other to disconnect */
 	struct {
 		u32 seen; /* by type: the events that come once in a QP's life */
 		u64 last_wqe; /* when that event came unasked, or 0 */
@@ -148,6 +148,8 @@ void qperr_record_event_at(struct qperr_record *rec, u64 time, enum qperr_event_
 			   s32 value);
 u64 qperr_record_event(struct qperr_record *rec, enum qperr_event_kind kind, u8 code, s32 value);
 void qperr_record_fail(struct qperr_record *rec, const struct qperr_cause *cause);
+/* Even if the cause is a routine one. */
+void qperr_record_fail_for_good(struct qperr_record *rec, const struct qperr_cause *cause);
 void qperr_record_end_stall(struct qperr_record *rec, u64 time);
 void qperr_record_revise(struct qperr_record *rec);
 void qperr_record_unverified(struct qperr_record *rec);

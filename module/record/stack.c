@@ -70,8 +70,6 @@ static void interpret(const struct trace *trace, struct qperr_stack_meaning *mea
 		if (!meaning->recovery_function)
 			meaning->recovery_function = qperr_ulp_match_recovery(name,
 									      &meaning->recovering);
-		if (!strcmp(name, "remove_client_context"))
-			meaning->device_leaving = true;
 		if (text && used + strlen(name) + 2 <= MAX_TEXT)
 			used += scnprintf(text + used, MAX_TEXT - used, "%s%s", used ? " " : "",
 					  name);

@@ -11,7 +11,6 @@ struct qperr_ulp;
 struct qperr_stack_meaning {
 	const struct qperr_ulp *recovering;
 	const char *recovery_function;
-	bool device_leaving;
 };
 
 /* @meaning is filled in even if the stack cannot be kept and NULL is returned. */

@@ -22,6 +22,8 @@ enum qperr_event_kind {
 	QPERR_EV_CM_CALL, /* code: enum qperr_cm_call; value: its errno */
 	QPERR_EV_TERMINATE, /* code: true if we sent it; value: layer, type and code */
 	QPERR_EV_SYNDROME, /* code: the raw syndrome */
+	QPERR_EV_ADAPTER_REASON, /* value: the raw code */
+	QPERR_EV_DEVICE_REMOVED,
 	QPERR_EV_STALL, /* code: true at its end */
 };
 

@@ -35,7 +35,7 @@ ulp() {
 ulp_create() {
 	local setting
 
-	for setting in cq_depth=1024 core_cq=0 handlers=0 srq=0 timeout=17 retry=6 "${@:3}"; do
+	for setting in cq_depth=1024 core_cq=0 handlers=0 srq=0 unreliable=0 timeout=17 retry=6 "${@:3}"; do
 		must ulp set "${setting%=*}" "${setting#*=}"
 	done
 	must ulp use "$DEV_A" "$DEV_B"
@@ -62,4 +62,12 @@ ulp_record() {
 	poll_for 30 records_find "$DEV_A/$ULP_QPN" "$@" && return
 	records_find "$DEV_A/$ULP_QPN"
 	fail_with_record "no record of QP $ULP_QPN with: $*"
+}
+
+# Of a QP with handlers=1. The worker puts the probe on a handler that it has not seen before.
+ulp_handler_is_probed() {
+	local last_wqe_reached=16
+
+	ulp event $last_wqe_reached && records_find "$DEV_A/$ULP_QPN" &&
+		has_events 'event_qp_last_wqe_reached*'
 }

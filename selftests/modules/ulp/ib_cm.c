@@ -27,7 +27,7 @@ static int answer(struct ulp *ulp, struct ib_cm_id *id)
 	struct ib_cm_rep_param reply = { .qp_num = qp->qp_num };
 
 	if (!ulp->cm_accepts) {
-		ib_send_cm_rej(id, IB_CM_REJ_CONSUMER_DEFINED, NULL, 0, REFUSAL, strlen(REFUSAL));
+		ib_send_cm_rej(id, ulp->cm_reason, NULL, 0, ulp->cm_data, sizeof(ulp->cm_data));
 		return -ECONNREFUSED;
 	}
 	ulp->cm_ids[1] = id;
@@ -75,6 +75,8 @@ static int prepare(struct ulp *ulp, char **argv)
 	if (!ulp->client.count || !ulp->server.count || ulp->cm_ids[0])
 		return -EINVAL;
 	ulp->cm_status = 0;
+	ulp->cm_reason = IB_CM_REJ_CONSUMER_DEFINED;
+	strscpy_pad(ulp->cm_data, REFUSAL, sizeof(ulp->cm_data));
 	ulp->cm_accepts = !strcmp(argv[0], "accept");
 	ulp->cm_ids[0] = ib_create_cm_id(ulp->client.ibdev, handle_event, ulp);
 	if (IS_ERR(ulp->cm_ids[0]) || !strcmp(argv[0], "nobody"))
@@ -84,6 +86,12 @@ static int prepare(struct ulp *ulp, char **argv)
 	if (!IS_ERR(ulp->listener))
 		ulp->listener->context = ulp;
 	return PTR_ERR_OR_ZERO(ulp->listener);
+}
+
+static int set_refusal(struct ulp *ulp, char **argv)
+{
+	ulp->cm_reason = ulp_number(argv[0]);
+	return hex2bin(ulp->cm_data, argv[1], sizeof(ulp->cm_data));
 }
 
 static int request(struct ulp *ulp, char **argv)
@@ -142,8 +150,10 @@ void ulp_cm_close(struct ulp *ulp)
 	destroy_id(&ulp->cm_ids[1]);
 }
 
-const struct ulp_command ulp_cm_commands[] = { { "cm_prepare", 1,
-						 prepare }, /* who listens: nobody|reject|accept */
-					       { "cm_request", 0, request },
-					       { "cm_disconnect", 0, disconnect },
-					       {} };
+const struct ulp_command ulp_cm_commands[] = {
+	{ "cm_prepare", 1, prepare }, /* who listens: nobody|reject|accept */
+	{ "cm_refusal", 2, set_refusal }, /* REASON EIGHT_BYTES_IN_HEX, after cm_prepare */
+	{ "cm_request", 0, request },
+	{ "cm_disconnect", 0, disconnect },
+	{},
+};

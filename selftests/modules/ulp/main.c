@@ -47,7 +47,7 @@ static int run(struct ulp *ulp, char *line)
 {
 	static const struct ulp_command *const tables[] = {
 		ulp_queue_commands, ulp_traffic_commands, ulp_inject_commands,
-		ulp_cm_commands,    ulp_measure_commands,
+		ulp_cm_commands,    ulp_measure_commands, ulp_disguise_commands,
 	};
 	const struct ulp_command *command;
 	char *argv[ULP_MAX_ARGUMENTS + 1];
@@ -95,6 +95,7 @@ static int open_ulp(struct inode *inode, struct file *file)
 	if (!ulp)
 		return -ENOMEM;
 	ulp->settings = (struct ulp_settings){ .cq_depth = 1024, .timeout = 17, .retry = 6 };
+	strscpy(ulp->owner, KBUILD_MODNAME, sizeof(ulp->owner));
 	init_completion(&ulp->cm_answered);
 	file->private_data = ulp;
 	down_write(&devices_rwsem);

@@ -11,6 +11,8 @@
 #define INLINE_SIZE 8
 #define MAX_GIDS 16
 #define NOBODY 0xfffff0
+#define RC_ONLY_AT_RTR (IB_QP_MAX_DEST_RD_ATOMIC | IB_QP_MIN_RNR_TIMER)
+#define RC_ONLY_AT_RTS (IB_QP_TIMEOUT | IB_QP_RETRY_CNT | IB_QP_RNR_RETRY | IB_QP_MAX_QP_RD_ATOMIC)
 
 static void ignore_event(struct ib_event *event, void *context)
 {
@@ -62,7 +64,7 @@ static int open_side(struct ulp *ulp, struct ulp_side *side, const char *name)
 		find_ipv4_gid(side);
 	side->core_cq = ulp->settings.core_cq;
 	side->qps = kvcalloc(MAX_QPS, sizeof(*side->qps), GFP_KERNEL);
-	side->pd = ib_alloc_pd(side->ibdev, 0);
+	side->pd = __ib_alloc_pd(side->ibdev, 0, ulp->owner);
 	side->cq = create_cq(&ulp->settings, side->ibdev);
 	if (!side->qps || IS_ERR(side->pd) || IS_ERR(side->cq))
 		return -ENOMEM;
@@ -113,7 +115,7 @@ static int create_qps(struct ulp *ulp, struct ulp_side *side, unsigned int count
 			.srq = side->srq,
 			.cap = { QUEUE_DEPTH, QUEUE_DEPTH, 1, 1, INLINE_SIZE },
 			.sq_sig_type = IB_SIGNAL_ALL_WR,
-			.qp_type = IB_QPT_RC,
+			.qp_type = ulp->settings.unreliable ? IB_QPT_UC : IB_QPT_RC,
 		};
 		struct ib_qp *qp = ib_create_qp(side->pd, &init);
 
@@ -141,6 +143,7 @@ static int aim(struct ulp *ulp, struct ulp_side *side, struct ib_qp *qp, u32 pee
 		.retry_cnt = ulp->settings.retry,
 		.ah_attr.type = peer->lid ? RDMA_AH_ATTR_TYPE_IB : RDMA_AH_ATTR_TYPE_ROCE,
 	};
+	int reliable = qp->qp_type == IB_QPT_RC ? ~0 : 0;
 	int err;
 
 	rdma_ah_set_port_num(&attr.ah_attr, 1);
@@ -156,13 +159,11 @@ static int aim(struct ulp *ulp, struct ulp_side *side, struct ib_qp *qp, u32 pee
 	if (!err)
 		err = ib_modify_qp(qp, &attr,
 				   IB_QP_STATE | IB_QP_AV | IB_QP_PATH_MTU | IB_QP_DEST_QPN |
-					   IB_QP_RQ_PSN | IB_QP_MAX_DEST_RD_ATOMIC |
-					   IB_QP_MIN_RNR_TIMER);
+					   IB_QP_RQ_PSN | (reliable & RC_ONLY_AT_RTR));
 	attr.qp_state = IB_QPS_RTS;
 	if (!err)
 		err = ib_modify_qp(qp, &attr,
-				   IB_QP_STATE | IB_QP_SQ_PSN | IB_QP_TIMEOUT | IB_QP_RETRY_CNT |
-					   IB_QP_RNR_RETRY | IB_QP_MAX_QP_RD_ATOMIC);
+				   IB_QP_STATE | IB_QP_SQ_PSN | (reliable & RC_ONLY_AT_RTS));
 	return err;
 }
 
@@ -205,7 +206,7 @@ static int set(struct ulp *ulp, char **argv)
 		{ "cq_depth", &ulp->settings.cq_depth },   { "core_cq", &ulp->settings.core_cq },
 		{ "handlers", &ulp->settings.handlers },   { "srq", &ulp->settings.srq },
 		{ "timeout", &ulp->settings.timeout },	   { "retry", &ulp->settings.retry },
-		{ "like_bnxt", &ulp->settings.like_bnxt },
+		{ "like_bnxt", &ulp->settings.like_bnxt }, { "unreliable", &ulp->settings.unreliable },
 	};
 	int i;
 

@@ -32,6 +32,7 @@ struct ulp_settings {
 	unsigned int handlers;
 	unsigned int srq;
 	unsigned int like_bnxt; /* an SRQ's error names a QP */
+	unsigned int unreliable;
 	unsigned int timeout;
 	unsigned int retry;
 };
@@ -47,6 +48,9 @@ struct ulp {
 	struct completion cm_answered;
 	int cm_status;
 	bool cm_accepts;
+	u8 cm_reason;
+	u8 cm_data[8];
+	char owner[16]; /* as its PDs name it */
 	char reply[512];
 };
 
@@ -61,6 +65,7 @@ extern const struct ulp_command ulp_traffic_commands[];
 extern const struct ulp_command ulp_inject_commands[];
 extern const struct ulp_command ulp_cm_commands[];
 extern const struct ulp_command ulp_measure_commands[];
+extern const struct ulp_command ulp_disguise_commands[];
 
 /* main.c */
 struct ib_device *ulp_find_device(const char *name);

@@ -238,6 +238,17 @@ static bool make_traffic(const char *name)
 	return true;
 }
 
+/* The child holds every file until a signal ends it. */
+static void fork_holder(void)
+{
+	pid_t child = fork();
+
+	require(child >= 0, "fork");
+	if (!child)
+		_exit(pause());
+	report(end, "child %d", child);
+}
+
 static bool change_process(const char *name)
 {
 	if (!strcmp(name, "data"))
@@ -250,6 +261,10 @@ static bool change_process(const char *name)
 		quiet = true;
 	else if (!strcmp(name, "die"))
 		raise(SIGKILL);
+	else if (!strcmp(name, "exit"))
+		_exit(0);
+	else if (!strcmp(name, "fork"))
+		fork_holder();
 	else
 		return false;
 	return true;
