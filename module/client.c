@@ -41,7 +41,12 @@ static void log_change(struct qperr_device *dev, enum qperr_device_event_kind ki
 
 static void handle_event(struct ib_event_handler *handler, struct ib_event *event)
 {
-	qperr_capture_device_event(container_of(handler, struct client_data, handler)->dev, event);
+	struct qperr_device *dev = container_of(handler, struct client_data, handler)->dev;
+
+	if (event->event == IB_EVENT_LID_CHANGE || event->event == IB_EVENT_PORT_ACTIVE ||
+	    event->event == IB_EVENT_CLIENT_REREGISTER)
+		qperr_lids_refresh(&dev->lids);
+	qperr_capture_device_event(dev, event);
 }
 
 static void init_work(struct qperr_device *dev)
@@ -88,8 +93,10 @@ static int add_device(struct ib_device *ibdev)
 	}
 
 	ib_set_client_data(ibdev, &client, data);
+	qperr_lids_init(&data->dev->lids, ibdev);
 	INIT_IB_EVENT_HANDLER(&data->handler, ibdev, handle_event);
 	ib_register_event_handler(&data->handler);
+	qperr_lids_refresh(&data->dev->lids);
 	return 0;
 }
 
@@ -118,6 +125,7 @@ static void remove_device(struct ib_device *ibdev, void *client_data)
 
 	ib_unregister_event_handler(&data->handler);
 	kfree(data);
+	qperr_lids_stop(&dev->lids);
 	ask_for_the_last_time(dev);
 
 	mutex_lock(&qperr_devices_mutex);

@@ -21,6 +21,7 @@
 
 static struct qperr_hook *const hook_tables[] = {
 	qperr_uverbs_hooks,
+	qperr_refusal_hooks,
 	qperr_rdma_cm_hooks,
 	qperr_ib_cm_hooks,
 	qperr_iser_hooks,

@@ -90,6 +90,7 @@ static DECLARE_WORK(backlog_work, run_backlog);
 
 void qperr_worker_init(void)
 {
+	qperr_announce_init();
 	qperr_backlog_init(&backlog_work);
 	qperr_params_notify(&backlog_work);
 }

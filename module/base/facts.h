@@ -130,6 +130,7 @@ struct qperr_path {
 	u32 rq_psn;
 	union ib_gid local_gid;
 	union ib_gid peer_gid;
+	u16 local_lid;
 	u16 peer_lid;
 	u16 pkey_index;
 	u16 pkey;
@@ -145,6 +146,37 @@ struct qperr_path {
 	bool has_peer_gid;
 	bool has_local_gid;
 	bool has_netdev; /* the GID belongs to the record's interface, as on RoCE */
+};
+
+/* What our GID index named when a move was refused. */
+enum qperr_gid_entry {
+	QPERR_GID_UNKNOWN,
+	QPERR_GID_VALID,
+	QPERR_GID_EMPTY,
+	QPERR_GID_PAST_TABLE,
+	QPERR_GID_NOT_GIVEN,
+};
+
+/* A move to RTR or RTS, until one succeeds. The record's path is the one that it asked for. */
+struct qperr_refused_move {
+	u16 error; /* 0 if there is none */
+	u8 state;
+	u8 gid_entry : 3;
+	u8 look_up_owed : 1;
+	u8 seen_by_wrapper : 1; /* so the probe on the core must not add it again */
+};
+
+/* The entries of a port's table that were in use. */
+struct qperr_gid_table {
+	u16 size;
+	u8 count;
+	bool cut_short;
+	struct qperr_saved_gid {
+		u8 raw[16];
+		char netdev[IFNAMSIZ];
+		u16 index;
+		u8 type;
+	} entries[];
 };
 
 /* 0 means unknown. */
@@ -222,6 +254,7 @@ struct qperr_facts {
 	struct qperr_teardown teardown;
 	struct qperr_path path;
 	struct qperr_interface interface;
+	struct qperr_refused_move refused;
 	struct qperr_unit unit;
 	struct qperr_depths depths;
 	struct qperr_reject reject;
@@ -247,6 +280,11 @@ struct qperr_facts {
 	bool routine : 1; /* a reject or a completion ended it, which is no failure for now */
 	bool device_faulty : 1; /* a companion says that a fault was behind the fatal event */
 };
+
+static inline bool qperr_is_connecting(u8 state, int mask)
+{
+	return mask & IB_QP_STATE && (state == IB_QPS_RTR || state == IB_QPS_RTS);
+}
 
 /* Whose share of a limit the QP counts against. */
 static inline u32 qperr_holder_of(const struct qperr_owner *owner)

@@ -4,6 +4,7 @@
 #include "capture/attributes.h"
 #include "capture/interface.h"
 #include "capture/query.h"
+#include "capture/refused_move.h"
 #include "capture/sweep.h"
 #include "device/device.h"
 
@@ -91,14 +92,16 @@ void qperr_capture_move(struct qperr_record *rec, const struct qperr_move *move,
 	if (changes_state &&
 	    (move->error || move->state != rec->facts.state || move->state == IB_QPS_ERR))
 		qperr_record_event_at(rec, time, QPERR_EV_MODIFY, move->state, move->error);
-	if (move->error)
+	if (move->error && !qperr_refused_move_note(rec, move))
 		return;
 	copy_attributes(&rec->facts, move);
-	if (!changes_state)
+	if (move->error || !changes_state)
 		return;
 	rec->facts.state = move->state;
-	if (move->state == IB_QPS_RTR || move->state == IB_QPS_RTS)
-		qperr_sweep_connected(rec, time);
+	if (!qperr_is_connecting(move->state, move->path.known))
+		return;
+	rec->facts.refused = (struct qperr_refused_move){};
+	qperr_sweep_connected(rec, time);
 }
 
 int qperr_capture_queried_path(struct qperr_record *rec, const struct ib_qp_attr *attr)
@@ -153,6 +156,7 @@ void qperr_capture_local_end(struct qperr_record *rec, struct ib_device *ibdev, 
 	might_sleep();
 	if (!(mask & (IB_QP_PKEY_INDEX | IB_QP_AV)) || !rdma_is_port_valid(ibdev, port))
 		return;
+	WRITE_ONCE(rec->facts.path.local_lid, qperr_lid_of(&rec->dev->lids, port));
 	if (mask & IB_QP_PKEY_INDEX)
 		read_pkey(rec, ibdev, port);
 	if (mask & IB_QP_AV && READ_ONCE(rec->facts.path.has_peer_gid))

@@ -6,6 +6,7 @@
 #include "capture/counters.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
+#include "capture/refused_move.h"
 #include "capture/teardown.h"
 #include "device/device.h"
 #include "probe/by_name.h"
@@ -216,8 +217,11 @@ void qperr_capture_destroyed(struct qperr_record *rec, int err)
 {
 	unsigned long flags;
 
+	qperr_refused_move_look_up(rec);
 	if (!qperr_record_lock(rec, flags))
 		return;
+	if (!err)
+		qperr_refused_move_judge(rec);
 	qperr_record_event(rec, QPERR_EV_DESTROY, 0, err);
 	rec->facts.destroyed = !err;
 	qperr_record_unlock(rec, flags);
@@ -245,6 +249,7 @@ void qperr_capture_reset(struct qperr_record *rec, u64 time)
 		memcpy(next->facts.label, rec->facts.label, sizeof(next->facts.label));
 		raw_spin_unlock_irq(&rec->lock);
 		next->facts.state = IB_QPS_RESET;
+		qperr_refused_move_carry(next, rec);
 	}
 	qperr_record_note(rec, QPERR_NOTE_RESET);
 	if (qperr_capture_end(rec) && next)

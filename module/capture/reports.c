@@ -11,6 +11,8 @@
 #include "capture/exit_watch.h"
 #include "capture/lifecycle.h"
 #include "capture/owner.h"
+#include "capture/refused_call.h"
+#include "capture/refused_move.h"
 #include "capture/reports.h"
 #include "capture/shared_queue.h"
 #include "capture/teardown.h"
@@ -90,7 +92,15 @@ void qperr_reports_add_command(struct qperr_device *dev, const struct rdma_qperr
 	rec = qperr_live_by_number(dev, command->qpn);
 	rec = rec && rec->keys.qp ? rec : NULL;
 	switch (command->kind) {
+	case RDMA_QPERR_CREATE_CQ:
+		qperr_capture_adapter_call(dev, QPERR_DEV_EV_CREATE_CQ_REFUSED, command->send_depth,
+					   command->error);
+		break;
 	case RDMA_QPERR_CREATE:
+		qperr_capture_adapter_call(dev, QPERR_DEV_EV_CREATE_QP_REFUSED, command->send_depth,
+					   command->error);
+		if (command->error)
+			break;
 		report.kind = QPERR_REPORT_CREATE;
 		report.create.type = command->type;
 		report.create.send_depth = command->send_depth;
@@ -122,7 +132,9 @@ static void deliver_move(struct qperr_record *rec, struct qperr_report *report)
 		apply_move(rec, report);
 	if (report->resets)
 		qperr_capture_reset(rec, report->time);
-	else if (!move->error)
+	else if (move->error)
+		qperr_refused_move_look_up(rec);
+	else
 		qperr_capture_local_end(rec, rec->dev->ibdev, move->path.known);
 }
 

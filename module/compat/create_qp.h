@@ -20,6 +20,11 @@ static inline struct ib_qp *qperr_created_qp(struct ib_qp *target, int result)
 {
 	return result ? NULL : target;
 }
+
+static inline int qperr_create_error(int result)
+{
+	return result;
+}
 #else
 #define qperr_create_target struct ib_pd
 #define qperr_create_result struct ib_qp *
@@ -32,6 +37,11 @@ static inline struct ib_pd *qperr_create_pd(struct ib_pd *target)
 static inline struct ib_qp *qperr_created_qp(struct ib_pd *target, struct ib_qp *result)
 {
 	return IS_ERR(result) ? NULL : result;
+}
+
+static inline int qperr_create_error(struct ib_qp *result)
+{
+	return PTR_ERR_OR_ZERO(result);
 }
 #endif
 

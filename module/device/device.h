@@ -9,6 +9,7 @@
 
 #include "base/drivers.h"
 #include "device/events.h"
+#include "device/lids.h"
 #include "device/pending.h"
 #include "device/query_limit.h"
 #include "device/sweep_state.h"
@@ -116,6 +117,7 @@ struct qperr_device {
 	struct {
 		bool seen_idle; /* the adapter has shown a send queue with nothing waiting */
 	} stall;
+	struct qperr_lids lids;
 	struct qperr_sweep sweep;
 	struct qperr_error_counters error_counters;
 	u64 last_refusal; /* when a connection last failed to be made, or 0 */

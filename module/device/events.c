@@ -75,11 +75,23 @@ static struct qperr_device_event *entry_to_drop(struct qperr_device_event *entri
 	return chosen;
 }
 
+struct qperr_device_event *qperr_device_events_slot(struct qperr_device *dev, int index, u64 now)
+{
+	struct qperr_device_events *events = dev ? &dev->events : &qperr_deviceless_events;
+	typeof(events->rings[0]) *ring = &events->rings[index];
+
+	lockdep_assert_held(&events->lock);
+	if (ring->used < QPERR_EVENTS_RING_SIZE)
+		return &ring->entries[ring->used++];
+	if (dev)
+		qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
+	return entry_to_drop(ring->entries, now);
+}
+
 void qperr_device_events_add(struct qperr_device *dev, struct qperr_device_event *entry)
 {
 	struct qperr_device_events *events = dev ? &dev->events : &qperr_deviceless_events;
 	int index = ring_for(entry);
-	typeof(events->rings[0]) *ring = &events->rings[index];
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&events->lock, flags);
@@ -90,15 +102,8 @@ void qperr_device_events_add(struct qperr_device *dev, struct qperr_device_event
 	    (entry->kind == QPERR_DEV_EV_CM_EVENT || entry->kind == QPERR_DEV_EV_REJECT_SENT))
 		WRITE_ONCE(dev->last_refusal, entry->time);
 
-	if (index == QPERR_EVENTS_DEVICE || !fold(ring->entries, entry)) {
-		if (ring->used < QPERR_EVENTS_RING_SIZE) {
-			ring->entries[ring->used++] = *entry;
-		} else {
-			*entry_to_drop(ring->entries, entry->time) = *entry;
-			if (dev)
-				qperr_count(dev, QPERR_COUNT_EVENTS_LOST);
-		}
-	}
+	if (index == QPERR_EVENTS_DEVICE || !fold(events->rings[index].entries, entry))
+		*qperr_device_events_slot(dev, index, entry->time) = *entry;
 	raw_spin_unlock_irqrestore(&events->lock, flags);
 }
 

@@ -6,6 +6,7 @@
 #include "probe/hook.h"
 
 extern struct qperr_hook qperr_uverbs_hooks[];
+extern struct qperr_hook qperr_refusal_hooks[];
 extern struct qperr_hook qperr_rdma_cm_hooks[];
 extern struct qperr_hook qperr_ib_cm_hooks[];
 extern struct qperr_hook qperr_iser_hooks[];

@@ -6,7 +6,10 @@
 #include "capture/attributes.h"
 #include "capture/errors.h"
 #include "capture/lifecycle.h"
+#include "capture/refused_call.h"
+#include "capture/refused_move.h"
 #include "capture/teardown.h"
+#include "compat/allocating_ops.h"
 #include "compat/create_qp.h"
 #include "device/device.h"
 #include "hooks/async.h"
@@ -16,11 +19,21 @@
 
 #define MAX_DRIVERS 64
 
+/* Destroy is first, so that no QP is recorded whose end we would miss. */
+#define FOR_EACH_OP(apply)                              \
+	apply(destroy_qp);                              \
+	apply(modify_qp);                               \
+	apply(poll_cq);                                 \
+	apply(create_qp);                               \
+	apply(create_cq);                               \
+	QPERR_IF_CREATE_USER_CQ(apply(create_user_cq);) \
+	QPERR_IF_REG_DMABUF(apply(reg_user_mr_dmabuf);) \
+	apply(reg_user_mr)
+
+#define DECLARE_OP(op) typeof_member(struct ib_device, ops.op) op
+
 struct originals {
-	typeof_member(struct ib_device, ops.poll_cq) poll_cq;
-	typeof_member(struct ib_device, ops.create_qp) create_qp;
-	typeof_member(struct ib_device, ops.modify_qp) modify_qp;
-	typeof_member(struct ib_device, ops.destroy_qp) destroy_qp;
+	FOR_EACH_OP(DECLARE_OP);
 };
 
 /*
@@ -91,11 +104,14 @@ static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib
 	bool has_ring = udata && ibdev->ops.driver_id == RDMA_DRIVER_RXE;
 	struct qperr_rxe_creation creation = {};
 	qperr_create_result result;
+	struct qperr_call call;
 	struct ib_qp *qp;
 
 	if (has_ring)
 		qperr_rxe_creation_begin(&creation);
+	qperr_call_begin(&call, udata);
 	result = originals_of(ibdev)->create_qp(target, init, udata);
+	qperr_call_end_qp(&call, ibdev, qperr_create_pd(target), init, qperr_create_error(result));
 	if (has_ring)
 		qperr_rxe_creation_end(&creation);
 	qp = qperr_created_qp(target, result);
@@ -121,9 +137,12 @@ static void capture_modify(struct qperr_record *rec, struct ib_qp *qp,
 	if (!qperr_record_lock(rec, flags))
 		return;
 	qperr_capture_move(rec, &move, time);
+	rec->facts.refused.seen_by_wrapper = err && qperr_is_connecting(attr->qp_state, mask);
 	WRITE_ONCE(rec->check.may_pin, true);
 	qperr_record_unlock(rec, flags);
-	if (!err)
+	if (err)
+		qperr_refused_move_look_up(rec);
+	else
 		qperr_capture_local_end(rec, qp->device, mask);
 }
 
@@ -191,40 +210,98 @@ static int wrap_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)
 	return err;
 }
 
-static const struct originals wrappers = {
-	.poll_cq = wrap_poll_cq,
-	.create_qp = wrap_create_qp,
-	.modify_qp = wrap_modify_qp,
-	.destroy_qp = wrap_destroy_qp,
-};
+static int watch_create_cq(typeof_member(struct originals, create_cq) original, struct ib_cq *cq,
+			   const struct ib_cq_init_attr *attr, qperr_create_cq_data *data)
+{
+	int cookie = srcu_read_lock(&sleeping_callers);
+	struct qperr_call call;
+	int err;
+
+	qperr_call_begin(&call, cq->uobject);
+	err = original(cq, attr, data);
+	qperr_call_end_cq(&call, cq, attr->cqe, err);
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return err;
+}
+
+static int wrap_create_cq(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
+			  qperr_create_cq_data *data)
+{
+	return watch_create_cq(originals_of(cq->device)->create_cq, cq, attr, data);
+}
+
+#ifdef HAVE_CREATE_USER_CQ
+static int wrap_create_user_cq(struct ib_cq *cq, const struct ib_cq_init_attr *attr,
+			       qperr_create_cq_data *data)
+{
+	return watch_create_cq(originals_of(cq->device)->create_user_cq, cq, attr, data);
+}
+#endif
+
+static struct ib_mr *wrap_reg_user_mr(struct ib_pd *pd, u64 start, u64 length, u64 iova, int access,
+				      QPERR_DMAH_AND(struct ib_udata *udata))
+{
+	int cookie = srcu_read_lock(&sleeping_callers);
+	struct qperr_call call;
+	struct ib_mr *mr;
+
+	qperr_call_begin(&call, true);
+	mr = originals_of(pd->device)
+		     ->reg_user_mr(pd, start, length, iova, access, QPERR_PASS_DMAH_AND(udata));
+	if (access & IB_ACCESS_ON_DEMAND)
+		qperr_call_end_unpinned_mr(&call, pd->device, length, PTR_ERR_OR_ZERO(mr));
+	else
+		qperr_call_end_mr(&call, pd->device, start, length, PTR_ERR_OR_ZERO(mr));
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return mr;
+}
+
+#ifdef HAVE_REG_DMABUF
+static struct ib_mr *wrap_reg_user_mr_dmabuf(struct ib_pd *pd, u64 offset, u64 length, u64 iova,
+					     int fd, int access,
+					     QPERR_DMAH_AND(qperr_reg_dmabuf_data *data))
+{
+	int cookie = srcu_read_lock(&sleeping_callers);
+	struct qperr_call call;
+	struct ib_mr *mr;
+
+	qperr_call_begin(&call, true);
+	mr = originals_of(pd->device)
+		     ->reg_user_mr_dmabuf(pd, offset, length, iova, fd, access,
+					  QPERR_PASS_DMAH_AND(data));
+	qperr_call_end_unpinned_mr(&call, pd->device, length, PTR_ERR_OR_ZERO(mr));
+	srcu_read_unlock(&sleeping_callers, cookie);
+	return mr;
+}
+#endif
+
+#define TAKE_WRAPPER(op) (all.op = wrap_##op)
+#define READ_OP(op) (all.op = READ_ONCE(ops->op))
+#define REPLACE_OP(op) (void)(now.op && cmpxchg(&ibdev->ops.op, from->op, to->op))
+
+static struct originals our_wrappers(void)
+{
+	struct originals all;
+
+	FOR_EACH_OP(TAKE_WRAPPER);
+	return all;
+}
 
 static struct originals read_ops(const struct ib_device_ops *ops)
 {
-	return (struct originals){
-		.poll_cq = READ_ONCE(ops->poll_cq),
-		.create_qp = READ_ONCE(ops->create_qp),
-		.modify_qp = READ_ONCE(ops->modify_qp),
-		.destroy_qp = READ_ONCE(ops->destroy_qp),
-	};
+	struct originals all;
+
+	FOR_EACH_OP(READ_OP);
+	return all;
 }
 
-/*
- * Returns true if the slots now equal @to. An empty one stays empty. Destroy is
- * first, so that no QP is recorded whose end we would miss.
- */
+/* Returns true if the slots now equal @to. An empty one stays empty. */
 static bool replace_ops(struct ib_device *ibdev, const struct originals *from,
 			const struct originals *to)
 {
 	struct originals now = read_ops(&ibdev->ops);
 
-	if (now.destroy_qp)
-		cmpxchg(&ibdev->ops.destroy_qp, from->destroy_qp, to->destroy_qp);
-	if (now.modify_qp)
-		cmpxchg(&ibdev->ops.modify_qp, from->modify_qp, to->modify_qp);
-	if (now.poll_cq)
-		cmpxchg(&ibdev->ops.poll_cq, from->poll_cq, to->poll_cq);
-	if (now.create_qp)
-		cmpxchg(&ibdev->ops.create_qp, from->create_qp, to->create_qp);
+	FOR_EACH_OP(REPLACE_OP);
 	now = read_ops(&ibdev->ops);
 	return !memcmp(&now, to, sizeof(now));
 }
@@ -241,7 +318,7 @@ static bool fits_siblings(const struct ib_device *ibdev, const struct originals 
 
 bool qperr_verbs_wrap(struct qperr_device *dev)
 {
-	struct originals own = read_ops(&dev->ibdev->ops);
+	struct originals own = read_ops(&dev->ibdev->ops), wrappers = our_wrappers();
 	unsigned int id = dev->driver_id;
 
 	lockdep_assert_held(&qperr_devices_mutex);
@@ -266,6 +343,8 @@ bool qperr_verbs_wrap(struct qperr_device *dev)
 /* Fails while another module's wrapper is on top of ours. */
 bool qperr_verbs_unwrap(struct qperr_device *dev)
 {
+	struct originals wrappers = our_wrappers();
+
 	lockdep_assert_held(&qperr_devices_mutex);
 	if (!dev->verbs.wrapped)
 		return true;

@@ -68,6 +68,7 @@ enum rdma_qperr_command_kind {
 	RDMA_QPERR_MODIFY,
 	RDMA_QPERR_DESTROY,
 	RDMA_QPERR_BIND_COUNTERS,
+	RDMA_QPERR_CREATE_CQ,
 };
 
 /**
@@ -75,12 +76,12 @@ enum rdma_qperr_command_kind {
  * @kind: which of the other members are valid
  * @qpn: the QP
  * @type: of a new QP
- * @send_depth: of a new QP; 0 if unknown
+ * @send_depth: of a new QP, or a new CQ's entries; 0 if unknown
  * @send_cq: a new QP's, by number
  * @recv_cq: the same
  * @attr: of a move
  * @mask: of a move; it always has IB_QP_STATE
- * @error: the errno of a move that was refused
+ * @error: the errno of a move or a create that was refused
  * @counter_set: of a move to INIT, and of a bind; 0 if none
  */
 struct rdma_qperr_command {

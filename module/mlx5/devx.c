@@ -70,7 +70,7 @@ static bool is_devx_create(const struct call *call)
 	       MLX5_GET(create_qp_in, call->in, wq_umem_valid);
 }
 
-static void report_create(const struct call *call)
+static void report_create(const struct call *call, int err)
 {
 	const void *qpc = MLX5_ADDR_OF(create_qp_in, call->in, qpc);
 	struct rdma_qperr_command command = {
@@ -80,6 +80,24 @@ static void report_create(const struct call *call)
 		.send_depth = qperr_mlx5_send_depth(qpc),
 		.send_cq = MLX5_GET(qpc, qpc, cqn_snd),
 		.recv_cq = MLX5_GET(qpc, qpc, cqn_rcv),
+		.error = err,
+	};
+
+	report(call, &command);
+}
+
+static bool is_devx_create_cq(const struct call *call)
+{
+	return call->in_size >= (int)MLX5_ST_SZ_BYTES(create_cq_in) &&
+	       MLX5_GET(create_cq_in, call->in, cq_umem_valid);
+}
+
+static void report_create_cq(const struct call *call, int err)
+{
+	struct rdma_qperr_command command = {
+		.kind = RDMA_QPERR_CREATE_CQ,
+		.send_depth = BIT(MLX5_GET(create_cq_in, call->in, cq_context.log_cq_size)),
+		.error = err,
 	};
 
 	report(call, &command);
@@ -124,6 +142,10 @@ static int before_command(struct kretprobe_instance *instance, struct pt_regs *r
 		if (!is_devx_create(&call))
 			return 1;
 		break;
+	case MLX5_CMD_OP_CREATE_CQ:
+		if (!is_devx_create_cq(&call))
+			return 1;
+		break;
 	case MLX5_CMD_OP_RST2INIT_QP:
 	case MLX5_CMD_OP_INIT2RTR_QP:
 	case MLX5_CMD_OP_RTR2RTS_QP:
@@ -143,8 +165,10 @@ static int after_command(struct kretprobe_instance *instance, struct pt_regs *re
 	memcpy(&call, instance->data, sizeof(call));
 	switch (opcode_of(&call)) {
 	case MLX5_CMD_OP_CREATE_QP:
-		if (!err)
-			report_create(&call);
+		report_create(&call, err);
+		break;
+	case MLX5_CMD_OP_CREATE_CQ:
+		report_create_cq(&call, err);
 		break;
 	case MLX5_CMD_OP_RST2INIT_QP:
 		report_move(&call, IB_QPS_INIT, IB_QP_PORT | IB_QP_PKEY_INDEX, err);

@@ -4,9 +4,11 @@
 #include "base/workqueue.h"
 #include "capture/check.h"
 #include "device/device.h"
+#include "device/refusals.h"
 #include "output/announce.h"
 #include "output/causes.h"
 #include "output/module_sysfs.h"
+#include "output/refusals.h"
 #include "output/sysfs.h"
 
 /* ERR can come before the event that explains it. */
@@ -31,10 +33,9 @@ static atomic64_t announced_id;
 static void run_announcements(struct work_struct *work);
 static DECLARE_DELAYED_WORK(announce_work, run_announcements);
 
-static struct qperr_log_budget *budget_of(struct qperr_record *rec, u64 now)
+static struct qperr_log_budget *budget_of(struct qperr_device *dev, u32 holder, u64 now)
 {
-	struct qperr_log_budget *budgets = rec->dev->announce.budgets, *unused = NULL;
-	u32 holder = qperr_holder_of(&rec->facts.owner);
+	struct qperr_log_budget *budgets = dev->announce.budgets, *unused = NULL;
 	unsigned int i;
 
 	if (holder == QPERR_KERNEL_HOLDER)
@@ -87,7 +88,8 @@ static void write_line(struct qperr_record *rec, const struct qperr_facts *facts
 		       typeof(word_stall) *word)
 {
 	static char buffer[768], name[IB_DEVICE_NAME_MAX];
-	struct qperr_log_budget *budget = budget_of(rec, qperr_now());
+	struct qperr_log_budget *budget = budget_of(rec->dev, qperr_holder_of(&facts->owner),
+						    qperr_now());
 	struct qperr_text line;
 
 	qperr_device_copy_name(rec->dev, name);
@@ -212,6 +214,57 @@ void qperr_announce_stall(struct qperr_record *rec)
 	schedule_next();
 }
 
+static void log_refusal(struct qperr_device *dev, const struct qperr_device_event *entry)
+{
+	char buffer[384], name[IB_DEVICE_NAME_MAX];
+	struct qperr_text line;
+
+	if (!may_log(budget_of(dev, qperr_holder_of(&entry->who), qperr_now()), qperr_now())) {
+		qperr_count(dev, QPERR_COUNT_LOGS_SUPPRESSED);
+		return;
+	}
+	qperr_device_copy_name(dev, name);
+	qperr_text_init(&line, buffer, sizeof(buffer));
+	qperr_text_word(&line, name);
+	qperr_text_refusal_line(&line, entry);
+	pr_warn("%s\n", buffer);
+}
+
+static bool announce_refusal(bool even_if_early)
+{
+	struct qperr_device_event entry;
+	struct qperr_device *dev = qperr_refusals_take_due(&entry, even_if_early);
+
+	lockdep_assert_held(&qperr_worker_mutex);
+	if (!dev)
+		return false;
+	log_refusal(dev, &entry);
+	owe_uevent(dev, last_logged);
+	qperr_device_put(dev);
+	return true;
+}
+
+static void run_refusals(struct work_struct *work)
+{
+	int done = 0;
+
+	mutex_lock(&qperr_worker_mutex);
+	while (done < BATCH && announce_refusal(false))
+		done++;
+	if (done)
+		schedule_next();
+	mutex_unlock(&qperr_worker_mutex);
+	if (done == BATCH)
+		queue_delayed_work(qperr_wq, to_delayed_work(work), 0);
+}
+
+static DECLARE_DELAYED_WORK(refusals_work, run_refusals);
+
+void qperr_announce_init(void)
+{
+	qperr_refusals_init(&refusals_work);
+}
+
 void qperr_announce_skip(struct qperr_record *rec)
 {
 	lockdep_assert_held(&qperr_worker_mutex);
@@ -222,8 +275,11 @@ void qperr_announce_skip(struct qperr_record *rec)
 /* The log lines outlive us, so those that are owed are written. */
 void qperr_announce_exit(void)
 {
+	cancel_delayed_work_sync(&refusals_work);
 	cancel_delayed_work_sync(&announce_work);
 	mutex_lock(&qperr_worker_mutex);
+	while (announce_refusal(true))
+		cond_resched();
 	while (!list_empty(&waiting))
 		announce_first();
 	mutex_unlock(&qperr_worker_mutex);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The log line and the uevent of a failure or a stall. */
+/* The log line and the uevent of a failure, a stall or a refused call. */
 #ifndef RDMA_QPERR_OUTPUT_ANNOUNCE_H
 #define RDMA_QPERR_OUTPUT_ANNOUNCE_H
 
 #include "record/record.h"
+
+void qperr_announce_init(void);
 
 /* In the order of ids. */
 void qperr_announce(struct qperr_record *rec);

@@ -2,6 +2,7 @@
 #include "output/causes.h"
 #include "output/names.h"
 #include "output/reason.h"
+#include "output/refusals.h"
 
 static void word_unknown(struct qperr_text *text, const struct qperr_ulp *ulp,
 			 const struct qperr_facts *facts)
@@ -115,6 +116,7 @@ static const struct {
 	[QPERR_CAUSE_ADAPTER_REASON] = { "adapter_code", word_adapter_reason },
 	[QPERR_CAUSE_TERMINATE] = { "terminate", word_terminate },
 	[QPERR_CAUSE_SYNDROME] = { "syndrome", word_syndrome },
+	[QPERR_CAUSE_MODIFY_REFUSED] = { "modify_refused", qperr_text_refused_move },
 };
 
 static_assert(ARRAY_SIZE(causes) == QPERR_CAUSES);

@@ -6,14 +6,17 @@
 
 #include "base/ulp.h"
 #include "device/device.h"
+#include "device/refusals.h"
 #include "output/files.h"
 #include "output/names.h"
 #include "output/reason.h"
+#include "output/refusals.h"
 
 struct scratch {
 	struct qperr_device_event entries[QPERR_EVENTS_MAX_ENTRIES];
 	char device[IB_DEVICE_NAME_MAX];
 	char buffer[1024];
+	u64 last_refusal_id; /* read first, so that no reader sees an id before every lower one */
 };
 
 static void add_connection(struct qperr_text *line, const struct qperr_device_event *entry)
@@ -42,7 +45,8 @@ static void add_connection(struct qperr_text *line, const struct qperr_device_ev
 		qperr_text_cm_failure(line, entry->code, entry->status);
 }
 
-static void add_entry(struct qperr_text *line, const struct qperr_device_event *entry)
+static void add_entry(struct qperr_text *line, const struct qperr_device_event *entry,
+		      u64 last_refusal_id)
 {
 	switch ((enum qperr_device_event_kind)entry->kind) {
 	case QPERR_DEV_EV_ADDED:
@@ -70,6 +74,12 @@ static void add_entry(struct qperr_text *line, const struct qperr_device_event *
 	case QPERR_DEV_EV_REJECT_SENT:
 		qperr_text_add(line, "reject_sent");
 		add_connection(line, entry);
+		break;
+	case QPERR_DEV_EV_CREATE_QP_REFUSED:
+	case QPERR_DEV_EV_CREATE_CQ_REFUSED:
+	case QPERR_DEV_EV_REG_MR_REFUSED:
+	case QPERR_DEV_EV_CGROUP_REFUSED:
+		qperr_text_refusal_event(line, entry, last_refusal_id);
 		break;
 	}
 }
@@ -100,7 +110,7 @@ static void show_device(struct seq_file *file, struct qperr_device_events *event
 			qperr_text_word(&line, scratch->device);
 			qperr_text_add(&line, " ");
 		}
-		add_entry(&line, entry);
+		add_entry(&line, entry, scratch->last_refusal_id);
 		seq_printf(file, "%s\n", scratch->buffer);
 	}
 }
@@ -127,6 +137,7 @@ static int show_events(struct seq_file *file, void *unused)
 
 	if (!scratch)
 		return -ENOMEM;
+	scratch->last_refusal_id = qperr_last_refusal_id();
 	if (dev)
 		show_device(file, &dev->events, scratch);
 	else

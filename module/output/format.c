@@ -4,6 +4,7 @@
 #include "output/format.h"
 #include "output/names.h"
 #include "output/reason.h"
+#include "output/refusals.h"
 #include "record/stack.h"
 
 static struct qperr_text *new_value(struct qperr_format_ctx *ctx)
@@ -192,7 +193,21 @@ static void put_addresses(struct qperr_format_ctx *ctx)
 	put(ctx, "interface", qperr_text_word, interface->name);
 	put_nonzero(ctx, "interface_mtu", interface->mtu);
 	put_nonzero(ctx, "netns", interface->netns);
+	put_nonzero(ctx, "local_lid", path->local_lid);
 	put_nonzero(ctx, "peer_lid", path->peer_lid);
+}
+
+static void put_refused_move(struct qperr_format_ctx *ctx, const struct qperr_record *rec)
+{
+	if (ctx->facts.cause.kind != QPERR_CAUSE_MODIFY_REFUSED)
+		return;
+	put_nonzero(ctx, "errno", -ctx->facts.cause.status);
+	put(ctx, "refused_state", qperr_text_qp_state, ctx->facts.cause.code);
+	put_string(ctx, "gid_entry", qperr_gid_entry_name(ctx->facts.refused.gid_entry));
+	if (!rec->gid_table)
+		return;
+	put_nonzero(ctx, "gid_table_size", rec->gid_table->size);
+	put(ctx, "gid_table", qperr_text_gid_table, rec->gid_table);
 }
 
 static void put_path(struct qperr_format_ctx *ctx)
@@ -345,6 +360,7 @@ void qperr_format_record(struct seq_file *file, struct qperr_record *rec,
 	put_history(ctx);
 	put_qp(ctx, rec->dev);
 	put_addresses(ctx);
+	put_refused_move(ctx, rec);
 	put_path(ctx);
 	put_wire_errors(ctx);
 	put_queue_fault(ctx);

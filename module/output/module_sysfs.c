@@ -4,6 +4,7 @@
 #include "base/losses.h"
 #include "capture/counters.h"
 #include "device/provider.h"
+#include "device/refusals.h"
 #include "output/announce.h"
 #include "output/module_sysfs.h"
 #include "probe/by_address.h"
@@ -35,7 +36,7 @@ static unsigned int backlog_length(void)
 {
 	unsigned int length = qperr_pending_count();
 
-	length += qperr_counters_closes_waiting();
+	length += qperr_counters_closes_waiting() + qperr_refusals_are_waiting();
 	return length + qperr_backlog_length();
 }
 

@@ -55,9 +55,9 @@ static int register_probe(struct qperr_hook *hook)
 		probe->kp.pre_handler = hook->on_entry;
 		return register_kprobe(&probe->kp);
 	}
-	probe->entry_handler = save_first_argument;
+	probe->entry_handler = hook->before_return ?: save_first_argument;
 	probe->handler = hook->on_return;
-	probe->data_size = sizeof(unsigned long);
+	probe->data_size = hook->saves ?: sizeof(unsigned long);
 	probe->maxactive = MAX_CONCURRENT_RETURNS;
 	return register_kretprobe(probe);
 }

@@ -18,6 +18,10 @@ struct qperr_hook {
 	kretprobe_handler_t on_return; /* its data holds the function's first argument */
 	void *on_trace;
 
+	/* Optional with on_return: fills that many bytes of data instead, or returns 1 to skip it. */
+	kretprobe_handler_t before_return;
+	size_t saves;
+
 	/* If set, armed only while a process has a QP on this driver. */
 	enum rdma_driver_id for_users_of;
 

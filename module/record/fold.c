@@ -14,7 +14,10 @@ struct signature {
 	union ib_gid peer_gid;
 	u8 reject_data[QPERR_REJECT_DATA_MAX];
 	uid_t uid;
+	pid_t pid;
 	s32 status;
+	u16 peer_lid;
+	u8 gid_index;
 	u8 kind;
 	u8 code;
 	bool sent;
@@ -48,6 +51,12 @@ static void sign(struct qperr_record *rec, struct signature *signature)
 	signature->kind = facts->cause.kind;
 	signature->code = facts->cause.code;
 	signature->sent = facts->reject.sent;
+	if (facts->cause.kind != QPERR_CAUSE_MODIFY_REFUSED)
+		return;
+	/* These come from a program's settings, which its next run may have changed. */
+	signature->pid = facts->owner.pid;
+	signature->peer_lid = facts->path.peer_lid;
+	signature->gid_index = facts->path.gid_index;
 }
 
 /* The series with this signature, or else the one to replace. */

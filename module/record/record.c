@@ -46,6 +46,7 @@ static void free_record(struct rcu_head *rcu)
 	qperr_stack_put(rec->teardown.stack);
 	qperr_device_put(rec->dev);
 	kfree(rec->cgroup);
+	kfree(rec->gid_table);
 	kfree(rec->ring.events);
 	kfree(rec);
 }

@@ -111,6 +111,7 @@ struct qperr_record {
 		u32 acked_psn;
 		u32 highest_psn;
 	} stall;
+	struct qperr_gid_table *gid_table; /* at a refused move; fixed once the QP has failed */
 	struct qperr_facts facts;
 	struct qperr_ring ring;
 };

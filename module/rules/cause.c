@@ -10,7 +10,8 @@ bool qperr_cause_is_connect_failure(const struct qperr_cause *cause)
 {
 	return cause->kind == QPERR_CAUSE_CM_REJECTED ||
 	       cause->kind == QPERR_CAUSE_CM_UNREACHABLE ||
-	       cause->kind == QPERR_CAUSE_CM_CONNECT_ERROR;
+	       cause->kind == QPERR_CAUSE_CM_CONNECT_ERROR ||
+	       cause->kind == QPERR_CAUSE_MODIFY_REFUSED;
 }
 
 static bool replaces(const struct qperr_cause *pinned, const struct qperr_cause *offer)

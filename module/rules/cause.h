@@ -19,6 +19,7 @@ enum qperr_cause_kind {
 	QPERR_CAUSE_ADAPTER_REASON,
 	QPERR_CAUSE_TERMINATE,
 	QPERR_CAUSE_SYNDROME,
+	QPERR_CAUSE_MODIFY_REFUSED, /* code: the state that was asked for; status: the errno */
 	QPERR_CAUSES
 };
 

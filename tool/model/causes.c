@@ -8,6 +8,7 @@
 #include "model/causes.h"
 #include "model/driver_evidence.h"
 #include "model/facts.h"
+#include "model/refused_move.h"
 
 struct cause_row {
 	const char *name; /* one that ends with '_' is a prefix */
@@ -132,6 +133,11 @@ static const struct cause_row causes[] = {
 	{ "device_reset", CAUSE_DEVICE_RESET, -1, DEVICE_WAS_RESET },
 	{ "peer_disconnect", CAUSE_PEER_DISCONNECT, -1, PEER_DISCONNECTED },
 	{ "owner_recovery", CAUSE_OWNER_RECOVERY, -1, OWNER_GAVE_UP },
+	{ "modify_refused", CAUSE_MOVE_REFUSED, -1, .find_evidence = refused_move_evidence },
+	{ "create_qp_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
+	{ "create_cq_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
+	{ "reg_mr_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
+	{ "cgroup_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
 	{ "unknown", CAUSE_UNKNOWN, -1, .find_evidence = unknown_evidence },
 	{ NULL, CAUSE_OTHER, -1, .find_evidence = code_evidence },
 };

@@ -23,6 +23,8 @@ enum cause_kind {
 	CAUSE_CM_EVENT, /* code: another event of the connection manager */
 	CAUSE_PEER_DISCONNECT,
 	CAUSE_OWNER_RECOVERY,
+	CAUSE_MOVE_REFUSED, /* code: the errno */
+	CAUSE_CALL_REFUSED, /* code: the errno; there is no QP */
 };
 
 /* Of a reject or a TERMINATE. */

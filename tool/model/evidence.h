@@ -38,6 +38,14 @@ enum evidence {
 	BAD_REQUEST,
 	PEER_REPORTED_FAULT,
 
+	/* Before there was a connection */
+	GID_UNUSABLE,
+	OTHER_GID_FITS,
+	NO_ROUTE,
+	ADDRESS_UNRESOLVED,
+	MOVE_INVALID,
+	LIMIT_REFUSED,
+
 	/* What this host knows besides */
 	PORT_WENT_DOWN,
 	ADDRESSING_CHANGED,

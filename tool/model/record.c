@@ -55,6 +55,11 @@ void record_set(struct record *record, enum key key, const char *value)
 		add_field(record, key_name(key), value);
 }
 
+void record_set_headline(struct record *record, char *headline)
+{
+	record->headline = own_string(record, headline);
+}
+
 void record_inherit(struct record *record, const struct record *older)
 {
 	const struct field *field;

@@ -45,6 +45,8 @@ void records_free(struct records *records);
 void record_free(struct record *record);
 /* Adds a key, or replaces its value. The value is copied, and must be escaped already. */
 void record_set(struct record *record, enum key key, const char *value);
+/* The record takes over @headline, which is allocated. */
+void record_set_headline(struct record *record, char *headline);
 /* Copies the keys that only @older has, and those whose first value counts. */
 void record_inherit(struct record *record, const struct record *older);
 
