@@ -4,7 +4,7 @@
 #define RDMA_QPERR_BASE_CLOCK_H
 
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 /* A repeat after a longer silence is news, and gets a record or a device event of its own. */
 #define QPERR_FOLD_WINDOW_NS (600ULL * NSEC_PER_SEC)

@@ -22,6 +22,7 @@ struct watch {
 	struct task_struct *task;
 	struct qperr_device *devices[MAX_DEVICES];
 	struct mmu_notifier notifier;
+	struct mm_struct *mm; /* held by the notifier */
 	struct delayed_work register_work;
 	struct work_struct check_work;
 	struct completion checked;
@@ -75,7 +76,7 @@ static void check_if_owned(struct qperr_record *rec, void *context)
 static void unregister_notifier(struct watch *watch)
 {
 	WRITE_ONCE(watch->stopping, true);
-	mmu_notifier_unregister(&watch->notifier, watch->notifier.mm);
+	mmu_notifier_unregister(&watch->notifier, watch->mm);
 }
 
 static void check_qps(struct work_struct *work)
@@ -114,6 +115,7 @@ static void register_notifier(struct work_struct *work)
 	struct watch *watch = container_of(work, struct watch, register_work.work);
 	struct mm_struct *mm = get_task_mm(watch->task);
 
+	watch->mm = mm;
 	/* Behind a page fault that hangs, a writer would hold up all the process's other threads. */
 	if (mm && rwsem_is_locked(&mm->mmap_lock))
 		queue_delayed_work(qperr_wq, &watch->register_work, REGISTER_RETRY);

@@ -21,7 +21,7 @@ void qperr_owner_from_task(struct qperr_owner *owner, struct task_struct *task)
 	leader = pid_alive(task) ? task->group_leader : task;
 	memset(owner->name, 0, sizeof(owner->name));
 	memcpy(owner->name, leader->comm, TASK_COMM_LEN - 1);
-	owner->start_time = leader->start_boottime;
+	owner->start_time = qperr_task_start_time(leader);
 	owner->pid = task_tgid_nr(task);
 	owner->uid = from_kuid_munged(&init_user_ns, task_uid(task));
 	owner->user = true;

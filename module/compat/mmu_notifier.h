@@ -17,7 +17,6 @@ struct mmu_notifier_ops {
 
 struct mmu_notifier {
 	const struct mmu_notifier_ops *ops;
-	struct mm_struct *mm;
 };
 
 static inline int mmu_notifier_register(struct mmu_notifier *notifier, struct mm_struct *mm)

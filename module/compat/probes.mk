@@ -20,7 +20,7 @@ quiet_cmd_baseline = PROBE   $@
       cmd_baseline = $(probe_compile) && mkdir -p $(@D) && echo '/* $(KERNELRELEASE) */' >$@
 
 quiet_cmd_features = GEN     $@
-      cmd_features = cat $(real-prereqs) >$@
+      cmd_features = cat $(filter %.result,$^) >$@
 
 $(obj)/compat/probes/baseline.result: $(src)/compat/probes/baseline.c FORCE
 	$(call if_changed,baseline)

@@ -123,7 +123,7 @@ static bool reads_list(const struct reader *reader, enum qperr_store_list list)
 
 static int choose_records(struct reader *reader)
 {
-	static const cmp_func_t orders[QPERR_STORE_LISTS] = {
+	static typeof(by_id) *const orders[QPERR_STORE_LISTS] = {
 		[QPERR_STORE_FAILED] = by_id,
 		[QPERR_STORE_CRASHED] = by_teardown,
 		[QPERR_STORE_STALLED] = by_stall_id,

@@ -93,7 +93,7 @@ static void attach_if_loaded(struct qperr_hook *hook, void *unused)
 {
 	struct kobject *module = NULL;
 
-	if (hook->module && !hook->built_in) {
+	if (hook->module && !(hook->built_in && QPERR_CAN_TRUST_IS_BUILTIN)) {
 		module = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, hook->module);
 		if (!module)
 			return;

@@ -2,6 +2,7 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
+#include "compat/compat.h"
 #include "probe/hook.h"
 #include "probe/tracepoints.h"
 
@@ -52,7 +53,7 @@ static void attach_in_module(struct qperr_hook *hook, void *context)
 		return;
 	hook->error = -ENOENT;
 	for (i = 0; i < mod->num_tracepoints; i++)
-		attach_if_named(hook, tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]));
+		attach_if_named(hook, qperr_module_tracepoint(mod, i));
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
