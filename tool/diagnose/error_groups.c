@@ -94,10 +94,14 @@ static void note_caveat(struct error_group *group, const char *caveat)
 
 void error_groups_add(void *groups, const struct observation *observation)
 {
-	struct error_group *group = group_for(groups, observation->error);
-	struct error_source *source = source_for(group, observation);
 	const struct log_line *line = observation->line;
+	struct error_source *source;
+	struct error_group *group;
 
+	if (line->kind != LINE_ERROR)
+		return;
+	group = group_for(groups, observation->error);
+	source = source_for(group, observation);
 	if (!group->code_kind) {
 		group->code_kind = line->code_kind;
 		group->code = line->code;

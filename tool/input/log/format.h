@@ -7,7 +7,7 @@
 #include "input/log/log_error.h"
 #include "input/log/pattern.h"
 
-#define MAX_EXTRAS 5
+#define MAX_EXTRAS 10
 
 struct format;
 
@@ -39,6 +39,10 @@ struct format {
 	bool (*refine)(struct reading *reading);
 	/* The line is about the error before it. */
 	bool continues;
+	/* The line is about the next error of its process, which gets its facts and evidence. */
+	bool precedes;
+	/* It is no error. Later errors of its program and host get its detail and evidence. */
+	bool is_evidence;
 	/* The words are so common that the line must also speak of RDMA. */
 	bool needs_context;
 };

@@ -130,8 +130,10 @@ bool interpret(struct reading *reading)
 			(struct capture){ "", 0, format->means.code, true };
 	error->printer = format->printer;
 	error->caveat = format->caveat;
-	error->qpn = number_at(reading, SLOT_QPN) > MAX_QPN ? -1 : number_at(reading, SLOT_QPN);
-	capture_text(&reading->match, SLOT_PEER, error->peer, sizeof(error->peer));
+	if (has_capture(reading, SLOT_QPN) && number_at(reading, SLOT_QPN) <= MAX_QPN)
+		error->qpn = number_at(reading, SLOT_QPN);
+	if (has_capture(reading, SLOT_PEER))
+		capture_text(&reading->match, SLOT_PEER, error->peer, sizeof(error->peer));
 	if (has_capture(reading, SLOT_DEV))
 		capture_text(&reading->match, SLOT_DEV, error->device, LOG_NAME_SIZE);
 	if (has_capture(reading, SLOT_OP))
@@ -144,5 +146,5 @@ bool interpret(struct reading *reading)
 	if (format->refine && !format->refine(reading))
 		return false;
 	read_vendor_code(reading);
-	return error->info || format->continues;
+	return error->info || format->continues || format->precedes;
 }

@@ -19,37 +19,6 @@ static const struct error_info unknown_status = {
 	{ { HYP_UNDETERMINED, "the kernel may have logged the fault", CHECK_KERNEL_LOG } }
 };
 
-static const char *unless_empty(const char *text)
-{
-	return *text ? text : NULL;
-}
-
-void emit_error(const struct log_error *error, const struct observer *observer)
-{
-	struct observation observation = empty_observation();
-	const struct log_line line = {
-		.number = error->line,
-		.code_kind = error->code_kind,
-		.code = error->code,
-		.detail = unless_empty(error->detail),
-		.vendor_code = unless_empty(error->vendor_code),
-		.caveat = error->caveat,
-		.repeats_last = error->repeats_last,
-	};
-
-	observation.reporter = error->printer;
-	observation.host = unless_empty(error->host);
-	observation.device = unless_empty(error->device);
-	observation.local.qpn = error->qpn;
-	observation.peer.address = unless_empty(error->peer);
-	observation.status = error->info->role == ROLE_CONTEXT ? QP_LIVE : QP_FAILED;
-	observation.cause = error->cause;
-	observation.when = error->when;
-	observation.error = error->info;
-	observation.line = &line;
-	observer->observe(observer->context, &observation);
-}
-
 static void set_cause(struct log_error *error, const struct error_info *info, enum cause_kind kind,
 		      int64_t code)
 {

@@ -4,7 +4,7 @@
 #define TOOL_INPUT_LOG_LOG_ERROR_H
 
 #include "decode/error_info.h"
-#include "model/log_line.h"
+#include "input/log/facts.h"
 #include "model/observation.h"
 
 struct log_error {
@@ -17,7 +17,14 @@ struct log_error {
 	char peer[LOG_NAME_SIZE];
 	int64_t qpn; /* -1 if unknown */
 
+	struct log_facts facts;
+	struct evidence_set evidence; /* besides the cause's */
+
 	/* See struct log_line. */
+	enum line_kind kind;
+	const char *file;
+	uint64_t file_index;
+	char background[LOG_DETAIL_SIZE];
 	uint64_t line;
 	const char *code_kind;
 	int64_t code;

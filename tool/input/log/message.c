@@ -53,7 +53,7 @@ void message_reader_init(struct message_reader *reader, struct observer observer
 {
 	const struct format *const *table;
 
-	reader->observer = observer;
+	reader->sequence.observer = observer;
 	for (table = format_tables; *table; table++) {
 		if (*table == generic_formats)
 			reader->specific_count = reader->count;
@@ -75,41 +75,30 @@ void message_reader_free(struct message_reader *reader)
 			pattern_free(&reader->matchers[i].extras[extra]);
 	}
 	free(reader->matchers);
+	sequence_free(&reader->sequence);
 	word_set_free(&reader->distinctive);
 	prefilter_free(&reader->prefilter);
 }
 
-static void release_last(struct message_reader *reader)
+static void start_error(struct log_error *error, const struct message *message)
 {
-	if (reader->last.info)
-		emit_error(&reader->last, &reader->observer);
-	reader->last.info = NULL;
+	*error = (struct log_error){ .line = message->line, .qpn = -1 };
+	facts_clear(&error->facts);
 }
 
-static void add_to_last(struct message_reader *reader, const struct log_error *more)
+static void keep(struct message_reader *reader, const struct format *format,
+		 struct log_error *error)
 {
-	struct log_error *last = &reader->last;
-
-	if (!last->info || !equals(last->printer, more->printer))
-		return;
-	if (last->qpn >= 0) {
-		emit_error(last, &reader->observer);
-		last->repeats_last = true;
-	} else {
-		add_detail(last, "%s", more->detail);
-	}
-	last->qpn = more->qpn;
-	memcpy(last->peer, more->peer, LOG_NAME_SIZE);
-}
-
-static void hold_error(struct message_reader *reader, const struct log_error *error)
-{
-	if (error->info == &cut_dump_info) {
+	if (format->continues)
+		sequence_add_sequel(&reader->sequence, error);
+	else if (format->precedes)
+		sequence_add_prelude(&reader->sequence, error);
+	else if (format->is_evidence)
+		sequence_add_evidence(&reader->sequence, error);
+	else if (error->info == &cut_dump_info)
 		cqe_reader_header(&reader->cqes, error);
-		return;
-	}
-	release_last(reader);
-	reader->last = *error;
+	else
+		sequence_add(&reader->sequence, error);
 }
 
 /* "a {*} b" must not reach from one line into the next if that has an "a" of its own. */
@@ -190,7 +179,7 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 {
 	const struct format *format = matcher->format;
 	const char *end;
-	struct log_error error = { .line = message->line };
+	struct log_error error;
 	struct match whole = reading->match;
 	char after;
 	bool known;
@@ -205,8 +194,13 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 		pattern_find(&matcher->extras[i], message->text, from, end, &reading->match);
 	reading->match.start = whole.start;
 	reading->match.end = whole.end;
+	start_error(&error, message);
+	error.printer = format->printer;
+	capture_text(&reading->match, SLOT_HOST, error.host, LOG_NAME_SIZE);
+	facts_read(&error.facts, &reading->match);
 	add_host_and_time(reader, message, &error);
 	find_device(from, memchr(whole.end, WRAP, end - whole.end) ?: end, error.device);
+	sequence_recall(&reader->sequence, &error);
 
 	after = *end;
 	message->text[end - message->text] = '\0';
@@ -215,10 +209,8 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	reading->error = &error;
 	known = interpret(reading);
 	message->text[end - message->text] = after;
-	if (known && format->continues)
-		add_to_last(reader, &error);
-	else if (known)
-		hold_error(reader, &error);
+	if (known)
+		keep(reader, format, &error);
 	reading->error = NULL;
 	return known;
 }
@@ -226,13 +218,15 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 static const char *read_row(struct message_reader *reader, const struct message *message,
 			    const char *from, const char *limit)
 {
-	struct log_error error = { .line = message->line };
-	const char *end = cqe_reader_row(&reader->cqes, from, limit, &error);
+	struct log_error error;
+	const char *end;
 
+	start_error(&error, message);
+	end = cqe_reader_row(&reader->cqes, from, limit, &error);
 	if (!error.info)
 		return end;
 	add_host_and_time(reader, message, &error);
-	hold_error(reader, &error);
+	sequence_add(&reader->sequence, &error);
 	return end;
 }
 
@@ -312,7 +306,7 @@ bool message_reader_awaits_row(const struct message_reader *reader, uint64_t lin
 
 void message_reader_finish(struct message_reader *reader)
 {
-	release_last(reader);
+	sequence_flush(&reader->sequence);
 	for (; reader->cqes.open; reader->cqes.open--)
-		emit_error(&reader->cqes.header, &reader->observer);
+		emit_error(&reader->cqes.header, &reader->sequence.observer);
 }

@@ -5,6 +5,7 @@
 
 #include "input/log/format.h"
 #include "input/log/prefilter.h"
+#include "input/log/sequence.h"
 
 struct message {
 	char *text; /* clean lines, with WRAP between them */
@@ -19,8 +20,7 @@ struct message_reader {
 	size_t specific_count; /* the generic ones come after these */
 	size_t count;
 	struct cqe_reader cqes;
-	struct log_error last; /* held back, since the next line may add to it */
-	struct observer observer;
+	struct sequence sequence;
 	/* What the start of the present message says, once it has been needed. */
 	bool has_prefix;
 	char host[LOG_NAME_SIZE];

@@ -64,8 +64,11 @@ static bool is_word_byte(char byte)
 static int slot_named(const char *name, size_t length)
 {
 	static const char *const names[SLOTS] = {
-		"status", "event", "syndrome", "reason", "cm",	 "code", "vendor", "qpn",
-		"cqn",	  "op",	   "dev",      "peer",	 "text", "a",	 "b",	   "c",
+		"status",    "event",	 "syndrome", "reason",	 "cm",	      "code",	"vendor",
+		"qpn",	     "cqn",	 "op",	     "dev",	 "peer",      "text",	"a",
+		"b",	     "c",	 "errno",    "host",	 "pid",	      "job",	"rank",
+		"port",	     "link",	 "address",  "gid",	 "gid_index", "lid",	"peer_host",
+		"peer_rank", "peer_dev", "peer_gid", "peer_lid", "peer_qpn",  "signal", "exit_code",
 	};
 	int slot;
 

@@ -31,6 +31,26 @@ enum slot {
 	SLOT_A,
 	SLOT_B,
 	SLOT_C,
+	SLOT_ERRNO,
+	/* These are kept with no help from the row: see facts.h. */
+	SLOT_HOST,
+	SLOT_PID,
+	SLOT_JOB,
+	SLOT_RANK,
+	SLOT_PORT,
+	SLOT_LINK,
+	SLOT_ADDRESS,
+	SLOT_GID,
+	SLOT_GID_INDEX,
+	SLOT_LID,
+	SLOT_PEER_HOST,
+	SLOT_PEER_RANK,
+	SLOT_PEER_DEV,
+	SLOT_PEER_GID,
+	SLOT_PEER_LID,
+	SLOT_PEER_QPN,
+	SLOT_SIGNAL,
+	SLOT_EXIT_CODE,
 	SLOTS
 };
 
