@@ -9,7 +9,7 @@ DISK=$SCRATCH/disk CONFIG=$SCRATCH/config DUMPS=()
 
 # configure [SETTING=VALUE]...
 configure() {
-	printf '%s\n' "directory=$DISK/dumps" source_timeout=60 quiet=1h "$@" >"$CONFIG"
+	printf '%s\n' "directory=$DISK/dumps" source_timeout=60 quiet=1h probe=no "$@" >"$CONFIG"
 }
 
 collect() {

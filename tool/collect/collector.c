@@ -8,6 +8,7 @@
 #include "collect/collector.h"
 #include "collect/grow.h"
 #include "collect/pass.h"
+#include "collect/prober.h"
 #include "collect/sources.h"
 #include "collect/store.h"
 #include "input/live.h"
@@ -23,23 +24,18 @@ enum outcome {
 	PASS_LEFT_MORE
 };
 
-/* A record has only its latest probe. */
-static void add_probes(struct dump *dump, const struct records *failures)
+/* A record has only its earliest probe. */
+static void add_probes(struct dump *dump, const struct snapshot *part)
 {
-	static const enum key keys[] = { KEY_ID,	  KEY_PROBE_DELAY, KEY_PROBE_SENT,
-					 KEY_PROBE_SMALL, KEY_PROBE_FULL,  KEY_PROBE_FULL_SIZE };
-	struct text *lines;
-	size_t i, key;
+	AUTO_TEXT struct text lines = {};
+	size_t i;
 
-	for (i = 0; i < failures->count; i++) {
-		if (!record_get(failures->items[i], KEY_PROBE_SENT))
-			continue;
-		lines = dump_member(dump, "probes") ?: dump_add(dump, "probes");
-		for (key = 0; key < ARRAY_SIZE(keys); key++)
-			text_add(lines, "%s %jd%c", key_name(keys[key]),
-				 record_number(failures->items[i], keys[key]),
-				 key + 1 < ARRAY_SIZE(keys) ? ' ' : '\n');
-	}
+	for (i = 0; i < part->failures.count; i++)
+		list_probes(part->failures.items[i], part->load_id, &lines);
+	for (i = 0; i < part->stalls.count; i++)
+		list_probes(part->stalls.items[i], part->load_id, &lines);
+	if (lines.length)
+		text_append(dump_add(dump, "probes"), lines.data, lines.length);
 }
 
 /* Borrows those that are not long before the addition. The crashes are in order of time. */
@@ -73,7 +69,7 @@ static int stage_addition(const struct config *config, const struct snapshot *sn
 		dump_build(&dump, &part, addition->failed, config, notes.data);
 	else
 		dump_describe(&dump, &part, addition->failed, notes.data);
-	add_probes(&dump, &part.failures);
+	add_probes(&dump, &part);
 	return store_stage(entry->key, &dump);
 }
 
@@ -120,7 +116,18 @@ static int save(struct pass *pass, struct snapshot *snapshot)
 	return err;
 }
 
-static enum outcome run_pass(const struct config *config, bool takes_new)
+static void plan_probes(struct pass *pass, struct prober *prober)
+{
+	const struct addition *addition;
+	size_t i;
+
+	for (i = 0; pass->config->probes && i < pass->additions.count; i++) {
+		addition = pass->additions.entries[i]->value;
+		prober_plan(prober, &pass->ledger, &addition->fresh);
+	}
+}
+
+static enum outcome run_pass(const struct config *config, bool takes_new, struct prober *prober)
 {
 	__attribute__((cleanup(pass_free))) struct pass pass = { config };
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
@@ -135,6 +142,7 @@ static enum outcome run_pass(const struct config *config, bool takes_new)
 	pass_find_changes(&pass, &snapshot);
 	if (takes_new)
 		pass_find_new(&pass, &snapshot);
+	plan_probes(&pass, prober);
 	err = save(&pass, &snapshot);
 	if (err) {
 		warn("cannot write to %s: %s; the failures stay in the kernel for the next try",
@@ -150,7 +158,8 @@ static bool run_passes(const struct config *config, bool takes_new)
 {
 	double deadline = monotonic_now() + MAX_RUN_SECONDS;
 	int lock = store_lock("collect", true);
-	bool delivered = true;
+	__attribute__((cleanup(prober_free))) struct prober prober = {};
+	bool probed, delivered = true;
 	enum outcome outcome;
 
 	if (lock < 0) {
@@ -160,10 +169,15 @@ static bool run_passes(const struct config *config, bool takes_new)
 	}
 	do {
 		/* Dumps that wait are delivered even if the module has gone, or /run is full. */
-		outcome = access(MODULE_SYSFS, F_OK) ? PASS_IDLE : run_pass(config, takes_new);
+		outcome = access(MODULE_SYSFS, F_OK) ? PASS_IDLE :
+						       run_pass(config, takes_new, &prober);
 		/* Once a disk has hung, it is not waited for again. */
 		delivered = delivered && store_deliver(config, takes_new);
-	} while (outcome == PASS_LEFT_MORE ||
+		/* The next pass brings the results into the dumps, even when time is up. */
+		probed = outcome != PASS_FAILED && prober_run(&prober);
+		if (outcome != PASS_LEFT_MORE && monotonic_now() > deadline)
+			takes_new = false;
+	} while (probed || outcome == PASS_LEFT_MORE ||
 		 (outcome == PASS_SAVED && monotonic_now() < deadline));
 	close(lock);
 	return delivered && outcome != PASS_FAILED;

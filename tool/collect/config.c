@@ -50,6 +50,17 @@ static bool parse_size(const char *text, uint64_t *size)
 	return true;
 }
 
+static bool parse_switch(const char *text, bool *on)
+{
+	static const char *const words[] = { "no", "yes", "off", "on", "false", "true", "0", "1" };
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(words) && strcasecmp(text, words[i]) != 0; i++)
+		;
+	*on = i % 2;
+	return i < ARRAY_SIZE(words);
+}
+
 static bool set_string(char *to, size_t size, const char *value)
 {
 	return strlen(value) < size && snprintf(to, size, "%s", value) >= 0;
@@ -89,6 +100,8 @@ static const char *apply_setting(struct config *config, const char *key, const c
 				       config->source_timeout > 0 && config->source_timeout <= 300 ?
 			       NULL :
 			       "a time up to 5m, such as 2s";
+	if (!strcasecmp(key, "probe"))
+		return parse_switch(value, &config->probes) ? NULL : "yes or no";
 	return "";
 }
 
@@ -135,7 +148,8 @@ bool config_load(struct config *config, const char *path)
 	char *line;
 	int err;
 
-	*config = (struct config){ "/var/lib/rdma-qperr", "", 50, 256 << 20, 60, 2 };
+	*config =
+		(struct config){ "/var/lib/rdma-qperr", "", 50, 256 << 20, 60, 2, .probes = true };
 	err = input_open(&input, path ?: CONFIG_PATH);
 	if (err == ENOENT && !path)
 		return true;

@@ -16,6 +16,7 @@ struct config {
 	double source_timeout;
 	char ignore_devices[1024];
 	char redact_key[1024];
+	bool probes;
 };
 
 /* NULL reads CONFIG_PATH, which need not exist. A bad line warns, and gives false. */

@@ -13,7 +13,7 @@
 
 /* Lines of words: "load", "storm", "share" or "saved", a name, and numbers. */
 #define LEDGER_PATH RUN_DIRECTORY "/ledger"
-#define MAX_NUMBERS 10
+#define MAX_NUMBERS 11
 #define RECOVERY_TIMEOUT 20
 
 struct recovery {
@@ -57,11 +57,11 @@ static void write_ledger(struct text *text, const struct ledger *ledger)
 			 storm->latest, storm->failed, storm->records, storm->gatherings);
 	for (i = 0; i < ledger->shares.count; i++) {
 		share = ledger->shares.entries[i]->value;
-		text_add(text, "share %s %f %jd %jd %ju %ju %ju %f %ju %ju %f\n",
+		text_add(text, "share %s %f %jd %jd %ju %ju %ju %f %ju %ju %f %ju\n",
 			 ledger->shares.entries[i]->key, share->latest, share->module_storm,
 			 share->module_index, share->troubles, share->kept, share->entries,
 			 share->budget_began, share->budget_used, share->reported,
-			 share->reported_at);
+			 share->reported_at, share->probes);
 	}
 	for (i = 0; i < ledger->saved.count; i++) {
 		saved = ledger->saved.entries[i]->value;
@@ -91,9 +91,9 @@ static void parse_line(struct ledger *ledger, char *line)
 		ledger->storm =
 			(struct storm){ intern(name), times[0], times[1], n[2], n[3], n[4] };
 	else if (equals(kind, "share"))
-		*ledger_share(ledger, name) = (struct share){ times[0], n[1],	 n[2],	   n[3],
-							      n[4],	n[5],	 times[6], n[7],
-							      n[8],	times[9] };
+		*ledger_share(ledger, name) = (struct share){ times[0], n[1],	  n[2],	    n[3],
+							      n[4],	n[5],	  times[6], n[7],
+							      n[8],	times[9], n[10] };
 	else if (equals(kind, "saved"))
 		*ledger_saved(ledger, n[0], n[1]) = (struct saved){ intern(name), n[2] };
 }

@@ -32,6 +32,7 @@ struct share {
 	uint64_t budget_used;
 	uint64_t reported; /* @troubles, when the journal last got their count */
 	double reported_at;
+	uint64_t probes;
 };
 
 struct saved {

@@ -19,7 +19,7 @@
 
 #define MAX_DEVICES 16
 #define RDMA RDMA_DEVICES "/"
-#define NET "/sys/class/net/"
+#define NET NET_DEVICES "/"
 
 /* In a per-device or per-interface source, "@" stands for that name. */
 struct host_source {
@@ -203,32 +203,18 @@ static void choose_devices(const struct snapshot *snapshot, struct map *devices,
 	}
 }
 
-/* A bond's or a VLAN's counters are on the interfaces under it. */
-static void add_lower_interfaces(struct map *interfaces)
-{
-	size_t i, lower;
-
-	for (i = 0; i < interfaces->count; i++) {
-		AUTO_GLOB glob_t links;
-
-		find_paths(&links, NET "%s/lower_*", interfaces->entries[i]->key);
-		for (lower = 0; lower < links.gl_pathc; lower++)
-			add_name(interfaces,
-				 last_component(links.gl_pathv[lower]) + strlen("lower_"));
-	}
-}
-
 static void plan_sources(struct plan *plan, const struct snapshot *snapshot)
 {
 	AUTO_MAP struct map devices = {}, interfaces = {};
 	size_t i;
 
 	choose_devices(snapshot, &devices, &interfaces);
+	/* A bond's or a VLAN's counters are on the interfaces under it. */
 	add_lower_interfaces(&interfaces);
 	add_sources(plan, host_sources, "host", "");
 	for (i = 0; i < devices.count; i++)
 		add_sources(plan, device_sources, "devices/", devices.entries[i]->key);
-	for (i = 0; i < interfaces.count; i++)
+	for (i = 0; i < interfaces.count && i < MAX_DEVICES; i++)
 		add_sources(plan, interface_sources, "interfaces/", interfaces.entries[i]->key);
 }
 

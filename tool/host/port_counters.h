@@ -6,9 +6,7 @@
 #ifndef TOOL_HOST_PORT_COUNTERS_H
 #define TOOL_HOST_PORT_COUNTERS_H
 
-#include "base/text.h"
-
-#define RDMA_DEVICES "/sys/class/infiniband"
+#include "host/rdma_ports.h"
 
 /* @path is under RDMA_DEVICES. NULL if it fails, or if its folder is left alone. */
 char *read_port_counter(const char *path);

@@ -1,13 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Tests the path to a record's peer with ICMP echoes. */
+/* The results of probes, kept in /run for the failures and stalls that they were made for. */
 #ifndef TOOL_HOST_PROBE_H
 #define TOOL_HOST_PROBE_H
 
 #include "host/lookup.h"
+#include "host/probe/run.h"
 
-/* Finds the "probe_" keys, and saves them for later. Returns NULL, or what went wrong. */
-const char *probe_run(const struct record *record, const char *load_id, struct details *found);
-/* The saved ones. */
+/* What a result is kept under: a failure's id, or "stall" and a stall's. NULL for other records. */
+const char *probe_subject(const struct record *record);
+/* When its trouble began, in monotonic seconds. */
+double probe_subject_time(const struct record *record);
+/* @subjects are separated by commas. A probe that sent nothing is not kept. */
+void keep_probe(const struct probe *probe, const char *load_id, const char *subjects);
+/* The "probe_" keys of the record's earliest probe, since each is evidence only of its own time. */
 void find_probe_details(const struct record *record, const char *load_id, struct details *found);
+/* Adds a line for each of the record's probes. */
+void list_probes(const struct record *record, const char *load_id, struct text *lines);
 
 #endif

@@ -125,15 +125,41 @@ class Growing(HostTest):
         self.assertEqual(records_in(self.dumps()[0])[0]["destroyed"], "yes")
         self.assertNotIn("last/host/links", members(self.dumps()[0]))
 
-    def test_every_probe_reaches_the_dump(self):
+    def test_every_probe_reaches_the_dump_and_the_earliest_counts(self):
         self.collect(self.failure(), self.failure(at=1000))
-        for delay, answers in [(5, 0), (90, 30)]:
-            self.put(f"run/rdma-qperr/probes/{LOAD_ID}-1", f"probe_sent 30\nprobe_small {answers}\n"
-                     f"probe_full {answers}\nprobe_full_size 1100\nprobe_delay {delay}\n")
+        lines = ""
+        for time, answers in [(105, 0), (190, 30)]:
+            lines += f"1 {time} probe_sent 30 probe_small {answers} probe_full {answers}\n"
+            self.put(f"run/rdma-qperr/probes/{LOAD_ID}", lines)
             self.collect()
-        self.assertEqual(records_in(self.dumps()[0])[0]["probe_small"], "30")
+        saved = records_in(self.dumps()[0])[0]
+        self.assertEqual((saved["probe_small"], saved["probe_delay"]), ("0", "5"))
         self.assertRegex(members(self.dumps()[0])["probes"],
-                         "probe_delay 5 .*probe_small 0 .*\n.*probe_delay 90 ")
+                         "probe_delay 5 .*probe_small 0 .*\n.*probe_delay 90 .*probe_small 30 ")
+
+    def test_new_silences_are_probed_once_for_each_path_within_each_holders_budget(self):
+        def silence(host, **keys):
+            return self.failure(**dict(at=just_now(), local_addr="127.0.0.1", mtu=1024,
+                                       peer_addr=f"127.0.0.{host}", wc_status=12,
+                                       cause="wc_retry_exc_err") | keys)
+
+        def probed():
+            return [int(keys["id"]) for keys in records_in(self.dumps()[-1]) if "probe_sent" in keys]
+
+        self.inside("ip", "link", "set", "lo", "up")
+        self.configure(probe="no")
+        failures = [silence(2)]
+        self.collect(*failures)
+        self.assertEqual(probed(), [])
+        self.configure()
+        failures += [silence(3, cause="wc_rem_access_err", wc_status=10), silence(4, peer_port=9),
+                     silence(5), silence(5)] + [silence(host, uid=7) for host in range(10, 20)]
+        self.collect(*failures)
+        self.assertEqual(probed(), list(range(4, 14)))
+        self.assertEqual((self.root / f"run/rdma-qperr/probes/{LOAD_ID}").read_text().count("\n"), 9)
+        self.collect(*failures, silence(30, uid=7), silence(31, uid=8))
+        self.assertEqual(probed(), [*range(4, 14), 17])
+        self.assertNotIn("probe_rdma_sent", members(self.dumps()[-1])["failures"])
 
     def test_a_probe_that_cannot_find_the_dump_leaves_its_result_to_the_collector(self):
         self.collect(self.failure(local_addr="127.0.0.1", peer_addr="127.0.0.1", mtu=1024))

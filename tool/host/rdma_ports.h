@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The host's RDMA ports, as the RDMA core shows them. None of this needs the module. */
+#ifndef TOOL_HOST_RDMA_PORTS_H
+#define TOOL_HOST_RDMA_PORTS_H
+
+#include "base/map.h"
+#include "base/text.h"
+
+#define RDMA_DEVICES "/sys/class/infiniband"
+#define NET_DEVICES "/sys/class/net"
+
+struct rdma_port {
+	const char *device; /* interned */
+	unsigned int number;
+};
+
+struct rdma_ports {
+	struct rdma_port *items;
+	size_t count;
+};
+
+/* It asks no driver, and so cannot hang. The caller frees @ports->items. */
+void list_rdma_ports(struct rdma_ports *ports);
+/* One of the port's files, interned, without the number before a state. NULL if it is unreadable. */
+const char *port_attribute(const struct rdma_port *port, const char *name);
+/* Adds the network interfaces that give the port its addresses. */
+void find_port_interfaces(const struct rdma_port *port, struct map *names);
+/* Adds those under them, such as a bond's or a VLAN's. */
+void add_lower_interfaces(struct map *names);
+/* Whether QP 1, which carries every request to connect, is known to be in ERR. */
+bool management_qp_failed(const struct rdma_port *port);
+
+#endif
