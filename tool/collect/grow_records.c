@@ -87,7 +87,7 @@ static void inherit(struct record *later, const struct record *saved)
 static void keep_first_details(struct record *later, const struct record *saved)
 {
 	static const enum key keys[] = { KEY_NEIGHBOUR, KEY_COUNTER_RISES, KEY_COUNTER_WINDOW,
-					 KEY_CMDLINE };
+					 KEY_COUNTER_QUIET, KEY_CMDLINE };
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(keys); i++) {

@@ -33,7 +33,7 @@ static const struct {
 	{ "host/@(bonds|rdma-link|links|routes|neighbours)", IN_NETWORK },
 	{ "host/devlink-health", IN_FIGURES },
 	{ "devices/*/@(ports|counters|gids|pcie|traffic-class)", IN_FIGURES },
-	{ "interfaces/*/@(statistics|pause|driver|pfc|dscp|settings)", IN_FIGURES },
+	{ "interfaces/*/@(statistics|pause|fec|driver|pfc|dscp|settings)", IN_FIGURES },
 };
 
 /* 0 if it is unknown. */

@@ -27,6 +27,7 @@ struct host_source {
 	const char *files; /* a glob */
 	const char *argv[JOB_MAX_WORDS];
 	bool is_counters;
+	bool needs_adapter; /* a software interface has no such thing */
 };
 
 static const struct host_source host_sources[] = {
@@ -58,6 +59,8 @@ static const struct host_source interface_sources[] = {
 	{ "statistics", NULL, { "ethtool", "-S", "@" } },
 	{ "pause", NULL, { "ethtool", "-a", "@" } },
 	{ "driver", NULL, { "ethtool", "-i", "@" } },
+	{ "module", NULL, { "ethtool", "-m", "@" }, .needs_adapter = true },
+	{ "fec", NULL, { "ethtool", "-I", "--show-fec", "@" }, .needs_adapter = true },
 	{ "pfc", NULL, { "dcb", "-s", "pfc", "show", "dev", "@" } },
 	{ "dscp", NULL, { "dcb", "app", "show", "dev", "@" } },
 	{ "settings", NET "@/{mtu,operstate,speed,carrier_changes,ecn/*/enable/*}" },
@@ -152,6 +155,8 @@ static void add_sources(struct plan *plan, const struct host_source *host_source
 
 	for (; host_source->name; host_source++) {
 		if (host_source->is_counters && config_ignores_device(plan->config, name))
+			continue;
+		if (host_source->needs_adapter && !is_adapter_interface(name))
 			continue;
 		job = add_job(plan, format_string("%s%s/%s", kind, name, host_source->name));
 		if (host_source->files) {

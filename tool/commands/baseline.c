@@ -1,26 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "base/file.h"
+#include <stdlib.h>
+
 #include "base/paths.h"
 #include "collect/config.h"
 #include "commands/command.h"
 #include "host/baseline.h"
-#include "host/port_counters.h"
+#include "host/counter_sample.h"
 
 static int run(const struct arguments *arguments)
 {
-	AUTO_MAP struct map devices = {};
-	AUTO_GLOB glob_t found;
+	AUTO_TEXT struct text sample = {};
+	struct rdma_ports ports = {};
 	struct config config;
 	size_t i;
 	int err;
 
 	config_load(&config, arguments->config);
-	find_paths(&found, RDMA_DEVICES "/*");
-	for (i = 0; i < found.gl_pathc; i++) {
-		if (!config_ignores_device(&config, last_component(found.gl_pathv[i])))
-			map_add(&devices, last_component(found.gl_pathv[i]));
+	list_rdma_ports(&ports);
+	for (i = 0; i < ports.count; i++) {
+		if (!config_ignores_device(&config, ports.items[i].device))
+			sample_port(&sample, &ports.items[i]);
 	}
-	err = baseline_take(&devices);
+	free(ports.items);
+	err = baseline_keep(&sample);
 	if (err)
 		die("cannot write to " RUN_DIRECTORY ": %s", strerror(err));
 	return 0;

@@ -99,7 +99,6 @@ const struct driver drivers[] = {
 		.name = "mlx5",
 		.device_prefixes = { "mlx5_", "mlx5_bond_", "mlx5_ib" },
 		.vendor_name = mlx5_vendor_name,
-		.sequence_counters = { "packet_seq_err", "implied_nak_seq_err", "out_of_sequence" },
 		.companion = "rdma_qperr_mlx5",
 		.blind_spots = "DEVX QPs go unseen; " SWEPT_WITHOUT_REASON,
 		.blind_spots_with_companion =
@@ -116,7 +115,6 @@ const struct driver drivers[] = {
 		.event_codes = irdma_events,
 		.ignores_timeout = true,
 		.hides_psns = true,
-		.sequence_counters = { "Nak Sequence Error", "Rcvd Out of order packets" },
 	},
 	{
 		.name = "bnxt_re",
@@ -124,8 +122,6 @@ const struct driver drivers[] = {
 		.vendor_name = bnxt_vendor_name,
 		.requester_codes = bnxt_requester_reasons,
 		.responder_codes = bnxt_responder_reasons,
-		.sequence_counters = { "seq_err_naks_rcvd", "oos_drop_count", "packet_seq_err",
-				       "out_of_sequence" },
 	},
 	{ .name = "qedr", .device_prefixes = { "qedr" }, .blind_spots = SWEPT_WITHOUT_REASON },
 	{ .name = "cxgb4", .device_prefixes = { "cxgb4_" }, .vendor_name = cxgb4_vendor_name },
@@ -142,7 +138,6 @@ const struct driver drivers[] = {
 	{
 		.name = "rxe",
 		.device_prefixes = { "rxe", "rxe_" },
-		.sequence_counters = { "rcvd_seq_err", "out_of_seq_request" },
 		.blind_spots = "a responder's refusal of a bad key has no reason before Linux 7.3",
 		.retries_for_ever_at_7 = true,
 	},
@@ -179,20 +174,6 @@ const char *driver_blind_spots(const struct driver *driver, bool has_companion)
 	return driver->blind_spots ?:
 		       "processes' completions bypass the kernel, so their failures may have no "
 		       "reason; not yet run on hardware";
-}
-
-bool names_sequence_counter(const char *counters)
-{
-	const struct driver *driver;
-	int i;
-
-	for (driver = drivers; counters && driver->name; driver++) {
-		for (i = 0; i < MAX_COUNTER_NAMES && driver->sequence_counters[i]; i++) {
-			if (strstr(counters, driver->sequence_counters[i]))
-				return true;
-		}
-	}
-	return false;
 }
 
 size_t numbered_name_length(const char *text, const char *prefix)

@@ -6,7 +6,6 @@
 #include "decode/error_info.h"
 
 #define MAX_DEVICE_PREFIXES 4
-#define MAX_COUNTER_NAMES 4
 
 struct driver_code {
 	uint32_t value;
@@ -24,8 +23,6 @@ struct driver {
 	const char *(*vendor_name)(int64_t code, int status);
 	/* The names of a record's adapter_code, by its adapter_code_of. Each may be NULL. */
 	const struct driver_code *event_codes, *requester_codes, *responder_codes;
-	/* Its counters of packets that were lost or came out of order. */
-	const char *sequence_counters[MAX_COUNTER_NAMES];
 	/* The module that asks its adapter for syndromes, if there is one. */
 	const char *companion;
 	/* What we cannot see on it. NULL if that is the same as on most hardware. */
@@ -42,8 +39,6 @@ extern const struct driver drivers[];
 /* Never NULL: an unknown or NULL name gives the empty row. */
 const struct driver *driver_named(const char *name);
 const char *driver_blind_spots(const struct driver *driver, bool has_companion);
-/* Whether @counters, such as a record's "counter_rises", names any driver's sequence counter. */
-bool names_sequence_counter(const char *counters);
 /* The length of the RDMA device's name that @text starts with, or 0 if it starts with none. */
 size_t device_name_length(const char *text);
 /* The same for any name that is @prefix, in any case, and then a digit. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,49 +9,17 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "decode/counter_table.h"
 #include "host/baseline.h"
-#include "host/port_counters.h"
+#include "host/counter_sample.h"
 #include "model/facts.h"
 
 #define FOLDER RUN_DIRECTORY "/baselines"
 #define SAMPLES_KEPT 60
 #define MAX_WINDOW_SECONDS 900
-
-/* Traffic and settings, which say nothing about a fault by rising. */
-static bool is_routine(const char *name)
-{
-	static const char *const parts[] = { "lifespan", "pkts",      "Pkts",	 "packets",
-					     "bytes",	 "Octets",    "_data",	 "rdma_",
-					     "Rdma",	 "_requests", "active_", "deferred",
-					     "_wait",	 "Segs",      "_req" };
-	size_t i;
-
-	if (strstr(name, "err") || strstr(name, "dup") || strstr(name, "seq") ||
-	    strcasestr(name, "retrans") || strcasestr(name, "discard"))
-		return false;
-	for (i = 0; i < ARRAY_SIZE(parts); i++) {
-		if (strstr(name, parts[i]))
-			return true;
-	}
-	return false;
-}
-
-/* Lines of "\nDEV/PORT/NAME=VALUE". @port is a number or a pattern. */
-static void sample_counters(struct text *text, const char *device, const char *port)
-{
-	AUTO_GLOB glob_t files;
-	size_t i;
-
-	find_paths(&files, RDMA_DEVICES "/%s/ports/%s/{hw_counters,counters}/*", device, port);
-	for (i = 0; i < files.gl_pathc; i++) {
-		const char *path = files.gl_pathv[i], *name = last_component(path);
-		AUTO_FREE char *value = is_routine(name) ? NULL : read_port_counter(path);
-		AUTO_FREE char *number = path_component(path, 5);
-
-		if (value)
-			text_add(text, "\n%s/%s/%s=%s", device, number, name, value);
-	}
-}
+/* How long an owner's own timer is likely to have run before it gave up. */
+#define OWNER_PATIENCE_SECONDS 30
+#define BEFORE_OTHERS_SECONDS 120
 
 /* A sample's name is its monotonic time, padded so that names sort. */
 static void list_samples(glob_t *samples)
@@ -63,20 +32,18 @@ static double time_of(const char *path)
 	return strtod(last_component(path), NULL);
 }
 
-int baseline_take(const struct map *devices)
+int baseline_keep(const struct text *sample)
 {
-	AUTO_TEXT struct text text = {};
-	AUTO_FREE char *path = NULL;
+	AUTO_FREE char *path = format_string(FOLDER "/%014.3f", monotonic_now());
 	AUTO_GLOB glob_t samples;
 	size_t i;
 
 	list_samples(&samples);
 	for (i = 0; i + SAMPLES_KEPT <= samples.gl_pathc; i++)
 		unlink(samples.gl_pathv[i]);
-	for (i = 0; i < devices->count; i++)
-		sample_counters(&text, devices->entries[i]->key, "*");
-	path = format_string(FOLDER "/%014.3f", monotonic_now());
-	return make_directory(RUN_DIRECTORY) ?: make_directory(FOLDER) ?: replace_file(path, &text);
+	return make_directory(RUN_DIRECTORY)  ?:
+		       make_directory(FOLDER) ?:
+						replace_file(path, sample);
 }
 
 double baseline_age(void)
@@ -89,88 +56,104 @@ double baseline_age(void)
 	return monotonic_now() - time_of(samples.gl_pathv[samples.gl_pathc - 1]);
 }
 
-static size_t count_matches(const char *text, const char *part)
-{
-	size_t count = 0;
-
-	for (; (text = strstr(text, part)); text++)
-		count++;
-	return count;
-}
-
-/* @port is "\nDEV/PORT/". Returns false if a counter could no longer be read. */
-static bool compare_samples(const char *before, const char *after, const char *port,
-			    struct text *rises)
-{
-	const char *line, *old;
-	size_t name_end;
-	long long rise;
-
-	for (line = strstr(after, port); line; line = strstr(line + 1, port)) {
-		name_end = strcspn(line, "=");
-		old = memmem(before, strlen(before), line, name_end + 1);
-		if (!old || !line[name_end])
-			continue;
-		rise = strtoll(line + name_end + 1, NULL, 10) -
-		       strtoll(old + name_end + 1, NULL, 10);
-		if (rise > 0)
-			text_join(rises, ", ", "%.*s +%lld", (int)(name_end - strlen(port)),
-				  line + strlen(port), rise);
-	}
-	return count_matches(after, port) >= count_matches(before, port);
-}
-
 struct window {
-	char *port;
+	struct rdma_port port;
 	size_t first;
 	size_t last; /* past the samples for the present */
-	struct text rises;
+	struct counter_rises counters;
 };
 
 /* A port that the earlier sample lacks is ignored or unreadable, and so is not read now either. */
-static void measure_window(struct window *window, const glob_t *samples,
-			   const struct record *record)
+static void measure_window(struct window *window, const glob_t *samples)
 {
 	static struct text present;
 	AUTO_TEXT struct text before = {}, after = {};
-	const char *later;
 
-	text_clear(&window->rises);
 	read_file(samples->gl_pathv[window->first], &before);
-	if (!strstr(text_of(&before), window->port))
+	if (!sample_has_port(text_of(&before), &window->port))
 		return;
 	if (window->last < samples->gl_pathc)
 		read_file(samples->gl_pathv[window->last], &after);
-	else if (!strstr(text_of(&present), window->port))
-		sample_counters(&present, record_get(record, KEY_DEVICE),
-				record_get(record, KEY_PORT) ?: "1");
-	later = after.data ?: text_of(&present);
-	if (compare_samples(before.data, later, window->port, &window->rises) &&
-	    !window->rises.length)
-		text_add(&window->rises, "none");
+	else if (!sample_has_port(text_of(&present), &window->port))
+		sample_port(&present, &window->port);
+	compare_samples(before.data, after.data ?: text_of(&present), &window->port,
+			&window->counters);
+}
+
+/* "none" is a claim, which a counter that was lost on the way does not bear out. */
+static void describe_rises(struct text *text, const struct counter_rises *counters)
+{
+	const struct counter_rise *counter;
+	bool any_lost = false;
+	size_t i;
+
+	for (i = 0; i < counters->count; i++) {
+		counter = &counters->items[i];
+		any_lost |= counter->is_lost;
+		if (counter->rise)
+			text_join(text, ", ", "%s +%ju", counter->name, counter->rise);
+		else if (counter->is_full)
+			text_join(text, ", ", "%s unknown (full)", counter->name);
+	}
+	if (counters->count && !text->length && !any_lost)
+		text_add(text, "none");
+}
+
+/* The kinds of which some counter was read, and all stood still. */
+static void describe_quiet(struct text *text, const struct counter_rises *counters,
+			   const char *driver)
+{
+	bool was_read[COUNTER_KINDS] = {}, may_have_risen[COUNTER_KINDS] = {};
+	const struct counter_rise *counter;
+	const struct counter_row *row;
+	enum counter_kind kind;
+	size_t i;
+
+	for (i = 0; i < counters->count; i++) {
+		counter = &counters->items[i];
+		row = counter_on(driver, counter->name);
+		kind = row ? row->kind : COUNTS_OTHER;
+		was_read[kind] = true;
+		may_have_risen[kind] |= counter->rise || counter->is_full || counter->is_lost;
+	}
+	for (kind = COUNTS_OTHER + 1; kind < COUNTER_KINDS; kind++) {
+		if (was_read[kind] && !may_have_risen[kind])
+			text_join(text, " ", "%s", counter_kind_name(kind));
+	}
+}
+
+/* The earliest that what led to the record's state can have begun. */
+static double trouble_began(const struct record *record, double end)
+{
+	double healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
+	double stalled = record_seconds(record, KEY_STALLED_MONO);
+	double start = (healthy >= 0 ? healthy : end) - retry_budget(record);
+
+	if (!has_failed(record))
+		start = end - BEFORE_OTHERS_SECONDS;
+	else if (record_is(record, KEY_CAUSE, "owner_recovery"))
+		start = fmin(start, end - OWNER_PATIENCE_SECONDS);
+	if (stalled >= 0 && stalled > end - MAX_WINDOW_SECONDS / 2.0)
+		start = fmin(start, stalled);
+	return fmax(start, birth_mono(record));
 }
 
 void find_counter_details(const struct record *record, struct details *found)
 {
 	static struct window last;
+	static struct text rises, quiet;
 	static glob_t samples;
-	double end = origin_mono(record), start = end - retry_budget(record), length;
-	AUTO_FREE char *port = format_string("\n%s/%s/", record_get(record, KEY_DEVICE),
-					     record_get(record, KEY_PORT) ?: "1");
+	/* A QP that has not failed is of interest as the other end of one that just did. */
+	double end = record_is(record, KEY_STATUS, "live") ? monotonic_now() : origin_mono(record);
+	double length, start = trouble_began(record, end);
+	struct rdma_port port = port_of_record(record);
 	size_t first = 0, after;
-	char seconds[32];
 
 	if (!samples.gl_pathc)
 		list_samples(&samples);
-	/* A QP that has not failed is of interest as the other end of one that just did. */
-	if (record_is(record, KEY_STATUS, "live"))
-		end = monotonic_now();
-	if (!has_failed(record))
-		start = end - 120;
 	for (after = 0; after < samples.gl_pathc && time_of(samples.gl_pathv[after]) < end;
 	     after++) {
-		if (time_of(samples.gl_pathv[after]) <= start ||
-		    time_of(samples.gl_pathv[after]) <= birth_mono(record))
+		if (time_of(samples.gl_pathv[after]) <= start)
 			first = after;
 	}
 	if (!after)
@@ -179,12 +162,21 @@ void find_counter_details(const struct record *record, struct details *found)
 		 time_of(samples.gl_pathv[first]);
 	if (length > MAX_WINDOW_SECONDS)
 		return;
-	if (!equals(port, last.port) || first != last.first || after != last.last) {
-		free(last.port);
-		last = (struct window){ copy_string(port), first, after, last.rises };
-		measure_window(&last, &samples, record);
+	if (port.device != last.port.device || port.number != last.port.number ||
+	    first != last.first || after != last.last) {
+		free(last.counters.items);
+		last = (struct window){ port, first, after };
+		measure_window(&last, &samples);
+		text_clear(&rises);
+		text_clear(&quiet);
+		describe_rises(&rises, &last.counters);
+		describe_quiet(&quiet, &last.counters, record_get(record, KEY_DRIVER));
 	}
-	snprintf(seconds, sizeof(seconds), "%.0f", length);
-	put_detail(found, KEY_COUNTER_RISES, last.rises.data);
-	put_detail(found, KEY_COUNTER_WINDOW, last.rises.length ? seconds : NULL);
+	if (!rises.length)
+		return;
+	put_detail(found, KEY_COUNTER_RISES, rises.data);
+	put_detail(found, KEY_COUNTER_WINDOW, intern_format("%.0f", length));
+	/* Stillness says nothing unless the window has all of the trouble in it. */
+	if (time_of(samples.gl_pathv[first]) <= start)
+		put_detail(found, KEY_COUNTER_QUIET, quiet.data);
 }

@@ -3,14 +3,13 @@
 #ifndef TOOL_HOST_BASELINE_H
 #define TOOL_HOST_BASELINE_H
 
-#include "base/map.h"
 #include "host/lookup.h"
 
-/* Of the @devices, which are its keys. Returns an errno. */
-int baseline_take(const struct map *devices);
+/* Returns an errno. */
+int baseline_keep(const struct text *sample);
 /* In seconds; -1 if there is none. */
 double baseline_age(void);
-/* "counter_rises" and "counter_window". */
+/* The "counter_" keys. */
 void find_counter_details(const struct record *record, struct details *found);
 
 #endif

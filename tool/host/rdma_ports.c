@@ -2,6 +2,7 @@
 #include <infiniband/verbs.h>
 #include <rdma/rdma_netlink.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -25,6 +26,14 @@ void list_rdma_ports(struct rdma_ports *ports)
 			intern(device), strtoul(last_component(found.gl_pathv[i]), NULL, 10)
 		};
 	}
+}
+
+struct rdma_port port_of_record(const struct record *record)
+{
+	int64_t number = record_number(record, KEY_PORT);
+
+	return (struct rdma_port){ intern(record_get(record, KEY_DEVICE) ?: ""),
+				   number > 0 ? number : 1 };
 }
 
 const char *port_attribute(const struct rdma_port *port, const char *name)
@@ -97,6 +106,13 @@ void add_lower_interfaces(struct map *names)
 		for (lower = 0; lower < links.gl_pathc; lower++)
 			map_add(names, last_component(links.gl_pathv[lower]) + strlen("lower_"));
 	}
+}
+
+bool is_adapter_interface(const char *name)
+{
+	AUTO_FREE char *device = format_string(NET_DEVICES "/%s/device", name);
+
+	return *name != '-' && !access(device, F_OK);
 }
 
 struct device_search {

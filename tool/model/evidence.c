@@ -45,6 +45,11 @@ static const char *const sentences[EVIDENCE_KINDS] = {
 	[MTU_OVER_INTERFACE] = "the QP's packets are larger than the interface's MTU",
 	[NEIGHBOUR_FAILED] = "the peer does not answer ARP or neighbour discovery",
 	[SEQUENCE_ERRORS] = "sequence errors rose on a port (counters cover all its QPs)",
+	[LINK_CORRUPTS] = "our link's counters show damaged packets",
+	[LINK_FLAPS] = "our link went down more than once",
+	[CONGESTED] = "our port's counters show heavy pauses or congestion marks",
+	[ACK_TIMEOUTS] = "packets on our port were sent again for want of an acknowledgment",
+	[NO_RETRIES] = "no packet on our port had to be sent again",
 	[PROBE_ANSWERED] =
 		"small and full-size pings are answered, which does not clear RoCE's own port",
 	[PROBE_UNANSWERED] = "no ping is answered, which a peer that ignores them would also cause",

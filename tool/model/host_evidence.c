@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "decode/drivers.h"
+#include "model/counter_evidence.h"
 #include "model/facts.h"
 #include "model/host_evidence.h"
 
@@ -103,8 +104,7 @@ struct evidence_set host_evidence(const struct record *record)
 		add_evidence(&set, MTU_OVER_INTERFACE);
 	if (record_is(record, KEY_NEIGHBOUR, "failed"))
 		add_evidence(&set, NEIGHBOUR_FAILED);
-	if (names_sequence_counter(record_get(record, KEY_COUNTER_RISES)))
-		add_evidence(&set, SEQUENCE_ERRORS);
+	add_all_evidence(&set, counter_evidence(record));
 	if (disconnected && !record_event(record, "disconnect", event_offset(disconnected)))
 		add_evidence(&set, PEER_DISCONNECTED);
 	return set;
@@ -122,7 +122,7 @@ struct evidence_set evidence_for_peer(const struct record *record)
 		add_evidence(&set, PEER_PORT_WENT_DOWN);
 	if (record_get(record, KEY_IGNORES_PING))
 		add_evidence(&set, PEER_IGNORES_PING);
-	if (names_sequence_counter(record_get(record, KEY_COUNTER_RISES)))
+	if (has_evidence(counter_evidence(record), SEQUENCE_ERRORS))
 		add_evidence(&set, SEQUENCE_ERRORS);
 	if (disconnect_from_peer(record, INFINITY))
 		add_evidence(&set, PEER_HEARD_DISCONNECT);

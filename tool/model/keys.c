@@ -144,6 +144,7 @@ const struct key_row key_rows[] = {
 	{ "status", KEY_STATUS, NOT_SHOWN },
 	{ "cause", KEY_CAUSE, NOT_SHOWN },
 	{ "reason", KEY_REASON, NOT_SHOWN },
+	{ "counter_quiet", KEY_COUNTER_QUIET, NOT_SHOWN },
 	{ "counter_rises", KEY_COUNTER_RISES, NOT_SHOWN },
 	{ "counter_window", KEY_COUNTER_WINDOW, NOT_SHOWN },
 	{ "created_mono", KEY_CREATED_MONO, NOT_SHOWN },

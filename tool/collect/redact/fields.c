@@ -93,6 +93,7 @@ static const struct field_kind field_kinds[] = {
 		"flushes syndrome syndrome_status vendor_syndrome hw_syndrome_type hw_syndrome "
 		"exit_signal destroyed unverified events_lost process neighbour ignores_ping "
 		"counter_window probe_sent probe_small probe_full probe_full_size probe_delay "
+		"counter_quiet "
 		"probe_count probe_leading probe_rdma_sent probe_rdma_answered probe_resolved "
 		"dump_format tool_version failures failures_kept stalls crashes holders first_id "
 		"last_id rank summarised only_changes device_faulty" },

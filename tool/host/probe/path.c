@@ -21,8 +21,7 @@ struct probe_path path_of_record(const struct record *record)
 {
 	union socket_address local, peer;
 	struct probe_path path = {
-		.port = { intern(record_get(record, KEY_DEVICE)),
-			  known_or_zero(record, KEY_PORT) ?: 1 },
+		.port = port_of_record(record),
 		.local = intern(local_address(record)),
 		.peer = intern(peer_address(record)),
 		.interface = intern(record_get(record, KEY_INTERFACE) ?:
