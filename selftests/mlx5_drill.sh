@@ -38,7 +38,7 @@ all_hold() {
 	expect_match "the stall" "$(grep ^stall_fields <<<"$ANSWER")" '*sw 2, hw 1, next PSN*'
 	expect test "$ANSWER$COMPLAINT" = "${ANSWER//$HOSTNAME/}${COMPLAINT//$HOSTNAME/}"
 	expect_records 1 stalls owner=rdma-qperr
-	expect_records 1 failures owner=rdma-qperr note='*DEVX*'
+	expect_records 1 failures owner=rdma-qperr note='only the adapter knows this QP, as with DEVX'
 	expect_records 0 failures pid="$JOB_PID"
 	expect_model_qp "$JOB_QPN" state=RTS
 	expect file_is "$COUNTERS/$DEV_A/error_counters" trusted

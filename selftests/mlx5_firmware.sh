@@ -141,7 +141,6 @@ driver_is_unloaded() {
 	job_kill
 }
 
-<<<<<<< HEAD
 # As on mlx4, hns and qedr. The sweep follows the QP's address, so its destroy must wait.
 drivers_own_query_is_used() {
 	must module_unload rdma_qperr_mlx5
@@ -156,9 +155,7 @@ drivers_own_query_is_used() {
 	job_record "$JOB_QPN" status=closed destroyed=yes
 }
 
-=======
 tool_prepare
->>>>>>> d38c670 (WIP module)
 model_up adapters=2
 qperr_load
 companion_load

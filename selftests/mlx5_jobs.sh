@@ -52,11 +52,25 @@ exits_at_once() {
 	job_record "$JOB_QPN" status=failed syndrome=0x04 destroyed=yes
 }
 
-# No probe can ask before a destroy through DEVX. The counters' rise can be no other QP's.
-destroyed_through_devx_has_failed() {
-	job_start -p "$DEV_B" -k devx -c -w lkey && await_round 1 || return
+# No probe can ask before a destroy through DEVX.
+fails_and_is_destroyed_through_devx() {
+	job_start -p "$DEV_B" -k devx -c -w "$1" && await_round 1 || return
 	job_go && job_finish
+}
+
+# The counters' rise can be no other QP's.
+destroyed_through_devx_has_failed() {
+	fails_and_is_destroyed_through_devx rkey || return
 	job_record "$JOB_QPN" destroyed=yes status=failed
+}
+
+# The model counts a wrong lkey only as an error completion, as it does a clean close's first flush.
+destroyed_through_devx_is_in_doubt() {
+	fails_and_is_destroyed_through_devx lkey || return
+	qperr_settle
+	job_record "$JOB_QPN" destroyed=yes || return
+	# The sweep may have asked between the error and the destroy.
+	[[ ${REC[syndrome]-} == 0x04 ]] || expect_key unverified yes
 }
 
 nothing_vouches_for_it() {
@@ -214,7 +228,8 @@ check "a DEVX QP's CQ overruns" overrun_is_named -k devx -e exit
 check "an event that two hooks see is one entry" event_is_one_entry
 check "the counters are still trusted" expect file_is "$COUNTERS/$DEV_A/error_counters" trusted
 check "real UCX loses its link" scoped ucx_loses_its_link
-check "a failed QP that DEVX destroys is no clean close" afresh destroyed_through_devx_has_failed
+check "a failed QP that DEVX destroys has failed" afresh destroyed_through_devx_has_failed
+check "if no counter proves that, it is no clean close" afresh destroyed_through_devx_is_in_doubt
 check "a failure that no counter shows ends the trust in them" afresh counters_lose_their_trust
 check "a scan asks every QP" afresh scan_asks_every_qp
 check "a QP that failed before we loaded" older_qps_are_found

@@ -35,7 +35,8 @@ run() {
 expect_errnos() {
 	local errnos
 
-	mapfile -t errnos <"$SCRATCH/output"
+	# libibverbs warns of a low limit on locked memory.
+	mapfile -t errnos < <(grep -x '[0-9]*' "$SCRATCH/output")
 	expect_equal "the steps' errnos" "${errnos[*]}" "$*"
 }
 
@@ -64,7 +65,6 @@ pair_with_gids() {
 	wait_for 120 server_listens || return
 	run "${@:3}" "$2" -d "$DEV_A" -p "$MEETING_PORT" 127.0.0.1
 	wait_for 60 not kill -0 "$SERVER_PID" 2>/dev/null
-	diag "$(cat "$SCRATCH"/{output,server.log})" #X
 }
 
 tries_are_silent() {
@@ -95,10 +95,13 @@ wrong_gid_index() {
 	VERDICTS[$SERVER_PID]="bad_address certain *index $GOOD*"
 }
 
+# With an IPv4 address at one end only, perftest gives up before it makes the call.
 peers_wrong_gid_index() {
-	pair_with_gids $GOOD $EMPTY ib_write_bw -F -x
-	expect_refused_move "$SERVER_PID" owner=ib_write_bw errno=22 gid_entry=valid peer_gid=:: \
-		local_gid="::ffff:$ADDR_B" netdev="$NETDEV_B"
+	pair_with_gids 0 $EMPTY ib_write_bw -F -x
+	expect_refused_move "$PID" owner=ib_write_bw errno=61 gid_entry=empty
+	VERDICTS[$PID]='bad_address certain *index 0*'
+	expect_refused_move "$SERVER_PID" owner=ib_write_bw errno='+([0-9])' gid_entry=valid \
+		peer_gid=:: local_gid='fe80::*' netdev="$NETDEV_B"
 	VERDICTS[$SERVER_PID]="bad_address certain *peer's GID is empty*"
 }
 
@@ -251,5 +254,3 @@ check "mlx5: UCX in a cgroup" cgroup_refuses hca_object 8 \
 check "mlx5: a wrong GID index" wrong_gid_index_on_adapter
 check "mlx5: the firmware refuses, through verbs and DEVX" scoped firmware_refuses
 #T check "mlx5: each has its verdict" expect_verdicts
-diag "$(grep -v "uid 1001" "$DEBUGFS/events")" #X
-records_find failures; diag "$RECORD" #X

@@ -83,10 +83,10 @@ ipoib_sends() {
 
 ipoib_drops_connections() {
 	ipoib_sends write 12 0
-	ulp_record status=closed && expect_key routine '*(status 12)'
+	ulp_record status=closed && expect_key routine '* (status 12)'
 	expect_no_key unverified
 	ipoib_sends send 13 1
-	ulp_record status=closed && expect_key routine '*(status 13)'
+	ulp_record status=closed && expect_key routine '* (status 13)'
 	expect_silence
 }
 

@@ -50,7 +50,7 @@ bnxt_re_timeout() {
 	expect_key cause adapter_code
 	expect_key adapter_code_of requester
 	expect_key adapter_status 12
-	expect_log_count 1 "rdma_qperr: $DEV_A/1 qp $ULP_QPN failed: *(status 12)*requester code 0x02*"
+	expect_log_count 1 "rdma_qperr: $DEV_A/1 qp $ULP_QPN failed: * (status 12)*requester code 0x02*"
 	expect_verdict 'undetermined * never_reached_peer peer_went_silent *peer_failed_first'
 	expect_answer .vendor_code '*REQ_TIMEOUT_RETRY_LIMIT*'
 }
@@ -94,7 +94,7 @@ irdma_timeout() {
 
 	for build in 6.12 7.3 7.3-gen3 index-first; do
 		adapter_says "$build" 0x50a $QP_FATAL
-		expect_key reason "*(status 12), from the adapter's event code 0x50a"
+		expect_key reason "* (status 12), from the adapter's event code 0x50a"
 	done
 	expect_verdict 'undetermined * never_reached_peer peer_went_silent *peer_failed_first'
 }
@@ -149,6 +149,7 @@ on_irdma() {
 }
 
 hns_is_asked_about_rc_only() {
+	must ulp destroy
 	pass_for hns
 	qperr_load
 	ulp_connect 1 1 unreliable=1

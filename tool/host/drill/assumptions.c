@@ -13,7 +13,7 @@ static const struct {
 	struct finding finding;
 } rows[ASSUMPTIONS] = {
 	[ASSUME_CLEAN_CLOSE] = { try_clean_close,
-				 { "clean_close", "errors rise only as much as flushes", true } },
+				 { "clean_close", "no counter of failures rises" } },
 	[ASSUME_REQUESTER_SYNDROME] = { try_wrong_key,
 					{ "requester_syndrome", "0x13 for a wrong rkey" } },
 	[ASSUME_RESPONDER_SYNDROME] = { try_wrong_key,

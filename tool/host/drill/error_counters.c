@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <poll.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/map.h"
@@ -58,6 +59,7 @@ struct counter_change change_since(struct trial *trial, const struct error_count
 	uint32_t rise, requester = 0, responder = 0;
 	AUTO_TEXT struct text words = {};
 	struct error_counters now;
+	bool named = false;
 	size_t i;
 
 	poll(NULL, 0, SETTLE_MS);
@@ -66,10 +68,12 @@ struct counter_change change_since(struct trial *trial, const struct error_count
 		rise = now.values[i] - before->values[i];
 		if (rise)
 			text_join(&words, ", ", "%s +%u", counters[i].name, rise);
+		named |= rise && !strstr(counters[i].name, "_cqe_");
 		if (starts_with(counters[i].name, "req_"))
 			requester += rise * counters[i].weight;
 		else
 			responder += rise * counters[i].weight;
 	}
-	return (struct counter_change){ requester, responder, intern(words.data ?: "no change") };
+	return (struct counter_change){ requester, responder, named,
+					intern(words.data ?: "no change") };
 }

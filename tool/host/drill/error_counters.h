@@ -14,6 +14,7 @@ struct error_counters {
 struct counter_change {
 	bool requester_failed; /* or so the module would think */
 	bool responder_failed;
+	bool names_failure; /* one rose that counts a kind of failure, and not just completions */
 	const char *words;
 };
 

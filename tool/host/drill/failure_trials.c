@@ -47,11 +47,6 @@ static void judge_counters(struct trial *trial, enum assumption assumption, bool
 		conclude(trial, assumption, held, "%s", change->words);
 }
 
-static bool shows_failure(struct counter_change change)
-{
-	return change.requester_failed || change.responder_failed;
-}
-
 static const char *close_a_pair(struct trial *trial, struct counter_change *change)
 {
 	struct error_counters before = read_error_counters(trial);
@@ -71,15 +66,15 @@ const char *try_clean_close(struct trial *trial)
 	const char *problem = close_a_pair(trial, &change);
 	struct error_counters before;
 
-	if (!problem && shows_failure(change)) {
+	if (!problem && change.names_failure) {
 		before = read_error_counters(trial);
-		if (shows_failure(change_since(trial, &before)))
+		if (change_since(trial, &before).names_failure)
 			trial->counter_problem = "other QPs are moving the port's error counters";
 		else
 			problem = close_a_pair(trial, &change);
 	}
 	if (!problem)
-		judge_counters(trial, ASSUME_CLEAN_CLOSE, !shows_failure(change), &change);
+		judge_counters(trial, ASSUME_CLEAN_CLOSE, !change.names_failure, &change);
 	return problem;
 }
 
