@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/workqueue.h"
+#include "compat/compat.h"
 #include "device/device.h"
 #include "device/refusals.h"
 
@@ -119,7 +120,7 @@ bool qperr_refusals_may_be_open(enum qperr_device_event_kind kind)
 static bool is_current(const struct qperr_owner *owner)
 {
 	return owner->pid == task_tgid_nr(current) &&
-	       owner->start_time == current->group_leader->start_boottime;
+	       owner->start_time == qperr_task_start_time(current->group_leader);
 }
 
 /* On any device: a program that is denied one adapter may go on with another. */
@@ -148,7 +149,7 @@ static bool has_gone(const struct qperr_owner *owner)
 {
 	struct task_struct *task = pid_task(find_pid_ns(owner->pid, &init_pid_ns), PIDTYPE_PID);
 
-	return !task || task->start_boottime != owner->start_time ||
+	return !task || qperr_task_start_time(task) != owner->start_time ||
 	       !atomic_read(&task->signal->live);
 }
 
