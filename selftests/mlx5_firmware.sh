@@ -110,7 +110,9 @@ adapter_is_removed() {
 	during_a_sweep model_remove || return
 	wait_for 30 not test -e "$DEBUGFS/$DEV_A/qps"
 	must model_plug
-	expect_records 16 "$DEV_A/records" pid="$JOB_PID"
+	# As UCX does, the job began by asking a verbs QP for the counter set.
+	expect_records 1 "$DEV_A/records" pid="$JOB_PID" status=closed state=INIT
+	expect_records 17 "$DEV_A/records" pid="$JOB_PID"
 	expect_records 16 failures pid="$JOB_PID" cause=device_reset
 	expect_one_incident "device_reset certain mlx5_fault"
 	job_kill

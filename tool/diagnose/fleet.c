@@ -144,11 +144,14 @@ double time_on_timeline(const struct fleet *fleet, const struct end *end)
 	return end->qp.when.latest + fleet->hosts[end->host].to_timeline;
 }
 
+/* A device that dies fails its QPs at one time, and gives the lowest ids to its users'. */
 static int by_time(const void *left, const void *right, void *fleet)
 {
 	const struct end *a = *(struct end *const *)left, *b = *(struct end *const *)right;
 
 	return compare_numbers(time_on_timeline(fleet, a), time_on_timeline(fleet, b)) ?:
+		       compare_numbers((double)a->host, (double)b->host)	       ?:
+		       compare_numbers((double)a->qp.id, (double)b->qp.id)	       ?:
 		       (a > b) - (a < b);
 }
 
