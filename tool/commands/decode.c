@@ -180,7 +180,7 @@ static const struct kind {
 	bool (*decode)(json *answer, const char *value);
 	const char *expected;
 } kinds[] = {
-	{ "status", decode_status, "a completion status: 0 to 21, or its name or text" },
+	{ "status", decode_status, "a completion status: 0 to 23, or its name or text" },
 	{ "event", decode_event, "an asynchronous event: 0 to 20, or its name or text" },
 	{ "reject", decode_reject,
 	  "a reject reason that we know, or an errno from iWARP, such as -104" },

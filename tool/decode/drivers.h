@@ -52,6 +52,9 @@ extern const struct driver_code bnxt_commands[], bnxt_requester[], bnxt_responde
 extern const struct driver_code bnxt_requester_reasons[], bnxt_responder_reasons[];
 extern const struct driver_code cxgb4_statuses[], efa_statuses[], hns_statuses[], erdma_errors[];
 
+/* What a completion status means on EFA, which uses some in a sense of its own. May be NULL. */
+const struct error_info *efa_status_info(int64_t status);
+
 /* NULL if the table lacks it. */
 const struct driver_code *driver_code(const struct driver_code *table, int64_t value);
 /* Never NULL, even if @code is. */

@@ -16,6 +16,20 @@ enum role {
 	ROLE_CONTEXT,
 };
 
+/* The errors whose usual causes depend on who printed them. See advice.c. */
+enum topic {
+	TOPIC_NONE,
+	TOPIC_SILENCE,
+	TOPIC_LOCAL_PROTECTION,
+	TOPIC_REMOTE_ACCESS,
+	TOPIC_REMOTE_OPERATION,
+	TOPIC_NO_NEIGHBOUR,
+	TOPIC_BAD_GID,
+	TOPIC_PATH_INVALID,
+	TOPIC_GPU_MEMORY,
+	TOPIC_NO_DEVICE,
+};
+
 /* A hypothesis in words that fit this error. Their order is judgement, not measurement. */
 struct likely_cause {
 	enum hypothesis_id hypothesis; /* HYP_UNDETERMINED if it only says where to look next */
@@ -30,6 +44,8 @@ struct error_info {
 	const char *meaning;
 	const char *other_end;
 	struct likely_cause likely_causes[MAX_LIKELY_CAUSES];
+	const char *separator; /* the one switch or command that tells the first two apart */
+	enum topic topic;
 };
 
 /* Commands that several entries share. */
@@ -40,8 +56,13 @@ struct error_info {
 #define CHECK_MRS "rdma resource show mr"
 #define CHECK_IOMMU "dmesg | grep -iE 'DMAR|AMD-Vi|IOMMU|smmu'"
 #define CHECK_FIRMWARE "devlink health; devlink dev info"
-#define CHECK_MTU "ibv_devinfo | grep active_mtu; ping -M do -s 4128 PEER"
+#define CHECK_MTU "ibv_devinfo | grep active_mtu; tracepath -n PEER"
 #define CHECK_GIDS "ibv_devinfo -v | grep GID; ip route get PEER"
+#define CHECK_MEMLOCK "ulimit -l  # inside the job or the container"
+#define CHECK_PEER_MEMORY "lsmod | grep -E 'peermem|peer_mem'"
+#define CHECK_ACS "lspci -vvv | grep ACSCtl; cat /proc/cmdline"
+#define CHECK_DEVICES "ibv_devinfo; ls -l /dev/infiniband"
+#define CHECK_PEER_ALIVE "ssh PEER 'dmesg | tail; rdma link'"
 #define CHECK_RECORD "rdma-qperr list"
 
 #endif

@@ -38,6 +38,7 @@ static const char *const sentences[EVIDENCE_KINDS] = {
 	[ADDRESS_UNRESOLVED] = "neither the peer nor a gateway answered ARP or neighbour discovery",
 	[MOVE_INVALID] = "the driver or the adapter refused the attributes of the QP's move",
 	[LIMIT_REFUSED] = "the call exceeded a limit, and no later call of its kind succeeded",
+	[MIXED_LINK_LAYERS] = "the job uses both InfiniBand and RoCE ports",
 	[PORT_WENT_DOWN] = "our own port went down first",
 	[ADDRESSING_CHANGED] = "a GID, LID or P_Key of our port changed shortly before",
 	[REACHED_PEER] = "the connection had worked",

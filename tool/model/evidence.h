@@ -45,6 +45,7 @@ enum evidence {
 	ADDRESS_UNRESOLVED,
 	MOVE_INVALID,
 	LIMIT_REFUSED,
+	MIXED_LINK_LAYERS,
 
 	/* What this host knows besides */
 	PORT_WENT_DOWN,

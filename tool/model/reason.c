@@ -24,6 +24,8 @@ static const struct wording {
 		 { "(layer #, type #, code #)", CAUSE_TERMINATE },
 		 { "(event #)", CAUSE_EVENT },
 		 { "syndrome #", CAUSE_SYNDROME },
+		 { "was refused * (errno #", CAUSE_MOVE_REFUSED },
+		 { "the adapter's * code #", CAUSE_ADAPTER_CODE },
 		 { "rejected * (errno #", CAUSE_CM_REJECTED, .is_errno = true },
 		 { "rejected * reason #", CAUSE_CM_REJECTED },
 		 { "rejected * errno #", CAUSE_CM_REJECTED, .is_errno = true },

@@ -25,6 +25,7 @@ void put_error_info(json *object, const struct error_info *info)
 		put_string(cause, "cause", info->likely_causes[i].cause);
 		put_string(cause, "check", info->likely_causes[i].check);
 	}
+	put_string(object, "try_first", info->separator);
 }
 
 static void put_source(json *seen, const struct error_source *source)
@@ -168,6 +169,7 @@ void draw_error_info(FILE *out, json *error, const char *prefix)
 		draw_field(out, i ? "" : "Likely", get_string(cause, "cause"));
 		draw_command(out, "", get_string(cause, "check"));
 	}
+	draw_field(out, "Try first", get_string(error, "try_first"));
 }
 
 static const char *prefix_for(json *error, bool first)

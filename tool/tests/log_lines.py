@@ -306,6 +306,5 @@ cma event RDMA_CM_EVENT_ESTABLISHED, status 0
 got IBV_EVENT_PORT_ACTIVE
 RAX: 0000000000000000 RBX: 00000000 00000000 00000000 00000000
 Code: 48 89 e5 41 57 41 56 04 55 41 54 53 48 83 ec d2
-LNet: (o2iblnd_cb.c:1:kiblnd_post_rx()) Rx from 192.0.2.9@o2ib failed: -22
 test_qp 4 failed: assertion
 """

@@ -37,7 +37,7 @@ class Decode(ToolTest):
                 self.assertIn(title, self.json("decode", *words.split())["title"])
 
     def test_nothing_is_guessed(self):
-        for words in ("status 22", "status maybe", "event 99", "reject 999", "syndrome 0x41",
+        for words in ("status 24", "status maybe", "event 99", "reject 999", "syndrome 0x41",
                       "cqe 1234", "cqe " + "0" * 32, "terminate 1/2", "timeout 32"):
             self.assertRefuses("is not", "decode", *words.split())
         self.assertRefuses("KIND is", "decode", "colour", "1", status=2)

@@ -47,13 +47,24 @@ const struct driver_code bnxt_commands[] = { { 0x01, "CREATE_QP" },
 					     { 0x99, "ROCE_MIRROR_CFG" },
 					     {} };
 
+static const struct error_info memory_management = {
+	NULL,
+	"memory management operation refused",
+	ROLE_CAUSE,
+	"The adapter refused a fast registration, an invalidation or a bind. bnxt_re reports that "
+	"as status 21, a general error.",
+	"nothing",
+	{ { HYP_BAD_WORK_REQUEST, "the region was still valid, or its page list was too long",
+	    CHECK_KERNEL_LOG } }
+};
+
 const struct driver_code bnxt_requester[] = {
 	{ 0x00, "OK" },
 	{ 0x01, "BAD_RESPONSE_ERR", .status = WC_BAD_RESP },
 	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
 	{ 0x03, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
 	{ 0x04, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
-	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_MW_BIND },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management },
 	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
 	{ 0x07, "REMOTE_ACCESS_ERR", .status = WC_REM_ACCESS },
 	{ 0x08, "REMOTE_OPERATION_ERR", .status = WC_REM_OP },
@@ -69,7 +80,7 @@ const struct driver_code bnxt_responder[] = {
 	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
 	{ 0x03, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
 	{ 0x04, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
-	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_MW_BIND },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management },
 	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
 	{ 0x07, "WORK_REQUEST_FLUSHED_ERR", .status = WC_FLUSH },
 	{ 0x08, "HW_FLUSH_ERR", .status = WC_FLUSH },

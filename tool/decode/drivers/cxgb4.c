@@ -13,6 +13,32 @@ static const struct error_info no_receive = {
 	{ { HYP_NO_RECEIVE_POSTED, "this end posts receives too late", CHECK_RECORD } }
 };
 
+static const struct error_info corrupt_stream = {
+	NULL,
+	"corrupt iWARP stream",
+	ROLE_CAUSE,
+	"What arrived failed its CRC, or was not framed as iWARP. The completion has status 19, "
+	"but the adapter has not failed.",
+	"a TERMINATE",
+	{ { HYP_SETTINGS_MISMATCH,
+	    "the two ends disagree on CRCs or markers, or the peer changed a buffer while sending "
+	    "it",
+	    CHECK_PEER_LOG },
+	  { HYP_BAD_LINK, "something on the path damages the data", CHECK_LINK } }
+};
+
+static const struct error_info protocol_breach = {
+	NULL,
+	"the peer broke the iWARP protocol",
+	ROLE_CAUSE,
+	"A message had a version, opcode, queue or sequence number that is not allowed, or was one "
+	"READ too many. The completion has status 19, but the adapter has not failed.",
+	"a TERMINATE",
+	{ { HYP_SETTINGS_MISMATCH,
+	    "the peer has more READs in flight than was agreed, or its iWARP differs from ours",
+	    CHECK_PEER_LOG } }
+};
+
 const struct driver_code cxgb4_statuses[] = {
 	{ 0x00, "T4_ERR_SUCCESS" },
 	{ 0x01, "T4_ERR_STAG", .info = &bad_key_info },
@@ -27,20 +53,20 @@ const struct driver_code cxgb4_statuses[] = {
 	{ 0x0a, "T4_ERR_ECC_PSTAG" },
 	{ 0x0b, "T4_ERR_PBL_ADDR_BOUND" },
 	{ 0x0c, "T4_ERR_SWFLUSH", .status = WC_FLUSH },
-	{ 0x10, "T4_ERR_CRC" },
-	{ 0x11, "T4_ERR_MARKER" },
-	{ 0x12, "T4_ERR_PDU_LEN_ERR" },
+	{ 0x10, "T4_ERR_CRC", .info = &corrupt_stream },
+	{ 0x11, "T4_ERR_MARKER", .info = &corrupt_stream },
+	{ 0x12, "T4_ERR_PDU_LEN_ERR", .info = &corrupt_stream },
 	{ 0x13, "T4_ERR_OUT_OF_RQE", .info = &no_receive },
-	{ 0x14, "T4_ERR_DDP_VERSION" },
-	{ 0x15, "T4_ERR_RDMA_VERSION" },
-	{ 0x16, "T4_ERR_OPCODE" },
-	{ 0x17, "T4_ERR_DDP_QUEUE_NUM" },
-	{ 0x18, "T4_ERR_MSN" },
-	{ 0x19, "T4_ERR_TBIT" },
-	{ 0x1a, "T4_ERR_MO" },
-	{ 0x1b, "T4_ERR_MSN_GAP" },
-	{ 0x1c, "T4_ERR_MSN_RANGE" },
-	{ 0x1d, "T4_ERR_IRD_OVERFLOW" },
+	{ 0x14, "T4_ERR_DDP_VERSION", .info = &protocol_breach },
+	{ 0x15, "T4_ERR_RDMA_VERSION", .info = &protocol_breach },
+	{ 0x16, "T4_ERR_OPCODE", .info = &protocol_breach },
+	{ 0x17, "T4_ERR_DDP_QUEUE_NUM", .info = &protocol_breach },
+	{ 0x18, "T4_ERR_MSN", .info = &protocol_breach },
+	{ 0x19, "T4_ERR_TBIT", .info = &protocol_breach },
+	{ 0x1a, "T4_ERR_MO", .info = &protocol_breach },
+	{ 0x1b, "T4_ERR_MSN_GAP", .info = &protocol_breach },
+	{ 0x1c, "T4_ERR_MSN_RANGE", .info = &protocol_breach },
+	{ 0x1d, "T4_ERR_IRD_OVERFLOW", .info = &protocol_breach },
 	{ 0x1e, "T4_ERR_RQE_ADDR_BOUND" },
 	{ 0x1f, "T4_ERR_INTERNAL_ERR" },
 	{}

@@ -3,7 +3,10 @@
 #ifndef TOOL_INPUT_LOG_FORMAT_H
 #define TOOL_INPUT_LOG_FORMAT_H
 
+#include "decode/calls.h"
 #include "decode/drivers.h"
+#include "decode/programs.h"
+#include "input/log/expression.h"
 #include "input/log/log_error.h"
 #include "input/log/pattern.h"
 
@@ -24,9 +27,12 @@ struct format {
 	const char *pattern;
 	/* Patterns that add captures if they are in the same message. */
 	const char *extras[MAX_EXTRAS];
-	/* Without these two, the error is that of the status, event, syndrome, reason or cm. */
+	/* The line must have this too. See MARKS(). */
+	struct expression *marks;
+	/* Without these three, the error is that of the status, event, syndrome, reason or cm. */
 	const struct error_info *info;
 	const struct driver_code *codes; /* for {code} */
+	enum call call; /* it was refused, with {errno} or with the errno that follows */
 	enum cause_kind cause; /* of @info, if it is more than CAUSE_OTHER */
 	/* A code that the line stands for, but does not print. See MEANS(). */
 	struct {
@@ -49,9 +55,19 @@ struct format {
 
 #define MEANS(kind, number) .means = { SLOT_##kind, number, true }
 
-/* Each ends with an empty row. The last is tried only on lines that no other knows. */
-extern const struct format driver_formats[], ulp_formats[], application_formats[],
-	generic_formats[];
+#define MARKS(source) .marks = (&(struct expression){ source })
+#define ANY_TRANSPORT \
+	"Other transports print the same line, so the log alone does not show that this was RDMA."
+#define GAVE_UP .info = &gave_up_info, .cause = CAUSE_OWNER_RECOVERY
+
+/* What the lines of several programs mean. */
+extern const struct error_info gave_up_info, recovery_info, setup_failed_info, peer_left_info,
+	port_inactive_info, low_memlock_info, wrong_subsystem_info, host_not_allowed_info,
+	not_understood_info;
+
+/* Each ends with an empty row. The last two are tried only on lines that no other knows. */
+extern const struct format driver_formats[], own_formats[], ulp_formats[], gpu_formats[],
+	mpi_formats[], storage_formats[], verbs_formats[], generic_formats[], failure_formats[];
 /* All of those, in that order, and then NULL. */
 extern const struct format *const format_tables[];
 
@@ -60,6 +76,14 @@ bool interpret(struct reading *reading);
 /* For the refiners. */
 bool has_capture(const struct reading *reading, enum slot slot);
 int64_t number_at(const struct reading *reading, enum slot slot);
+/* The line of the match; or if that is very long, the part around the match. */
+struct span line_around(const struct reading *reading);
+/* The errno of {errno}, or else the one after the match; or 0. */
+int64_t errno_of(const struct reading *reading);
+/* A refiner that adds that errno to the detail. */
+bool read_errno(struct reading *reading);
+/* A refiner for libfabric's texts of EFA's codes, which the programs above it pass on. */
+bool read_efa_words(struct reading *reading);
 
 /* mlx5_dump.c: the rows of an error CQE, wherever in a log they turn up. */
 struct cqe_reader {

@@ -5,12 +5,17 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "decode/advice.h"
 #include "decode/cm.h"
 #include "decode/event.h"
 #include "decode/status.h"
 #include "input/log/format.h"
+#include "input/log/printers.h"
+#include "input/log/refused_call.h"
 
 #define MAX_QPN 0xffffff
+/* How far from a match its line is read. */
+#define REACH 500
 
 bool has_capture(const struct reading *reading, enum slot slot)
 {
@@ -20,6 +25,36 @@ bool has_capture(const struct reading *reading, enum slot slot)
 int64_t number_at(const struct reading *reading, enum slot slot)
 {
 	return reading->match.slots[slot].is_number ? reading->match.slots[slot].number : -1;
+}
+
+struct span line_around(const struct reading *reading)
+{
+	const char *start = reading->match.start, *end = reading->match.end;
+	size_t before = start - reading->line < REACH ? start - reading->line : REACH,
+	       after = strnlen(end, REACH);
+	const char *wrap = memrchr(start - before, WRAP, before);
+
+	return (struct span){ wrap ? wrap + 1 : start - before,
+			      memchr(end, WRAP, after) ?: end + after };
+}
+
+int64_t errno_of(const struct reading *reading)
+{
+	static struct expression unfinished = { "[\\w:]$" };
+	struct span rest = { reading->match.end, line_around(reading).end };
+
+	if (has_capture(reading, SLOT_ERRNO))
+		return number_at(reading, SLOT_ERRNO);
+	/* The line may have been wrapped. */
+	if (*rest.end == WRAP && !errno_in(rest) && expression_is_in(&unfinished, rest))
+		rest.end += strnlen(rest.end, LOG_NAME_SIZE / 2);
+	return errno_in(rest);
+}
+
+bool read_errno(struct reading *reading)
+{
+	add_errno(reading->error, errno_of(reading));
+	return true;
 }
 
 /* A text may have more after it, so each start of it is tried, the longest first. */
@@ -63,6 +98,8 @@ static void choose_info(struct reading *reading)
 		set_cq_overrun(error);
 	else if (reading->format->info)
 		error->info = reading->format->info;
+	else if (reading->format->call)
+		set_refused_call(error, reading->format->call, errno_of(reading));
 	else if (reading->format->codes)
 		choose_driver_info(reading);
 	else if (has_capture(reading, SLOT_STATUS))
@@ -98,23 +135,66 @@ static void read_vendor_code(const struct reading *reading)
 
 bool speaks_of_rdma(const char *line)
 {
-	static const char *const words[] = {
-		"rdma",	 "ibv",	 "verbs", "infiniband", " roce",  "_roce",	"[roce",
-		"iwarp", "cqe",	 " cq",	  "_cq",	" wc",	  "_wc",	"wc.",
-		"wc-",	 "wc ",	 "wce ",  "wr_id",	"vendor", "completion", " qp",
-		"mlx",	 "rkey", "lkey",  "queue pair"
+	static struct expression words = {
+		"rdma|ibv|verbs|infiniband|iwarp|cqe|wr_id|vendor|completion|mlx|[rl]key|queue."
+		"pair|ucx|libfabric|nvshmem|ibgda|o2ib|openib|openfabrics|dapl|NET/(?:IB|OFI)|"
+		"protection domain|address handle|memory region:|wc[-. ]|"
+		"(?<![a-z])(?:roce|cq|wc|qp|srq|s?gid\\b|hca|rnic|rt[rs]\\b|ib_|fi_|efa\\b|(?-i:IB|"
+		"MR\\b|PD\\b|AH\\b))"
 	};
-	AUTO_FREE char *lower = copy_string(line);
-	size_t i;
 
-	/* strcasestr() is many times slower. */
-	for (i = 0; lower[i]; i++)
-		lower[i] = (char)tolower((unsigned char)lower[i]);
-	for (i = 0; i < ARRAY_SIZE(words); i++) {
-		if (strstr(lower, words[i]))
-			return true;
-	}
-	return starts_with(lower, "wc") || starts_with(lower, "cq") || starts_with(lower, "roce");
+	return expression_is_in(&words, (struct span){ line, line + strlen(line) });
+}
+
+static bool is_on_efa(const struct log_error *error)
+{
+	return equals(error->printer, LIBFABRIC_EFA) || starts_with(error->device, "efa_") ||
+	       starts_with(error->device, "rdmap");
+}
+
+static unsigned int gid_signs(const struct log_facts *facts)
+{
+	const char *ours = facts->local_gid, *peers = facts->peer_gid;
+
+	if (equals(ours, "::") || equals(peers, "::"))
+		return SIGN_EMPTY_GID;
+	if (*ours && *peers && starts_with(ours, "::ffff:") != starts_with(peers, "::ffff:"))
+		return SIGN_MIXED_IP_VERSIONS;
+	/* RoCE makes these from a MAC address, and InfiniBand from a GUID. */
+	return starts_with(ours, "fe80:") && strstr(ours, "ff:fe") ? SIGN_LINK_LOCAL_GID : 0;
+}
+
+static unsigned int signs_of(const struct log_error *error)
+{
+	const struct log_facts *facts = &error->facts;
+	unsigned int signs = 0;
+
+	if (facts->link_layer == LINK_LAYER_INFINIBAND || facts->local_lid > 0 ||
+	    facts->peer_lid > 0)
+		signs |= SIGN_INFINIBAND;
+	else
+		signs |= gid_signs(facts);
+	if (has_evidence(error->evidence, MIXED_LINK_LAYERS))
+		signs |= SIGN_MIXED_LINKS;
+	if (has_evidence(error->evidence, NEVER_ACKNOWLEDGED))
+		signs |= SIGN_NEVER_WORKED;
+	if (has_evidence(error->evidence, REACHED_PEER))
+		signs |= SIGN_HAD_WORKED;
+	if (*facts->peer_device && *error->device && !equals(facts->peer_device, error->device))
+		signs |= SIGN_OTHER_RAIL;
+	return signs;
+}
+
+static void fit_to_printer(struct reading *reading)
+{
+	struct log_error *error = reading->error;
+
+	if (equals(error->printer, UNKNOWN_PROGRAM))
+		error->printer = printer_of(line_around(reading));
+	if (error->cause.kind == CAUSE_COMPLETION && is_on_efa(error))
+		error->info = efa_status_info(error->cause.code) ?: error->info;
+	if (error->info && error->info->topic)
+		error->info = advise(error->info, error->printer, signs_of(error));
 }
 
 bool interpret(struct reading *reading)
@@ -124,6 +204,8 @@ bool interpret(struct reading *reading)
 	char words[LOG_NAME_SIZE];
 
 	if (format->needs_context && !speaks_of_rdma(reading->line))
+		return false;
+	if (format->marks && !expression_is_in(format->marks, line_around(reading)))
 		return false;
 	if (format->means.given)
 		reading->match.slots[format->means.slot] =
@@ -145,6 +227,7 @@ bool interpret(struct reading *reading)
 	choose_info(reading);
 	if (format->refine && !format->refine(reading))
 		return false;
+	fit_to_printer(reading);
 	read_vendor_code(reading);
 	return error->info || format->continues || format->precedes;
 }

@@ -11,8 +11,10 @@
 /* A whole log can be pasted as one line, which is then searched this many bytes at a time. */
 #define SEARCH_STEP 2048
 
-const struct format *const format_tables[] = { driver_formats, ulp_formats, application_formats,
-					       generic_formats, NULL };
+const struct format *const format_tables[] = {
+	driver_formats,	 own_formats,	ulp_formats,	 gpu_formats,	  mpi_formats,
+	storage_formats, verbs_formats, generic_formats, failure_formats, NULL
+};
 
 struct matcher {
 	const struct format *format;

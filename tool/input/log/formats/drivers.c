@@ -2,13 +2,21 @@
 /* What the kernel's RDMA drivers print. */
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "decode/event.h"
 #include "decode/mlx5.h"
 #include "decode/status.h"
 #include "input/log/format.h"
+#include "input/log/refused_call.h"
 
 #define CQ_OVERRUN 1
 #define FIRST_LOST_SYNDROME 0x16
+#define MLX5_LIMITS_EXCEEDED 0x8
+#define MLX5_NO_RESOURCES 0xf
+#define CXGB4_BOUNDS_ERROR 6
+#define WHICH_DEVICE                                                                             \
+	"The line does not say what the device is. If 'lspci -s' shows neither an RDMA adapter " \
+	"nor a GPU, this is unrelated."
 
 static const struct error_info command_failed = {
 	NULL,
@@ -22,6 +30,97 @@ static const struct error_info command_failed = {
 	    "devlink dev info; uname -r" },
 	  { HYP_DEVICE_FAULT, "the adapter is in a fatal state, or out of resources",
 	    "devlink health; rdma resource" } }
+};
+
+static const struct error_info command_over_limit = {
+	NULL,
+	"firmware command failed",
+	ROLE_CAUSE,
+	"The adapter's firmware has no room for another such object. Its syndrome has no public "
+	"table.",
+	"nothing, or a connection that fails",
+	{ { HYP_RESOURCE_LIMIT,
+	    "too many QPs, CQs or regions for the adapter or this virtual function, or they leak",
+	    "rdma resource show; ibv_devinfo -v | grep max_" },
+	  { HYP_RESOURCE_LIMIT, "the host could not give the firmware more memory",
+	    "dmesg | grep -i give_pages; free -m" } }
+};
+
+static const struct error_info address_refused = {
+	NULL,
+	"firmware command failed",
+	ROLE_CAUSE,
+	"The adapter's firmware refused the step that takes the peer's address. Its own code has "
+	"no public table.",
+	"nothing, or a connection that fails",
+	{ { HYP_BAD_ADDRESS, "a wrong GID index, GID or VLAN, or ends with different link layers",
+	    CHECK_GIDS },
+	  { HYP_NOT_SUPPORTED, "an attribute that this firmware does not support",
+	    CHECK_FIRMWARE } }
+};
+
+static const struct error_info query_refused = {
+	NULL,
+	"firmware query failed",
+	ROLE_SYMPTOM,
+	"The adapter's firmware refused a query or a register access. That fails no connection.",
+	"nothing",
+	{ { HYP_NOT_SUPPORTED,
+	    "a monitor reads counters or modules that this function does not have",
+	    CHECK_FIRMWARE } }
+};
+
+static const struct error_info rkey_refused = {
+	NULL,
+	"local protection error: this end refused the peer's rkey",
+	ROLE_CAUSE,
+	"This end was the responder. The peer's READ or WRITE named memory that its rkey does not "
+	"cover.",
+	"status 10",
+	{ { HYP_BAD_RKEY,
+	    "this end had freed or deregistered the memory region while the peer still used it",
+	    CHECK_MRS },
+	  { HYP_BAD_RKEY, "the peer has a stale rkey, or went outside the region",
+	    CHECK_PEER_LOG } }
+};
+
+static const struct error_info send_too_long = {
+	NULL,
+	"an incoming SEND went out of bounds",
+	ROLE_CAUSE,
+	"The peer's SEND ran past the end of the receive buffer.",
+	"a TERMINATE",
+	{ { HYP_RECEIVE_TOO_SMALL,
+	    "the receive buffer is smaller than the peer's message: compare both ends' size "
+	    "settings",
+	    CHECK_PEER_LOG } }
+};
+
+static const struct error_info own_key_refused = {
+	NULL,
+	"memory key check failed",
+	ROLE_CAUSE,
+	"A request of this end named local memory that its STag (the lkey) does not cover.",
+	"a TERMINATE, or nothing",
+	{ { HYP_BAD_LKEY, "a stale or wrong lkey, or a range out of bounds", CHECK_MRS } }
+};
+
+static const struct error_info health_issue = {
+	NULL,
+	"the firmware reports a fault",
+	ROLE_CAUSE,
+	"The adapter's health check failed. If the fault is fatal, the driver resets the adapter.",
+	"status 12, if it was fatal",
+	{ { HYP_DEVICE_FAULT, "a firmware or PCIe fault, or overheating", CHECK_FIRMWARE } }
+};
+
+static const struct error_info bad_module = {
+	NULL,
+	"cable or optic fault",
+	ROLE_CAUSE,
+	"The adapter reports that the port's module is faulty, unsupported or unplugged.",
+	"its link goes down too",
+	{ { HYP_BAD_LINK, "the cable or the optic", "ethtool -m INTERFACE; rdma link" } }
 };
 
 static const struct error_info command_timed_out = {
@@ -41,7 +140,10 @@ static const struct error_info dma_fault = {
 	"The adapter touched memory that was not mapped for it. A "
 	"local protection error often follows.",
 	NULL,
-	{ { HYP_DMA_FAULT, "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU } }
+	{ { HYP_DMA_FAULT, "a buffer was unmapped too early, or mapped wrongly", CHECK_IOMMU },
+	  { HYP_DMA_FAULT, "GPUDirect with the IOMMU translating, or with PCIe ACS on",
+	    CHECK_ACS } },
+	"booting with iommu=pt: it cures the second, and only hides the first"
 };
 
 static const struct error_info lost_syndrome = {
@@ -80,6 +182,7 @@ static void read_device_before(struct reading *reading)
 static bool correct_mlx5_text(struct reading *reading)
 {
 	struct log_error *error = reading->error;
+	int64_t vendor = number_at(reading, SLOT_VENDOR);
 	char words[128];
 	int printed =
 		status_by_words(capture_text(&reading->match, SLOT_TEXT, words, sizeof(words)));
@@ -91,6 +194,11 @@ static bool correct_mlx5_text(struct reading *reading)
 		error->info = &send_queue_error;
 		error->caveat = "The line says 'success' because no syndrome was recorded. The "
 				"QP did fail.";
+	} else if (printed == WC_LOC_PROT && (vendor == 0x3a || vendor == 0x3b)) {
+		error->info = &rkey_refused;
+		add_evidence(&error->evidence, RKEY_REFUSED);
+		error->caveat = "This reading of vendor codes 0x3a and 0x3b comes from public "
+				"reports, not from the vendor.";
 	} else if (syndrome_status(printed) < 0) {
 		set_status(error, printed);
 		error->caveat =
@@ -123,6 +231,17 @@ static bool read_cq_syndrome(struct reading *reading)
 	return true;
 }
 
+static const struct error_info *mlx5_command_info(const char *command, int64_t status)
+{
+	if (status == MLX5_LIMITS_EXCEEDED || status == MLX5_NO_RESOURCES)
+		return &command_over_limit;
+	if (!strncasecmp(command, "INIT2RTR", 8))
+		return &address_refused;
+	if (!strncasecmp(command, "ACCESS_REG", 10) || !strncasecmp(command, "QUERY_", 6))
+		return &query_refused;
+	return &command_failed;
+}
+
 static bool read_mlx5_command(struct reading *reading)
 {
 	const char *end = memrchr(reading->line, '(', reading->match.start - reading->line),
@@ -131,6 +250,7 @@ static bool read_mlx5_command(struct reading *reading)
 
 	while (start && start > reading->line && !strchr(" :\n", start[-1]))
 		start--;
+	reading->error->info = mlx5_command_info(start ?: "", number_at(reading, SLOT_B));
 	if (end)
 		add_detail(reading->error, "%.*s", (int)(end - start), start);
 	add_detail(reading->error, "%s (0x%jx)",
@@ -148,6 +268,9 @@ static bool read_bnxt_command(struct reading *reading)
 
 	add_detail(reading->error, "command 0x%02jx (%s)", number_at(reading, SLOT_CODE),
 		   command ? command->name : "not in the driver's table");
+	if (command && equals(command->name, "CREATE_AH") &&
+	    reading->error->info == &command_failed)
+		reading->error->info = &address_refused;
 	if (has_capture(reading, SLOT_B))
 		add_detail(reading->error, "raw status 0x%jx", number_at(reading, SLOT_B));
 	return true;
@@ -173,6 +296,36 @@ static bool read_irdma_event(struct reading *reading)
 	return true;
 }
 
+/* Type 1 is the send queue, and so a request of our own. */
+static bool read_cxgb4_event(struct reading *reading)
+{
+	static const char *const operations[] = { "WRITE",
+						  "READ request",
+						  "READ response",
+						  "SEND",
+						  "SEND with invalidate",
+						  "SEND",
+						  "SEND with invalidate",
+						  "TERMINATE",
+						  "initialisation",
+						  "window bind",
+						  "fast registration",
+						  "invalidation" };
+	uint64_t opcode = number_at(reading, SLOT_A);
+	int64_t type = number_at(reading, SLOT_B);
+	struct log_error *error = reading->error;
+
+	if (type < 0 || opcode >= ARRAY_SIZE(operations))
+		return true;
+	add_detail(error, "%s %s", type ? "our own" : "the peer's", operations[opcode]);
+	if (type && error->info == &bad_key_info)
+		error->info = &own_key_refused;
+	else if (!type && starts_with(operations[opcode], "SEND") &&
+		 number_at(reading, SLOT_CODE) == CXGB4_BOUNDS_ERROR)
+		error->info = &send_too_long;
+	return true;
+}
+
 const struct format driver_formats[] = {
 	{ "mlx5_ib", "dump error cqe", .info = &cut_dump_info },
 	{ "mlx5_ib", "WC error: {status}, Message: {text:w}" },
@@ -183,7 +336,7 @@ const struct format driver_formats[] = {
 	{ "mlx5_core",
 	  "op_mod({a:x}) failed, status {text:t}({b:x})",
 	  { "syndrome ({c:x})" },
-	  &command_failed,
+	  .info = &command_failed,
 	  .refine = read_mlx5_command },
 	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) timeout", .info = &command_timed_out },
 	{ "mlx5_core", "wait_func{*}: {op:w}({a:x}) No done completion",
@@ -191,7 +344,18 @@ const struct format driver_formats[] = {
 	{ "mlx5_core", "device's health compromised", MEANS(EVENT, EVENT_DEVICE_FATAL) },
 	{ "mlx5_core", "poll_health{*}Fatal error", MEANS(EVENT, EVENT_DEVICE_FATAL) },
 	{ "mlx5_core", "mlx5_core {*}: Link down", MEANS(EVENT, EVENT_PORT_ERR) },
-	{ "mlx5_core", "mlx5_core {*}IO_PAGE_FAULT", .info = &dma_fault },
+	{ "mlx5_core", "Health issue observed, {op:t}", .info = &health_issue },
+	{ "mlx5_core", "Port module event[error]: {op:t}", .info = &bad_module },
+	{ "mlx5_core", "Port module event: module {a}, Cable unplugged", .info = &bad_module },
+
+	{ "AMD's IOMMU", "IO_PAGE_FAULT",
+	  MARKS("\\b(?:mlx[45]_core|bnxt_en|ice|i40e|irdma|cxgb4|qede|hns3|efa|hfi1|ionic) "
+		"\\w+:\\w+:"),
+	  .info = &dma_fault },
+	{ "AMD's IOMMU", "Event logged [IO_PAGE_FAULT device={dev:w} domain", .info = &dma_fault,
+	  .caveat = WHICH_DEVICE },
+	{ "Intel's IOMMU", "DMAR: [DMA {*}Request device [{dev:w}]", .info = &dma_fault,
+	  .caveat = WHICH_DEVICE },
 
 	{ "mlx4_ib",
 	  "local QP operation err (QPN {qpn:x}, WQE",
@@ -215,7 +379,11 @@ const struct format driver_formats[] = {
 	  .refine = read_bnxt_command },
 	{ "bnxt_re", "CQ Processed Req {*}with status {code:x}", .codes = bnxt_requester },
 	{ "qedr", "POLL CQ with {status:w}.", { "CQ icid={cqn:x}", "QP icid={qpn:x}" } },
-	{ "cxgb4", "AE qpid {qpn} opcode {a} status {code:x}", .codes = cxgb4_statuses },
+	{ "cxgb4",
+	  "AE qpid {qpn} opcode {a} status {code:x}",
+	  { "type {b} len" },
+	  .codes = cxgb4_statuses,
+	  .refine = read_cxgb4_event },
 	{ "cxgb4", "Unexpected cqe_status {code:x} for QPID={qpn:x}", .codes = cxgb4_statuses },
 	{ "hns", "error cqe status {code:x}:", .codes = hns_statuses, .needs_context = true },
 	{ "hns", "invalid request local work queue {qpn:x} error", MEANS(EVENT, EVENT_QP_REQ_ERR) },

@@ -7,8 +7,9 @@
 #include "decode/event.h"
 #include "decode/status.h"
 #include "input/log/format.h"
+#include "input/log/refused_call.h"
 
-#define UNKNOWN "an unknown program"
+#define UNKNOWN UNKNOWN_PROGRAM
 #define FIELDS                                                                                 \
 	{                                                                                      \
 		"vend{text:w}{=}{vendor:?}", "vendor {text:w}{=}{vendor:?}", "qp_num{=}{qpn}", \
@@ -29,14 +30,20 @@
 
 static bool is_error_status(struct reading *reading)
 {
-	static const char *const signs[] = { "wc",   "cq",   "completion",  "wr_id",
-					     "wrid", "vend", "work request" };
-	const char *const *sign = signs, *const *end = signs + ARRAY_SIZE(signs);
+	static struct expression signs = { "wc|cq|completion|wr_?id|vend|work request" };
+	static struct expression other_code = { "non-zero status|exit status|errno" };
+	struct span line = line_around(reading), before = { line.start, reading->match.end };
+	int64_t status = number_at(reading, SLOT_STATUS);
+	enum call call;
 
-	while (sign < end && !strcasestr(reading->line, *sign))
-		sign++;
-	return sign < end && number_at(reading, SLOT_STATUS) > 0 &&
-	       status_info(number_at(reading, SLOT_STATUS));
+	if (status <= 0 || !status_info(status) || !expression_is_in(&signs, line) ||
+	    expression_is_in(&other_code, before))
+		return false;
+	/* The number of a refused call is an errno, and so is one that has an errno's text. */
+	call = call_in(line, NULL);
+	if (call && call != CALL_POST)
+		return false;
+	return errno_in((struct span){ reading->match.end, line.end }) != status;
 }
 
 /* What matched, and after a prefix such as IBV_WC_, the rest of the constant. */
@@ -110,6 +117,7 @@ const struct format generic_formats[] = {
 	TEXT("transport retry counter exceeded", false),
 	TEXT("transport retry count exceeded", false),
 	TEXT("retry exceeded error", true),
+	TEXT("retries exceeded error", true),
 	TEXT("work request flushed error", false),
 	TEXT("WR flushed", false),
 	TEXT("local protection error", false),
@@ -127,6 +135,9 @@ const struct format generic_formats[] = {
 	{ UNKNOWN, "invalid request local work queue error", .refine = read_matched_event },
 	{ UNKNOWN, "local access violation work queue error", .refine = read_matched_event },
 	{ UNKNOWN, "local catastrophic error", .refine = read_matched_event },
+	{ UNKNOWN, "Unreachable remote", .refine = read_efa_words, .needs_context = true },
+	{ UNKNOWN, "Unresponsive re", .refine = read_efa_words, .needs_context = true },
+	{ UNKNOWN, "queue pair (QP) number", .refine = read_efa_words },
 	{ UNKNOWN, "async event{=}{event:t}", FIELDS, .needs_context = true },
 	NUMBER("status{=}{status}"),
 	NUMBER("status code{=}{status}"),

@@ -1,41 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the kernel's upper-layer protocols print, and rdma_qperr itself. */
-#include <stdio.h>
-
+/* What the kernel's upper-layer protocols print. */
 #include "decode/cm.h"
 #include "decode/event.h"
 #include "decode/status.h"
 #include "input/log/format.h"
-#include "model/reason.h"
+#include "input/log/refused_call.h"
 
-#define ANY_TRANSPORT \
-	"Other transports print the same line, so the log alone does not show that this was RDMA."
-#define NFS "rpcrdma (NFS)"
-#define LUSTRE "Lustre"
 #define LUSTRE_NUMBER "Lustre's number is a completion status, not an errno."
-#define GAVE_UP .info = &gave_up, .cause = CAUSE_OWNER_RECOVERY
-
-static const struct error_info gave_up = {
-	NULL,
-	"the owner timed out",
-	ROLE_SYMPTOM,
-	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign "
-	"of a cut link, and also of a slow or dead peer.",
-	"nothing, or its own timeout",
-	{ { HYP_PACKET_LOSS, "the link or the path drops packets",
-	    "rdma link; ping PEER; " CHECK_COUNTERS },
-	  { HYP_PEER_WENT_SILENT, "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
-};
-
-static const struct error_info recovery = {
-	NULL,
-	"the owner tears the connection down",
-	ROLE_CONSEQUENCE,
-	"The protocol's answer to an earlier error, a timeout or the peer's disconnect.",
-	NULL,
-	{ { HYP_UNDETERMINED, "an earlier line, here or in the peer's log, has the reason",
-	    CHECK_PEER_LOG } }
-};
 
 static const struct error_info connect_failed = {
 	NULL,
@@ -49,94 +20,39 @@ static const struct error_info connect_failed = {
 	    "ping PEER; rdma link" } }
 };
 
-static const struct error_info no_reason = {
+static const struct error_info connect_refused = {
 	NULL,
-	"QP in ERR, with no reason given",
+	"the NVMe target refused the Connect command",
 	ROLE_CAUSE,
-	"The QP failed, and the kernel saw no completion or event that says why.",
-	NULL,
-	{ { HYP_UNDETERMINED, "its owner's log, or the peer's record, may have the status",
-	    "rdma-qperr show DEV/QPN" } }
+	"The transport connected, and the target then refused the queue.",
+	"it refused, and has probably logged why",
+	{ { HYP_REFUSED_BY_PEER,
+	    "a queue's size or number, a controller ID or the authentication does not suit it",
+	    CHECK_PEER_LOG } }
 };
 
-static const struct error_info stalled = {
+static const struct error_info connect_unfinished = {
 	NULL,
-	"QP stalled",
+	"the NVMe Connect command failed",
 	ROLE_SYMPTOM,
-	"The QP had work outstanding, and made no progress. It had not failed, so its owner got "
-	"no error, and it may have moved again since.",
-	"nothing",
-	{ { HYP_NO_RECEIVE_POSTED, "the peer posts no receive, and rnr_retry 7 waits for ever",
-	    "ssh PEER rdma statistic show link" },
-	  { HYP_SLOW_PEER, "the peer's process is stopped or stuck",
-	    "ssh PEER ps -eo pid,stat,wchan,comm" },
-	  { HYP_PEER_WENT_SILENT,
-	    "the peer or the path is dead or paused, and the retries have not run out",
-	    "rdma-qperr show DEV/QPN; ping PEER" } }
-};
-
-static const struct error_info device_reset = {
+	"The transport connected, but the first command on it did not succeed.",
 	NULL,
-	"adapter reset or removed",
-	ROLE_CAUSE,
-	"The adapter was reset, or its driver let go of it, while this connection worked.",
-	"silence, or a disconnect",
-	{ { HYP_DEVICE_RESET, "a firmware update, a reload of the driver or a change of settings",
-	    "journalctl --since -1h | grep -iE 'devlink|modprobe|rmmod|openibd|reset'" },
-	  { HYP_DEVICE_FAULT, "the driver reset it to recover from a fault", CHECK_FIRMWARE } }
+	{ { HYP_REFUSED_BY_PEER, "the target refused it, or dropped the connection",
+	    CHECK_PEER_LOG },
+	  { HYP_MTU_BLACK_HOLE,
+	    "its data is the first large packet, and the MTUs differ along the path", CHECK_MTU } }
 };
 
-static void set_own_cause(struct log_error *error, struct cause cause)
-{
-	if (has_evidence(cause.evidence, CQ_OVERRAN))
-		set_cq_overrun(error);
-	else if (cause.kind == CAUSE_COMPLETION)
-		set_status(error, cause.code);
-	else if (cause.kind == CAUSE_EVENT)
-		set_event(error, cause.code);
-	else if (cause.kind == CAUSE_SYNDROME)
-		set_syndrome(error, cause.code);
-	else if (cause.kind == CAUSE_TERMINATE)
-		set_terminate(error, cause.code >> 12, cause.code >> 8 & 0xf, cause.code & 0xff);
-	else if (cause.kind == CAUSE_CM_REJECTED)
-		set_reject(error, cause.code);
-	else if (cause.kind == CAUSE_CM_UNREACHABLE || cause.kind == CAUSE_CM_CONNECT_ERROR)
-		set_cm_event(error, cause.code);
-	else if (cause.kind == CAUSE_PEER_DISCONNECT)
-		set_cm_event(error, CM_EVENT_DISCONNECTED);
-	else if (cause.kind == CAUSE_DEVICE_RESET)
-		error->info = &device_reset;
-	else
-		error->info = cause.kind == CAUSE_OWNER_RECOVERY ? &gave_up : &no_reason;
-	error->cause = cause;
-}
-
-/* "DEV/PORT qp N STATUS: OWNER" */
-static bool read_own_qp(struct reading *reading)
-{
-	const char *start, *end = reading->match.start - 1;
-	char owner[LOG_NAME_SIZE];
-
-	if (end <= reading->line)
-		return false;
-	for (start = end; start > reading->line && !strchr(" \n", start[-1]); start--)
-		;
-	if (!memchr(start, '/', end - start) && !strcasestr(reading->line, "rdma_qperr"))
-		return false;
-	snprintf(reading->error->device, LOG_NAME_SIZE, "%.*s", (int)strcspn(start, "/ \n"), start);
-	capture_text(&reading->match, SLOT_TEXT, owner, sizeof(owner));
-	add_detail(reading->error, "owner %.*s", (int)strcspn(owner, ":"), owner);
-	return true;
-}
-
-/* After the owner comes "[ queue N][ pid N]: REASON". */
-static bool read_own_failure(struct reading *reading)
-{
-	if (!read_own_qp(reading))
-		return false;
-	set_own_cause(reading->error, cause_of_reason(reading->match.end));
-	return true;
-}
+static const struct error_info no_nvme_rdma = {
+	NULL,
+	"NVMe's RDMA transport is missing",
+	ROLE_CAUSE,
+	"The nvme_rdma module is not loaded.",
+	"nothing",
+	{ { HYP_DEVICE_UNUSABLE,
+	    "it is not installed, or was built for another RDMA stack than the one in use",
+	    "modprobe nvme_rdma; dmesg | tail" } }
+};
 
 static bool read_nvme_reject(struct reading *reading)
 {
@@ -167,10 +83,8 @@ static bool read_srp_login(struct reading *reading)
 
 static bool read_connect_error(struct reading *reading)
 {
-	int error = -(int32_t)(number_at(reading, SLOT_A) | ~0xfffLL);
-
 	reading->error->info = &connect_failed;
-	add_detail(reading->error, "errno %d (%s)", error, strerror(error));
+	add_errno(reading->error, (int32_t)(number_at(reading, SLOT_A) | ~0xfffLL));
 	return true;
 }
 
@@ -181,7 +95,7 @@ static bool read_nvme_role(struct reading *reading)
 	int length;
 
 	if (strcasestr(reading->line, "nvmet"))
-		reading->error->printer = "nvmet_rdma (NVMe target)";
+		reading->error->printer = NVME_TARGET;
 	while (start > reading->line && !strchr(":]\n", start[-1]))
 		start--;
 	start += *start == ' ';
@@ -211,7 +125,7 @@ static bool read_reject_words(struct reading *reading)
 static bool read_iser_role(struct reading *reading)
 {
 	if (strcasestr(reading->line, "isert"))
-		reading->error->printer = "isert (iSER target)";
+		reading->error->printer = ISER_TARGET;
 	return true;
 }
 
@@ -222,51 +136,53 @@ static bool is_lustre_status(struct reading *reading)
 }
 
 const struct format ulp_formats[] = {
-	{ "rdma_qperr",
-	  "qp {qpn} failed: {text:w}",
-	  { ", peer {peer:w}", "vendor_err {vendor}", "vendor syndrome {vendor}" },
-	  .refine = read_own_failure },
-	{ "rdma_qperr",
-	  "qp {qpn} stalled: {text:w}",
-	  { ", peer {peer:w}" },
-	  .info = &stalled,
-	  .refine = read_own_qp },
-
-	{ "nvme_rdma", "for CQE {*}failed with status {text:t} ({status})",
-	  .refine = read_nvme_role },
-	{ "nvme_rdma",
+	{ NVME, "for CQE {*}failed with status {text:t} ({status})", .refine = read_nvme_role },
+	{ NVME,
 	  "Connect rejected: status {reason}",
 	  { "nvme status {a}" },
 	  .refine = read_nvme_reject },
-	{ "nvme_rdma", "Connect rejected, status {a}", .refine = read_old_nvme_reject,
+	{ NVME, "Connect rejected, status {a}", .refine = read_old_nvme_reject,
 	  .caveat = "In this older line the number is ambiguous: it may be NVMe's own status, and "
 		    "is 0 when the peer gave none." },
-	{ "nvme_rdma", "rdma connection establishment failed ({a})", .refine = read_connect_error },
-	{ "nvme_rdma", "rdma_resolve_addr wait failed ({a})", .refine = read_connect_error },
-	{ "nvme_rdma", "rdma_connect{*}failed ({a})", .refine = read_connect_error },
-	{ "nvme_rdma", "CM error event {cm}" },
+	{ NVME, "rdma connection establishment failed ({a})", .refine = read_connect_error },
+	{ NVME, "rdma_resolve_addr wait failed ({a})", .refine = read_connect_error },
+	{ NVME, "rdma_connect{*}failed ({a})", MARKS("nvme"), .refine = read_connect_error },
+	{ NVME, "CM error event {cm}" },
 	{ "nvme", "nvme{*}QID {a} timeout", GAVE_UP, .caveat = ANY_TRANSPORT,
 	  .refine = is_not_pcie },
-	{ "nvme", "nvme{*}starting error recovery", .info = &recovery, .caveat = ANY_TRANSPORT },
+	{ "nvme", "nvme{*}starting error recovery", .info = &recovery_info,
+	  .caveat = ANY_TRANSPORT },
 	{ "nvmet (NVMe target)", "keep-alive timer ({a} seconds) expired", GAVE_UP,
 	  .caveat = ANY_TRANSPORT },
-	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .info = &recovery },
-	{ "nvmet_rdma (NVMe target)", "received IB QP event: {text:t} ({event})" },
+	{ "nvmet (NVMe target)", "nvmet: ctrl {a} fatal error occurred", .info = &recovery_info },
+	{ NVME_TARGET, "received IB QP event: {text:t} ({event})" },
+	{ "nvme", "Connect Invalid Data Parameter, subsysnqn {op:w}",
+	  .info = &wrong_subsystem_info },
+	{ "nvme", "Connect for subsystem {op:w} is not allowed", .info = &host_not_allowed_info },
+	{ "nvme", "Connect Invalid {op:t}", .info = &connect_refused },
+	{ "nvme", "Connect command failed: {op:t}", MARKS("nvme\\d"), .info = &connect_refused },
+	{ "nvme", "Connect command failed, {op:t}", MARKS("nvme\\d"), .info = &connect_unfinished,
+	  .caveat = ANY_TRANSPORT },
+	{ "nvme", "no handler found for transport rdma", .info = &no_nvme_rdma },
+	{ "nvmet (NVMe target)", "connect request for invalid subsystem {op:w}!",
+	  .info = &wrong_subsystem_info },
+	{ "nvmet (NVMe target)", "connect by host {op:w} for subsystem {text:w} not allowed",
+	  .info = &host_not_allowed_info },
 
 	{ NFS, "xprtrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
-	{ "svcrdma (NFS server)", "svcrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
+	{ NFS_SERVER, "svcrdma_wc_{op:w}: {*}status={text:w} ({status}/{vendor:x})" },
 	{ NFS, "rpcrdma: {op:w}: {text:t} ({status}/{vendor:x})" },
-	{ "svcrdma (NFS server)", "svcrdma: {op:w}: {text:t} ({status}/{vendor:x})" },
+	{ NFS_SERVER, "svcrdma: {op:w}: {text:t} ({status}/{vendor:x})" },
 	{ NFS, "async_error_upcall: {event:t} on device {dev:w}" },
 	{ NFS, "rpcrdma: {event:t} on device {dev:w}" },
 	{ NFS, "rpcrdma: connection to {peer:w} rejected: {text:t}", .refine = read_reject_words },
-	{ NFS, "rpcrdma: connection to {peer:w} closed", .info = &recovery },
+	{ NFS, "rpcrdma: connection to {peer:w} closed", .info = &recovery_info },
 
-	{ "iser", "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = read_iser_role },
-	{ "iser", "iser{*}qp event {text:t} ({event})" },
-	{ "isert (iSER target)", "isert_qp_event_callback: {text:t} ({event})" },
+	{ ISER, "failure: {text:t} ({status}) vend_err {vendor:x}", .refine = read_iser_role },
+	{ ISER, "iser{*}qp event {text:t} ({event})" },
+	{ ISER_TARGET, "isert_qp_event_callback: {text:t} ({event})" },
 	{ "iscsi", "ping timeout of {a} secs expired", GAVE_UP, .caveat = ANY_TRANSPORT },
-	{ "iscsi", "detected conn error (10{a})", .info = &recovery, .caveat = ANY_TRANSPORT },
+	{ "iscsi", "detected conn error (10{a})", .info = &recovery_info, .caveat = ANY_TRANSPORT },
 
 	{ "ib_srp", "ib_srp: failed {op:t} status {text:t} ({status})" },
 	{ "ib_srp", "ib_srp: failed {op:t} status {status}" },
@@ -280,6 +196,8 @@ const struct format ulp_formats[] = {
 
 	{ "ipoib", "failed {op:t} event (status={status}, wrid={a} vend_err {vendor:x}" },
 	{ "ipoib", "cm recv error (status={status}, wrid={a} vend_err {vendor:x}" },
+	{ "ipoib", "multicast join failed for {op:w}, status {errno}",
+	  MEANS(CM, CM_EVENT_MULTICAST_ERROR), .refine = read_errno },
 	/* Newer kernels print the type of service after the addresses. */
 	{ "rds",
 	  "completion on <{text:w},{peer:w},{a}>{*}had status {status}",
@@ -308,5 +226,6 @@ const struct format ulp_formats[] = {
 	{ LUSTRE, "Timed out RDMA with {peer:w}", GAVE_UP },
 	{ LUSTRE, "kiblnd{*}Timed out tx for {peer:w}:", GAVE_UP },
 	{ LUSTRE, "kiblnd{*}Timed out tx:", GAVE_UP },
+	{ LUSTRE, "kiblnd{*}Failed to bind", .call = CALL_BIND },
 	{}
 };

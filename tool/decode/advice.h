@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The usual causes of an error for the program that printed it, and that program's switches. */
+#ifndef TOOL_DECODE_ADVICE_H
+#define TOOL_DECODE_ADVICE_H
+
+#include "decode/error_info.h"
+
+/* What a log shows besides the error. */
+enum sign {
+	SIGN_INFINIBAND = 1 << 0,
+	SIGN_MIXED_LINKS = 1 << 1, /* the job uses both InfiniBand and RoCE ports */
+	SIGN_EMPTY_GID = 1 << 2,
+	SIGN_LINK_LOCAL_GID = 1 << 3, /* on RoCE */
+	SIGN_MIXED_IP_VERSIONS = 1 << 4,
+	SIGN_OTHER_RAIL = 1 << 5, /* the two adapters have different names */
+	SIGN_NEVER_WORKED = 1 << 6,
+	SIGN_HAD_WORKED = 1 << 7,
+};
+
+/* Returns @info if there is nothing to add. Equal answers have one address. */
+const struct error_info *advise(const struct error_info *info, const char *printer,
+				unsigned int signs);
+
+#endif

@@ -1,0 +1,449 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+
+#include "base/memory.h"
+#include "decode/calls.h"
+#include "decode/cm.h"
+
+#define MAX_ERRNOS 5
+#define OF(call) (1U << CALL_##call)
+#define QUEUES (OF(CREATE_QP) | OF(CREATE_CQ) | OF(CREATE_SRQ))
+#define OBJECTS (QUEUES | OF(ALLOC_PD) | OF(DEVX))
+#define PATHS (OF(TO_RTR) | OF(CREATE_AH))
+#define NOT_SUPPORTED EOPNOTSUPP, EPROTONOSUPPORT, ENOSYS
+
+#define MEMLOCK                                                                               \
+	{                                                                                     \
+		HYP_RESOURCE_LIMIT,                                                           \
+			"the limit on locked memory is too low; a scheduler, a service or a " \
+			"container has its own",                                              \
+			CHECK_MEMLOCK                                                         \
+	}
+#define LIFT_MEMLOCK                                                                            \
+	"ulimit -l unlimited, or --ulimit memlock=-1 for a container: if it still fails, that " \
+	"was not the limit"
+#define NO_PEER_MEMORY                                                                          \
+	{                                                                                       \
+		HYP_DMA_FAULT,                                                                  \
+			"it is GPU memory, and neither a peer-memory module nor DMA-BUF is in " \
+			"use",                                                                  \
+			CHECK_PEER_MEMORY                                                       \
+	}
+#define HOST_MEMORY "the same transfer from host memory: if that works, the fault is in GPUDirect"
+#define OVER_CAPS                                                                        \
+	{                                                                                \
+		HYP_RESOURCE_LIMIT,                                                      \
+			"more entries, segments or inline data than the adapter allows", \
+			"ibv_devinfo -v | grep -E 'max_(qp_wr|sge|cqe|srq)'"             \
+	}
+#define WRONG_GID                                                                               \
+	{                                                                                       \
+		HYP_BAD_ADDRESS,                                                                \
+			"the GID index is wrong: its entry is empty, or of another IP or RoCE " \
+			"version than the peer's",                                              \
+			CHECK_GIDS                                                              \
+	}
+#define MIXED_LINKS                                                                      \
+	{                                                                                \
+		HYP_SETTINGS_MISMATCH, "one end is on InfiniBand and the other on RoCE", \
+			"ibv_devinfo | grep -E 'hca_id|link_layer'"                      \
+	}
+#define HIDDEN_DEVICE                                                                     \
+	{                                                                                 \
+		HYP_DEVICE_UNUSABLE,                                                      \
+			"a container lacks /dev/infiniband, or the user may not open it", \
+			CHECK_DEVICES                                                     \
+	}
+#define NO_PROVIDER                                                                                \
+	{                                                                                          \
+		HYP_DEVICE_UNUSABLE,                                                               \
+			"rdma-core's provider for this adapter is missing, or does not match the " \
+			"kernel's driver",                                                         \
+			"ibv_devices; ls /etc/libibverbs.d"                                        \
+	}
+#define FAILED_DEVICE                                                                           \
+	{                                                                                       \
+		HYP_DEVICE_FAULT, "the adapter has failed, or is being reset", CHECK_KERNEL_LOG \
+	}
+
+static const char *const titles[CALLS] = {
+	[CALL_FIND_DEVICE] = "no usable RDMA device was found",
+	[CALL_OPEN_DEVICE] = "the RDMA device could not be opened",
+	[CALL_QUERY_GID] = "no usable GID was found",
+	[CALL_ALLOC_PD] = "a protection domain could not be allocated",
+	[CALL_REG_MR] = "memory registration failed",
+	[CALL_CREATE_CQ] = "a CQ could not be created",
+	[CALL_CREATE_SRQ] = "an SRQ could not be created",
+	[CALL_CREATE_QP] = "a QP could not be created",
+	[CALL_CREATE_AH] = "an address handle could not be created",
+	[CALL_DEVX] = "a DEVX object could not be created",
+	[CALL_TO_INIT] = "the QP could not be moved to INIT",
+	[CALL_TO_RTR] = "the QP could not be connected",
+	[CALL_TO_RTS] = "the QP could not be moved to RTS",
+	[CALL_POST] = "a work request could not be posted",
+	[CALL_OPEN_CM] = "the connection manager could not be opened",
+	[CALL_BIND] = "the address could not be bound",
+	[CALL_RESOLVE_ADDRESS] = "address resolution failed",
+	[CALL_RESOLVE_ROUTE] = "route resolution failed",
+	[CALL_CONNECT] = "connecting failed",
+	[CALL_ACCEPT] = "a connection could not be accepted",
+};
+
+/* The first row that fits counts. One with no errnos fits all, and each call ends with one. */
+static const struct refusal {
+	unsigned int calls;
+	int errnos[MAX_ERRNOS];
+	const char *meaning;
+	struct likely_cause causes[MAX_LIKELY_CAUSES];
+	const char *separator;
+	enum topic topic;
+} refusals[] = {
+	{ PATHS,
+	  { ETIMEDOUT },
+	  "On RoCE this step resolves the peer's GID to a MAC address, and no ARP or neighbour "
+	  "answer came on the interface of our GID.",
+	  { { HYP_NEVER_REACHED_PEER,
+	      "the two adapters are on different rails, subnets or VLANs, with no route between "
+	      "them",
+	      "ip route get PEER; ip neighbour" },
+	    { HYP_BAD_ADDRESS,
+	      "the GID index picks an address that the peer cannot reach, such as a link-local one",
+	      "ibv_devinfo -v | grep GID" },
+	    { HYP_LINK_DOWN,
+	      "the peer's port is down, or its ARP answer comes from another interface",
+	      "ssh PEER 'rdma link; sysctl -a -r arp_ignore'" } },
+	  "ping -I INTERFACE PEER, from the interface of our GID: if that works, the GID index is "
+	  "wrong",
+	  TOPIC_NO_NEIGHBOUR },
+	{ PATHS,
+	  { ENETUNREACH, EHOSTUNREACH },
+	  "There is no route to the peer's GID from the interface of our GID.",
+	  { { HYP_BAD_ADDRESS,
+	      "the GID index picks the wrong address, such as a link-local one, or the ends use "
+	      "different IP versions",
+	      CHECK_GIDS },
+	    { HYP_NEVER_REACHED_PEER,
+	      "the adapters are on different subnets, and this interface has no route to the other",
+	      "ip route get PEER; ip rule" } },
+	  "ping -I INTERFACE PEER, from the interface of our GID: if that works, the GID index is "
+	  "wrong",
+	  TOPIC_BAD_GID },
+	{ PATHS,
+	  { ENODEV, ENXIO },
+	  "The adapter is there, but the network interface of the chosen GID is not.",
+	  { { HYP_BAD_ADDRESS,
+	      "the process is in a container, and the GID's interface is in another network "
+	      "namespace",
+	      "grep -r . /sys/class/infiniband/*/ports/*/gid_attrs/ndevs; ip link" },
+	    { HYP_ADDRESS_CHANGED, "the interface or its address was removed, and the GID with it",
+	      CHECK_GIDS } },
+	  "the same run on the host's network (--network host, or hostNetwork: true)",
+	  TOPIC_BAD_GID },
+	{ PATHS | OF(QUERY_GID),
+	  { ENODATA, ENOENT, EADDRNOTAVAIL },
+	  "The entry at the chosen GID index is empty.",
+	  { { HYP_BAD_ADDRESS,
+	      "a fixed GID index that is wrong here: indexes differ between hosts, and in each "
+	      "container",
+	      CHECK_GIDS },
+	    { HYP_ADDRESS_CHANGED, "the interface has no IP address, or lost it",
+	      "ip -br address; rdma link" } },
+	  .topic = TOPIC_BAD_GID },
+	{ OF(TO_RTR),
+	  { EREMOTEIO },
+	  "The firmware refused the move to RTR, which is the step that adds the peer's address. "
+	  "Its syndrome has no public table.",
+	  { WRONG_GID,
+	    MIXED_LINKS,
+	    { HYP_NOT_SUPPORTED,
+	      "the firmware lacks a feature that was asked for, such as DC on this link layer",
+	      CHECK_FIRMWARE } },
+	  .topic = TOPIC_PATH_INVALID },
+	{ PATHS,
+	  { EINVAL },
+	  "The path's attributes were refused here, before any packet was sent.",
+	  { WRONG_GID,
+	    MIXED_LINKS,
+	    { HYP_SETTINGS_MISMATCH,
+	      "the path MTU or the number of READs is more than the port allows",
+	      "ibv_devinfo -v | grep -E 'mtu|rd_atom'" } },
+	  "ibv_devinfo -v on both ends: compare the link layers, and the GIDs at the index in use",
+	  TOPIC_PATH_INVALID },
+	{ OF(CREATE_AH),
+	  { ENOMEM },
+	  "The adapter has no room for another address handle.",
+	  { { HYP_RESOURCE_LIMIT, "too many peers or processes for the adapter's max_ah",
+	      "ibv_devinfo -v | grep max_ah" } } },
+	{ PATHS,
+	  {},
+	  "The step that gives a QP its peer's address, usually the move to RTR, was refused.",
+	  { { HYP_BAD_ADDRESS, "on RoCE, no GID index was given, or it is wrong or empty",
+	      CHECK_GIDS },
+	    { HYP_NEVER_REACHED_PEER,
+	      "the peer's address has no route or ARP answer from that interface",
+	      "ip route get PEER; ip neighbour" },
+	    MIXED_LINKS },
+	  "ping -I INTERFACE PEER, from the interface of our GID: if that works, the GID index is "
+	  "wrong",
+	  TOPIC_BAD_GID },
+	{ OF(QUERY_GID),
+	  {},
+	  "The port has no GID at that index, or none that fits.",
+	  { { HYP_BAD_ADDRESS,
+	      "the GID index is wrong here: indexes differ between hosts, and in each container",
+	      CHECK_GIDS },
+	    { HYP_ADDRESS_CHANGED,
+	      "the interface has no IP address, or is in another network namespace",
+	      "ip -br address; rdma link" } },
+	  .topic = TOPIC_BAD_GID },
+	{ OF(TO_INIT),
+	  {},
+	  "This step sets only the port, the P_Key and the rights. No peer is involved.",
+	  { { HYP_BAD_ADDRESS, "the port number or the P_Key index does not exist",
+	      "ibv_devinfo; grep -v 0x0000 /sys/class/infiniband/*/ports/*/pkeys/*" },
+	    FAILED_DEVICE } },
+	{ OF(TO_RTS),
+	  {},
+	  "This step sets the timeout, the retries and the number of READs.",
+	  { { HYP_SETTINGS_MISMATCH, "one of those is out of the adapter's range",
+	      "ibv_devinfo -v | grep rd_atom" },
+	    { HYP_UNDETERMINED, "the move to RTR had failed, or the QP was in ERR already",
+	      CHECK_KERNEL_LOG } } },
+
+	{ OF(REG_MR),
+	  { ENOMEM, EPERM, EAGAIN, ENOSPC },
+	  "The registration ran into a limit.",
+	  { MEMLOCK,
+	    { HYP_RESOURCE_LIMIT,
+	      "the adapter's limit on regions or pages, or for GPU memory the size of BAR1",
+	      "rdma resource show; ibv_devinfo -v | grep max_mr" } },
+	  LIFT_MEMLOCK },
+	{ OF(REG_MR),
+	  { EFAULT },
+	  "The range could not be pinned. The limit on locked memory gives another errno.",
+	  { NO_PEER_MEMORY,
+	    { HYP_DMA_FAULT,
+	      "it comes from CUDA's virtual memory management, as with PyTorch's "
+	      "expandable_segments",
+	      "env | grep ALLOC_CONF" },
+	    { HYP_BAD_WORK_REQUEST, "part of the range is unmapped, read-only or a mapped file",
+	      "cat /proc/PID/maps" } },
+	  HOST_MEMORY,
+	  TOPIC_GPU_MEMORY },
+	{ OF(REG_MR),
+	  { EINVAL },
+	  "The range or its access flags were refused. The limit on locked memory gives another "
+	  "errno.",
+	  { { HYP_DMA_FAULT,
+	      "it is GPU memory, and the peer-memory module or DMA-BUF is missing or does not "
+	      "match the driver",
+	      CHECK_PEER_MEMORY },
+	    { HYP_NOT_SUPPORTED, "access flags that the driver lacks, such as relaxed ordering",
+	      "ibv_devinfo -v; uname -r" },
+	    { HYP_RESOURCE_LIMIT, "the length is zero, or more than the adapter allows",
+	      "ibv_devinfo -v | grep max_mr_size" } },
+	  HOST_MEMORY,
+	  TOPIC_GPU_MEMORY },
+	{ OF(REG_MR),
+	  { NOT_SUPPORTED },
+	  "The kernel or the driver lacks this kind of registration.",
+	  { { HYP_NOT_SUPPORTED,
+	      "DMA-BUF, on-demand paging or an access flag is not supported here",
+	      "uname -r; ibv_devinfo -v | grep -i odp" },
+	    NO_PEER_MEMORY },
+	  HOST_MEMORY,
+	  TOPIC_GPU_MEMORY },
+	{ OF(REG_MR),
+	  {},
+	  "Memory could not be pinned and registered with the adapter.",
+	  { MEMLOCK, NO_PEER_MEMORY },
+	  LIFT_MEMLOCK },
+
+	{ OBJECTS,
+	  { ENOMEM, EAGAIN, ENOSPC },
+	  "The call ran into a limit. No peer is involved.",
+	  { MEMLOCK,
+	    { HYP_RESOURCE_LIMIT,
+	      "too many of them, or too large, for the adapter's limits or the RDMA cgroup",
+	      "rdma resource show; ibv_devinfo -v | grep max_" } },
+	  LIFT_MEMLOCK },
+	{ OBJECTS,
+	  { EPERM, EACCES },
+	  "The process lacks a right that the call needs.",
+	  { { HYP_DEVICE_UNUSABLE, "raw packet QPs and some DEVX objects need CAP_NET_RAW",
+	      "grep Cap /proc/self/status" },
+	    MEMLOCK } },
+	{ OBJECTS,
+	  { NOT_SUPPORTED },
+	  "The adapter or its driver lacks this type or feature.",
+	  { { HYP_NOT_SUPPORTED,
+	      "the program asks for a transport or a feature that this device lacks; EFA, for one, "
+	      "has no RC",
+	      "ibv_devinfo -v" },
+	    NO_PROVIDER } },
+	{ OBJECTS,
+	  { EINVAL },
+	  "The attributes were refused. No peer is involved.",
+	  { OVER_CAPS,
+	    { HYP_NOT_SUPPORTED,
+	      "a type or a flag that this adapter, or a virtual function of it, lacks",
+	      "ibv_devinfo -v" },
+	    NO_PROVIDER },
+	  "the same run with shorter queues and no inline data" },
+	{ OBJECTS,
+	  { EREMOTEIO },
+	  "The firmware refused the command. Its syndrome has no public table.",
+	  { { HYP_NOT_SUPPORTED,
+	      "this firmware, or a virtual function, lacks a feature that was asked for",
+	      CHECK_FIRMWARE },
+	    { HYP_RESOURCE_LIMIT, "the adapter has run out of these", "rdma resource show" } } },
+	{ OBJECTS | OF(OPEN_DEVICE),
+	  { EIO, ETIMEDOUT },
+	  "The adapter did not carry out the command.",
+	  { FAILED_DEVICE } },
+	{ OBJECTS,
+	  {},
+	  "The call was refused on this host. No peer is involved.",
+	  { MEMLOCK,
+	    OVER_CAPS,
+	    { HYP_NOT_SUPPORTED, "a type or a feature that this adapter or its driver lacks",
+	      "ibv_devinfo -v" } },
+	  LIFT_MEMLOCK },
+
+	{ OF(OPEN_DEVICE),
+	  { ENOMEM, EAGAIN, EMFILE },
+	  "No more contexts can be opened.",
+	  { { HYP_RESOURCE_LIMIT,
+	      "too many processes for the adapter or the RDMA cgroup, or too many open files",
+	      "rdma resource show; ulimit -n" },
+	    MEMLOCK } },
+	{ OF(OPEN_DEVICE),
+	  {},
+	  "The device is listed, but the process could not open it.",
+	  { HIDDEN_DEVICE, NO_PROVIDER, FAILED_DEVICE },
+	  "ibv_devinfo, as the same user in the same container" },
+	{ OF(FIND_DEVICE),
+	  {},
+	  "The program sees no RDMA device with an active port, or not the one that it was told to "
+	  "use.",
+	  { { HYP_DEVICE_UNUSABLE, "the name is wrong, or a container lacks /dev/infiniband",
+	      CHECK_DEVICES },
+	    NO_PROVIDER,
+	    { HYP_LINK_DOWN, "the driver or ib_uverbs is not loaded, or no port is active",
+	      "rdma link; lsmod | grep ib_uverbs" } },
+	  "ibv_devinfo, as the same user in the same container: if it lists an active port, the "
+	  "program's own settings or build are at fault",
+	  TOPIC_NO_DEVICE },
+	{ OF(OPEN_CM),
+	  {},
+	  "/dev/infiniband/rdma_cm, or any RDMA device, is missing.",
+	  { { HYP_DEVICE_UNUSABLE, "rdma_ucm or the adapter's driver is not loaded",
+	      "lsmod | grep rdma_ucm; rdma link" },
+	    HIDDEN_DEVICE } },
+
+	{ OF(POST),
+	  { ENOMEM, EAGAIN },
+	  "The queue was full. The host has not run out of memory.",
+	  { { HYP_BAD_WORK_REQUEST,
+	      "the program posts more than the queue holds, or signals and polls too few "
+	      "completions",
+	      "rdma resource show qp" },
+	    { HYP_SLOW_PEER,
+	      "earlier requests do not complete, because the peer or the path is stuck",
+	      CHECK_COUNTERS } } },
+	{ OF(POST),
+	  {},
+	  "The driver refused the request before the adapter saw it.",
+	  { { HYP_BAD_WORK_REQUEST,
+	      "an opcode, a number of segments or an inline size that this QP does not allow",
+	      "ibv_devinfo -v" },
+	    { HYP_UNDETERMINED, "the QP was not connected yet, or had failed already",
+	      CHECK_RECORD } } },
+
+	{ OF(BIND),
+	  { EADDRINUSE },
+	  "The port is taken.",
+	  { { HYP_SETTINGS_MISMATCH,
+	      "another process listens there; on iWARP, a TCP socket counts too",
+	      "rdma resource show cm_id; ss -ltnp" } } },
+	{ OF(BIND),
+	  {},
+	  "No RDMA device has that address.",
+	  { { HYP_BAD_ADDRESS,
+	      "the address is not this host's, or its interface has no RDMA device",
+	      "ip -br address; rdma link" },
+	    { HYP_DEVICE_UNUSABLE,
+	      "the adapter's RDMA driver is not loaded, or a container does not see the device",
+	      CHECK_DEVICES } } },
+	{ OF(RESOLVE_ADDRESS),
+	  { ENODEV, EADDRNOTAVAIL, ENETUNREACH, ENOENT },
+	  "No RDMA device leads to that address. The peer was never asked.",
+	  { { HYP_BAD_ADDRESS,
+	      "there is no route, or it leaves by an interface with no RDMA device",
+	      "ip route get PEER; rdma link" },
+	    { HYP_DEVICE_UNUSABLE,
+	      "the adapter's RDMA driver is not loaded, or a container does not see the device",
+	      CHECK_DEVICES } } },
+	{ OF(CONNECT),
+	  { ECONNREFUSED, ECONNRESET },
+	  "The peer rejected the request.",
+	  { { HYP_NO_LISTENER, "nobody is listening on that port",
+	      "ssh PEER rdma resource show cm_id" },
+	    { HYP_REFUSED_BY_PEER, "the application refused", CHECK_PEER_LOG } } },
+	{ OF(CONNECT),
+	  { ETIMEDOUT, EHOSTUNREACH, ENETUNREACH },
+	  "Nothing answered the request.",
+	  { { HYP_NEVER_REACHED_PEER, "the peer is down, or cannot be reached from this interface",
+	      "ping PEER; ssh PEER rdma link" },
+	    { HYP_RDMA_BLOCKED,
+	      "a firewall drops UDP port 4791, or the ends use different RoCE versions",
+	      "nft list ruleset" } },
+	  "ping PEER: if that works, only RDMA is blocked" },
+	{ OF(CONNECT) | OF(ACCEPT),
+	  {},
+	  "The connection manager could not make the connection.",
+	  { { HYP_SETTINGS_MISMATCH, "more READs or private data were asked for than is allowed",
+	      "ibv_devinfo -v | grep rd_atom" },
+	    { HYP_BAD_ADDRESS, "the QP could not be given the peer's address", CHECK_GIDS },
+	    { HYP_PEER_CLOSED_FIRST, "the peer refused, or gave up first", CHECK_PEER_LOG } } },
+};
+
+static bool fits(const struct refusal *refusal, enum call call, int error)
+{
+	int i;
+
+	if (!(refusal->calls & 1U << call))
+		return false;
+	for (i = 0; i < MAX_ERRNOS && refusal->errnos[i]; i++) {
+		if (refusal->errnos[i] == error)
+			return true;
+	}
+	return !i;
+}
+
+const struct error_info *refusal_info(enum call call, int error)
+{
+	static struct error_info *made[CALLS][ARRAY_SIZE(refusals)];
+	const struct refusal *refusal;
+	struct error_info *info;
+	size_t row = 0;
+
+	while (row < ARRAY_SIZE(refusals) && !fits(&refusals[row], call, error))
+		row++;
+	/* The other failures to resolve are those that also come as events. */
+	if (row == ARRAY_SIZE(refusals))
+		return cm_event_info(call == CALL_RESOLVE_ROUTE ? CM_EVENT_ROUTE_ERROR :
+								  CM_EVENT_ADDR_ERROR);
+	if (made[call][row])
+		return made[call][row];
+	refusal = &refusals[row];
+	info = allocate(1, sizeof(*info));
+	*info = (struct error_info){ .title = titles[call],
+				     .role = ROLE_CAUSE,
+				     .meaning = refusal->meaning,
+				     .separator = refusal->separator,
+				     .topic = refusal->topic };
+	memcpy(info->likely_causes, refusal->causes, sizeof(refusal->causes));
+	made[call][row] = info;
+	return info;
+}

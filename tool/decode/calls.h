@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What it means that a call was refused. The errno chooses the causes. */
+#ifndef TOOL_DECODE_CALLS_H
+#define TOOL_DECODE_CALLS_H
+
+#include "decode/error_info.h"
+
+enum call {
+	CALL_NONE,
+	CALL_FIND_DEVICE,
+	CALL_OPEN_DEVICE,
+	CALL_QUERY_GID,
+	CALL_ALLOC_PD,
+	CALL_REG_MR,
+	CALL_CREATE_CQ,
+	CALL_CREATE_SRQ,
+	CALL_CREATE_QP,
+	CALL_CREATE_AH,
+	CALL_DEVX,
+	CALL_TO_INIT,
+	CALL_TO_RTR, /* also a move whose step the line does not name */
+	CALL_TO_RTS,
+	CALL_POST,
+	CALL_OPEN_CM,
+	CALL_BIND,
+	CALL_RESOLVE_ADDRESS,
+	CALL_RESOLVE_ROUTE,
+	CALL_CONNECT,
+	CALL_ACCEPT,
+	CALLS
+};
+
+/* @error is positive, or 0 if it is not known. Equal answers have one address. */
+const struct error_info *refusal_info(enum call call, int error);
+
+#endif

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the lines of several programs mean. */
+#include "input/log/format.h"
+
+const struct error_info gave_up_info = {
+	NULL,
+	"the owner timed out",
+	ROLE_SYMPTOM,
+	"A protocol's own timer ran out before RDMA reported anything. That is often the only sign "
+	"of a cut link, and also of a slow or dead peer.",
+	"nothing, or its own timeout",
+	{ { HYP_PACKET_LOSS, "the link or the path drops packets",
+	    "rdma link; ping PEER; " CHECK_COUNTERS },
+	  { HYP_PEER_WENT_SILENT, "the peer died, hung or is overloaded", CHECK_PEER_LOG } }
+};
+
+const struct error_info recovery_info = {
+	NULL,
+	"the owner tears the connection down",
+	ROLE_CONSEQUENCE,
+	"The protocol's answer to an earlier error, a timeout or the peer's disconnect.",
+	NULL,
+	{ { HYP_UNDETERMINED, "an earlier line, here or in the peer's log, has the reason",
+	    CHECK_PEER_LOG } }
+};
+
+const struct error_info setup_failed_info = {
+	NULL,
+	"the program gives up setting up",
+	ROLE_CONSEQUENCE,
+	"A step of setting up failed. Any number here is the program's own code.",
+	NULL,
+	{ { HYP_UNDETERMINED,
+	    "an earlier line has the call that was refused; raise the log level if there is none",
+	    CHECK_KERNEL_LOG } }
+};
+
+const struct error_info peer_left_info = {
+	NULL,
+	"the peer went away",
+	ROLE_SYMPTOM,
+	"The other end closed the connection while this one still needed it. This end is the "
+	"victim.",
+	"it failed or ended first",
+	{ { HYP_PEER_PROCESS_DIED,
+	    "the peer's process failed, exited or was killed: its output has the cause",
+	    CHECK_PEER_ALIVE },
+	  { HYP_SETTINGS_MISMATCH, "the two ends have different versions or options",
+	    CHECK_PEER_LOG } }
+};
+
+const struct error_info port_inactive_info = {
+	NULL,
+	"the port is not active",
+	ROLE_CAUSE,
+	"The program found its port down, or not yet set up.",
+	"nothing",
+	{ { HYP_LINK_DOWN, "the link is down, or the program chose an adapter that has no cable",
+	    "rdma link" },
+	  { HYP_NO_SUBNET_MANAGER, "on InfiniBand, no subnet manager has set the port up",
+	    "sminfo" } },
+	"ibstat: Down is the link, and Initializing is the subnet manager"
+};
+
+const struct error_info low_memlock_info = {
+	NULL,
+	"the limit on locked memory is low",
+	ROLE_SYMPTOM,
+	"Queues and registered memory count against this limit, so making them will fail.",
+	NULL,
+	{ { HYP_RESOURCE_LIMIT,
+	    "the limit was not lifted where the process starts: in the scheduler, the service or "
+	    "the container",
+	    CHECK_MEMLOCK } }
+};
+
+const struct error_info wrong_subsystem_info = {
+	NULL,
+	"the NVMe target has no such subsystem",
+	ROLE_CAUSE,
+	"The transport connected, and the target then refused the subsystem's NQN.",
+	"the host and the target both log it",
+	{ { HYP_REFUSED_BY_PEER, "the NQN is mistyped, or the subsystem is not linked to that port",
+	    "nvme discover -t rdma -a PEER" } }
+};
+
+const struct error_info host_not_allowed_info = {
+	NULL,
+	"the NVMe target does not allow this host",
+	ROLE_CAUSE,
+	"The transport connected, and the target then refused the host's NQN.",
+	"the host and the target both log it",
+	{ { HYP_REFUSED_BY_PEER,
+	    "the host's NQN is not among the subsystem's allowed hosts, or has changed",
+	    "cat /etc/nvme/hostnqn" } }
+};
