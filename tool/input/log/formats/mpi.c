@@ -79,16 +79,6 @@ static const struct error_info few_translations = {
 	    "grep . /sys/module/mlx4_core/parameters/*mtt*" } }
 };
 
-static const struct error_info unreported = {
-	NULL,
-	"libfabric could not report an error, and aborts",
-	ROLE_CONSEQUENCE,
-	"The program has no event queue to take an error that came outside any request.",
-	NULL,
-	{ { HYP_UNDETERMINED, "the line before has the reason; FI_LOG_LEVEL=warn prints it",
-	    CHECK_KERNEL_LOG } }
-};
-
 static bool read_ucx_syndromes(struct reading *reading)
 {
 	add_detail(reading->error, "syndrome 0x%02jx", number_at(reading, SLOT_SYNDROME));
@@ -194,7 +184,6 @@ const struct format mpi_formats[] = {
 	  .refine = read_efa_code },
 	/* Old versions print the completion status, with the text of the errno of that number. */
 	{ LIBFABRIC_EFA, "rxr_cq_{*}prov_err: {*}({status})", .refine = is_efa_status },
-	{ LIBFABRIC_EFA, "Unable to write to EQ", MARKS("efa"), .info = &unreported },
 	{ LIBFABRIC, "fi_getinfo(): {*}ret={errno}", .call = CALL_FIND_DEVICE },
 	{ LIBFABRIC, "fi_mr_reg(): {*}ret={errno}", .call = CALL_REG_MR },
 
