@@ -70,6 +70,7 @@ fi
 /usr/share/man/man*/*
 /usr/share/bash-completion/completions/*
 /usr/share/doc/rdma-qperr
+/usr/share/rdma-qperr
 %{python3_sitelib}/sos/report/plugins/*
 
 %files dkms

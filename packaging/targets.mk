@@ -19,6 +19,7 @@ SOSDIR ?= $(firstword $(wildcard /usr/lib/python3*/*-packages/sos/report/plugins
 UDEVDIR := $(UDEVDIR)
 RULES := $(notdir $(wildcard udev/*.rules))
 UNITS := $(notdir $(wildcard udev/*.service udev/*.timer))
+HEALTH := $(notdir $(wildcard packaging/health/*))
 # SOURCE:DESTINATION
 TOOL_FILES := $(foreach rule,$(RULES),udev/$(rule):$(UDEVDIR)/$(rule)) \
 	$(foreach unit,$(UNITS),udev/$(unit):$(UNITDIR)/$(unit)) \
@@ -27,6 +28,7 @@ TOOL_FILES := $(foreach rule,$(RULES),udev/$(rule):$(UDEVDIR)/$(rule)) \
 	docs/rdma-qperr.conf.5:$(DATADIR)/man/man5/rdma-qperr.conf.5 \
 	packaging/completion.bash:$(DATADIR)/bash-completion/completions/rdma-qperr \
 	packaging/alerts.yml:$(DATADIR)/doc/rdma-qperr/examples/alerts.yml \
+	$(foreach file,$(HEALTH),packaging/health/$(file):$(DATADIR)/rdma-qperr/health/$(file)) \
 	$(if $(SOSDIR),packaging/sos/rdma_qperr.py:$(SOSDIR)/rdma_qperr.py)
 CONFIG_FILE := $(DESTDIR)$(SYSCONFDIR)/rdma-qperr.conf
 # With DESTDIR, nothing on this host is touched.
@@ -42,8 +44,9 @@ install: ## Install the modules (DKMS), the tool and the rules [PREFIX=/usr/loca
 install-tool: tool
 	install -D tool/rdma-qperr '$(DESTDIR)$(BINDIR)/rdma-qperr'
 	@for pair in $(TOOL_FILES); do \
-		sed 's|@BINDIR@|$(BINDIR)|' "$${pair%%:*}" | \
-			install -D -m 644 /dev/stdin '$(DESTDIR)'"$${pair#*:}" || exit; \
+		sed 's|@BINDIR@|$(BINDIR)|; s|@DATADIR@|$(DATADIR)|' "$${pair%%:*}" | \
+			install -D -m "$$(test -x "$${pair%%:*}" && echo 755 || echo 644)" \
+				/dev/stdin '$(DESTDIR)'"$${pair#*:}" || exit; \
 	done
 	test -e '$(CONFIG_FILE)' || install -D -m 644 udev/rdma-qperr.conf '$(CONFIG_FILE)'
 
@@ -57,7 +60,7 @@ install-source:
 
 uninstall: ## Remove all that, but for dumps and changed settings
 	$(on_this_host) packaging/host remove $(VERSION) '$(BINDIR)/rdma-qperr'
-	rm -rf '$(DESTDIR)$(DKMS_SOURCE)' '$(DESTDIR)$(DATADIR)/doc/rdma-qperr'
+	rm -rf '$(DESTDIR)$(DKMS_SOURCE)' '$(DESTDIR)$(DATADIR)/doc/rdma-qperr' '$(DESTDIR)$(DATADIR)/rdma-qperr'
 	rm -f '$(DESTDIR)$(BINDIR)/rdma-qperr' \
 		$(foreach pair,$(TOOL_FILES),'$(DESTDIR)$(lastword $(subst :, ,$(pair)))')
 	! cmp -s udev/rdma-qperr.conf '$(CONFIG_FILE)' || rm '$(CONFIG_FILE)'

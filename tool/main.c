@@ -5,12 +5,26 @@
 extern const struct command list_command, show_command, watch_command, incidents_command,
 	probe_command, merge_command, scan_command, explain_command, decode_command, dump_command,
 	metrics_command, doctor_command, drill_command, collect_command, baseline_command;
+extern const struct command health_command;
 
 static const struct command *const commands[] = {
-	&list_command,	 &show_command,	   &watch_command,    &incidents_command,
-	&probe_command,	 &merge_command,   &scan_command,     &explain_command,
-	&decode_command, &dump_command,	   &metrics_command,  &doctor_command,
-	&drill_command,	 &collect_command, &baseline_command, NULL,
+	&list_command,
+	&show_command,
+	&watch_command,
+	&incidents_command,
+	&probe_command,
+	&merge_command,
+	&scan_command,
+	&explain_command,
+	&decode_command,
+	&dump_command,
+	&metrics_command,
+	&health_command,
+	&doctor_command,
+	&drill_command,
+	&collect_command,
+	&baseline_command,
+	NULL,
 };
 
 static const char *shift_word(struct arguments *arguments)
@@ -62,11 +76,26 @@ static int dispatch(struct arguments *arguments)
 	return command->run(arguments);
 }
 
+/* Before the options are read, since a mistake in them is an error too. */
+static int error_status_for(char **words)
+{
+	size_t i;
+
+	for (; *words; words++) {
+		for (i = 0; commands[i]; i++) {
+			if (equals(commands[i]->name, *words))
+				return commands[i]->error_status;
+		}
+	}
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	struct arguments arguments = {};
 	int status;
 
+	error_status = error_status_for(argv + !!argc);
 	parse_options(&arguments, argc, argv);
 	print_options = arguments.print;
 	status = dispatch(&arguments);

@@ -7,6 +7,8 @@
 #include "base/text.h"
 
 /* Allocates nothing, since it also reports a lack of memory. */
+int error_status;
+
 void warn_with_list(const char *format, va_list arguments)
 {
 	char message[1024];
@@ -32,5 +34,5 @@ void warn(const char *format, ...)
 void out_of_memory(void)
 {
 	warn("out of memory");
-	exit(EXIT_FAILURE);
+	exit(error_status ?: EXIT_FAILURE);
 }

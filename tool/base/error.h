@@ -11,6 +11,9 @@
 #define PRINTF_3 __attribute__((format(printf, 3, 4)))
 #define PRINTF_4 __attribute__((format(printf, 4, 5)))
 
+/* If it is not 0, every fatal error exits with this status instead of its own. */
+extern int error_status;
+
 PRINTF(1) void warn(const char *format, ...);
 __attribute__((format(printf, 1, 0))) void warn_with_list(const char *format, va_list arguments);
 /* The only way in which code below commands/ ends the program. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -147,4 +148,16 @@ bool parse_number(const char *string, uint64_t *number)
 	errno = 0;
 	*number = strtoull(string, &end, hex ? 16 : 10);
 	return !errno && !*end;
+}
+
+bool matches_any(const char *list, const char *name)
+{
+	AUTO_FREE char *patterns = copy_string(list);
+	char *pattern, *cursor = patterns;
+
+	while ((pattern = strsep(&cursor, PATTERN_SEPARATORS))) {
+		if (name && *pattern && !fnmatch(pattern, name, 0))
+			return true;
+	}
+	return false;
 }

@@ -41,6 +41,10 @@ void mark_unprintable(char *text, size_t length);
 /* Decimal, or hex after 0x. The whole string must be the number. */
 bool parse_number(const char *string, uint64_t *number);
 
+#define PATTERN_SEPARATORS " \t,"
+/* Whether one of a @list of shell patterns matches @name, which may be NULL. */
+bool matches_any(const char *list, const char *name);
+
 static inline bool is_printable(char byte)
 {
 	return (unsigned char)(byte - ' ') <= '~' - ' ';

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -66,22 +65,31 @@ static bool set_string(char *to, size_t size, const char *value)
 	return strlen(value) < size && snprintf(to, size, "%s", value) >= 0;
 }
 
+static char *list_named(struct config *config, const char *key)
+{
+	if (!strcasecmp(key, "ignore_owners"))
+		return config->ignore_owners;
+	if (!strcasecmp(key, "ignore_devices"))
+		return config->ignore_devices;
+	if (!strcasecmp(key, "ignore_ports"))
+		return config->ignore_ports;
+	return !strcasecmp(key, "required_ports") ? config->required_ports : NULL;
+}
+
 /* Returns what the value should have been, or NULL. */
 static const char *apply_setting(struct config *config, const char *key, const char *value)
 {
+	char *list = list_named(config, key);
+
 	if (!strcasecmp(key, "directory"))
 		return *value == '/' && set_string(config->directory, sizeof(config->directory),
 						   value) ?
 			       NULL :
 			       "an absolute path";
-	if (!strcasecmp(key, "ignore_owners"))
-		return set_string(config->ignore_owners, sizeof(config->ignore_owners), value) ?
-			       NULL :
-			       "under 1,024 characters";
-	if (!strcasecmp(key, "ignore_devices"))
-		return set_string(config->ignore_devices, sizeof(config->ignore_devices), value) ?
-			       NULL :
-			       "under 1,024 characters";
+	if (list)
+		return set_string(list, MAX_LIST_SIZE, value) ? NULL : "under 1,024 characters";
+	if (!strcasecmp(key, "health_hold"))
+		return parse_duration(value, &config->health_hold) ? NULL : "a time, such as 5m";
 	if (!strcasecmp(key, "redact_key"))
 		return (!*value || *value == '/') && set_string(config->redact_key,
 								sizeof(config->redact_key), value) ?
@@ -148,8 +156,8 @@ bool config_load(struct config *config, const char *path)
 	char *line;
 	int err;
 
-	*config =
-		(struct config){ "/var/lib/rdma-qperr", "", 50, 256 << 20, 60, 2, .probes = true };
+	*config = (struct config){ "/var/lib/rdma-qperr", "", 50, 256 << 20, 60, 2, .probes = true,
+				   .health_hold = 300 };
 	err = input_open(&input, path ?: CONFIG_PATH);
 	if (err == ENOENT && !path)
 		return true;
@@ -165,18 +173,6 @@ bool config_load(struct config *config, const char *path)
 	return clean && !input.problem;
 }
 
-static bool matches_any(const char *list, const char *name)
-{
-	AUTO_FREE char *patterns = copy_string(list);
-	char *pattern, *cursor = patterns;
-
-	while ((pattern = strsep(&cursor, " \t,"))) {
-		if (name && *pattern && !fnmatch(pattern, name, 0))
-			return true;
-	}
-	return false;
-}
-
 bool config_ignores(const struct config *config, const char *owner)
 {
 	return matches_any(config->ignore_owners, owner);
@@ -185,4 +181,10 @@ bool config_ignores(const struct config *config, const char *owner)
 bool config_ignores_device(const struct config *config, const char *device)
 {
 	return matches_any(config->ignore_devices, device);
+}
+
+struct health_settings config_health(const struct config *config)
+{
+	return (struct health_settings){ config->health_hold, config->ignore_ports,
+					 config->required_ports, config->ignore_devices };
 }

@@ -16,7 +16,7 @@ void die(const char *format, ...)
 	va_start(arguments, format);
 	warn_with_list(format, arguments);
 	va_end(arguments);
-	exit(EXIT_FAILURE);
+	exit(error_status ?: EXIT_FAILURE);
 }
 
 void die_of_usage(const char *format, ...)
@@ -27,7 +27,7 @@ void die_of_usage(const char *format, ...)
 	warn_with_list(format, arguments);
 	va_end(arguments);
 	fputs("Try 'rdma-qperr --help'.\n", stderr);
-	exit(EXIT_USAGE);
+	exit(error_status ?: EXIT_USAGE);
 }
 
 void die_on_problem(const char *problem)

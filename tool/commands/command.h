@@ -23,6 +23,7 @@ struct command {
 	int max_words;
 	/* If set, it lists the values of the first argument for completion, and then NULL. */
 	const char *(*choice)(size_t index);
+	int error_status; /* for a command to which 1 and 2 mean something else */
 	int (*run)(const struct arguments *arguments); /* returns the exit status */
 };
 

@@ -6,6 +6,7 @@
 #include "collect/tally.h"
 #include "commands/command.h"
 #include "input/live.h"
+#include "report/health.h"
 
 static void read_input(struct metrics_input *input, struct source *source, const struct paths *from)
 {
@@ -25,6 +26,18 @@ static void read_input(struct metrics_input *input, struct source *source, const
 		close(lock);
 }
 
+static json *read_health(const char *config_path)
+{
+	AUTO_HEALTH struct health health = {};
+	struct health_settings settings;
+	struct config config;
+
+	config_load(&config, config_path);
+	settings = config_health(&config);
+	check_health(&health, &settings);
+	return health_report(&health);
+}
+
 static int run(const struct arguments *arguments)
 {
 	const char *problem = arguments->from ? NULL : module_problem();
@@ -40,7 +53,10 @@ static int run(const struct arguments *arguments)
 		read_input(&input, &source, arguments->from);
 	if (!arguments->from && !geteuid())
 		input.pending_dumps = (int64_t)store_count_pending();
+	if (!arguments->from)
+		input.health = read_health(arguments->config);
 	metrics = metrics_report(&input);
+	json_object_put(input.health);
 	free(input.totals.items);
 	if (print_options.json) {
 		print_answer(metrics, NULL);
@@ -58,6 +74,6 @@ const struct command metrics_command = {
 	.help = "Use -o to write a file for node_exporter's textfile collector, as\n"
 		"rdma-qperr-metrics.timer does every minute.\n",
 	.examples = "  rdma-qperr metrics -o /var/lib/prometheus/node-exporter/rdma_qperr.prom\n",
-	.options = { "output", "from" },
+	.options = { "config", "output", "from" },
 	.run = run,
 };

@@ -46,6 +46,26 @@ int baseline_keep(const struct text *sample)
 						replace_file(path, sample);
 }
 
+void baselines_load(struct baselines *baselines, double seconds)
+{
+	AUTO_GLOB glob_t found;
+	size_t i;
+
+	list_samples(&found);
+	baselines->samples = allocate(found.gl_pathc, sizeof(*baselines->samples));
+	for (i = 0; i < found.gl_pathc; i++) {
+		if (time_of(found.gl_pathv[i]) >= monotonic_now() - seconds)
+			read_file(found.gl_pathv[i], &baselines->samples[baselines->count++]);
+	}
+}
+
+void baselines_free(struct baselines *baselines)
+{
+	while (baselines->count)
+		text_free(&baselines->samples[--baselines->count]);
+	free(baselines->samples);
+}
+
 double baseline_age(void)
 {
 	AUTO_GLOB glob_t samples;

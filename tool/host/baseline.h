@@ -5,6 +5,15 @@
 
 #include "host/lookup.h"
 
+/* The oldest first. */
+struct baselines {
+	struct text *samples;
+	size_t count;
+};
+
+/* Those of the last @seconds. */
+void baselines_load(struct baselines *baselines, double seconds);
+void baselines_free(struct baselines *baselines);
 /* Returns an errno. */
 int baseline_keep(const struct text *sample);
 /* In seconds; -1 if there is none. */

@@ -96,7 +96,7 @@ bool sample_has_port(const char *sample, const struct rdma_port *port)
 	return strstr(sample, prefix_of(port));
 }
 
-static struct counter_rise *rise_named(struct counter_rises *rises, const char *start)
+struct counter_rise *rise_named(struct counter_rises *rises, const char *start)
 {
 	AUTO_FREE char *name = copy_bytes(start, strcspn(start, "@=\n"));
 	size_t i;

@@ -20,6 +20,8 @@ struct counter_rises {
 /* Adds the port's lines, with those of the Ethernet interfaces under it. */
 void sample_port(struct text *sample, const struct rdma_port *port);
 bool sample_has_port(const char *sample, const struct rdma_port *port);
+/* It is added if need be. The name ends where a sample's would. */
+struct counter_rise *rise_named(struct counter_rises *rises, const char *start);
 /* Gives an item for each of the port's counters in @before. The caller frees @rises->items. */
 void compare_samples(const char *before, const char *after, const struct rdma_port *port,
 		     struct counter_rises *rises);

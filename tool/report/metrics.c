@@ -188,6 +188,22 @@ static void add_failure(struct metrics *metrics, const struct observation *failu
 	put_seconds(sample, "value", time);
 }
 
+static void add_health(struct metrics *metrics, json *health)
+{
+	json *reason, *labels, *healthy = get_child(health, "healthy");
+	size_t i;
+
+	add_gauge(metrics, "healthy", "Whether the host is fit for RDMA work; absent if unknown.",
+		  healthy ? json_object_get_boolean(healthy) : -1);
+	for (i = 0; (reason = item_at(get_child(health, "reasons"), i)); i++) {
+		labels = device_labels(get_string(reason, "ifname"));
+		put_string(labels, "port", get_string(reason, "port"));
+		put_string(labels, "reason", get_string(reason, "reason"));
+		put_number(sample_with(metrics, "unfit", "Why the host is unfit.", labels), "value",
+			   1);
+	}
+}
+
 json *metrics_report(const struct metrics_input *input)
 {
 	struct metrics metrics = { json_object_new_object() };
@@ -198,6 +214,7 @@ json *metrics_report(const struct metrics_input *input)
 	add_gauge(&metrics, "pending_dumps", "Dumps that wait in memory for their disk.",
 		  input->pending_dumps);
 	add_gauge(&metrics, "stalled_qps", "QPs that are stalled now.", input->stalled_qps);
+	add_health(&metrics, input->health);
 	if (source)
 		add_counters(&metrics, text_of(&source->counters));
 	for (i = 0; i < input->totals.count; i++)

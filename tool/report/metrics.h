@@ -23,6 +23,7 @@ struct metrics_input {
 	struct failure_totals totals;
 	int64_t stalled_qps;
 	int64_t pending_dumps;
+	json *health; /* as health_report() gives it */
 };
 
 uint64_t total_of_device(const struct failure_totals *totals, const char *device);
