@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/input.h"
@@ -12,6 +15,11 @@
 /* The size of a tar file's first header. */
 #define FIRST_BYTES 512
 #define TAR_MAGIC_OFFSET 257
+/* Of /dev/kmsg. */
+#define KMSG_DEVICE makedev(1, 11)
+
+const char binary_data[] =
+	"this is binary data, not text in UTF-8 or in UTF-16 with a byte order mark";
 
 static size_t read_some(struct input *input, char *to, size_t size)
 {
@@ -77,9 +85,6 @@ static const char *why_not_text(const char *bytes, size_t length)
 	size_t i, controls = 0;
 
 	length = length < FIRST_BYTES ? length : FIRST_BYTES;
-	if (length == FIRST_BYTES && !memcmp(bytes + TAR_MAGIC_OFFSET, "ustar", 5))
-		return "this is an archive, not a log; read a dump with 'rdma-qperr explain "
-		       "--from'";
 	/* A run of NULs counts once: a crash leaves those in a good log. */
 	for (i = 0; i < length; i++) {
 		if (bytes[i])
@@ -88,21 +93,29 @@ static const char *why_not_text(const char *bytes, size_t length)
 		else
 			controls += !i || bytes[i - 1];
 	}
-	if (controls * 25 > length + 25)
-		return "this is binary data, not text in UTF-8 or in UTF-16 with a byte order mark";
-	return NULL;
+	return controls * 25 > length + 25 ? binary_data : NULL;
 }
 
-void input_open_fd(struct input *input, int fd, const char *name)
+static bool is_archive(const char *bytes, size_t length)
+{
+	return (length >= 4 && !memcmp(bytes, "PK\3\4", 4)) ||
+	       (length == FIRST_BYTES && !memcmp(bytes + TAR_MAGIC_OFFSET, "ustar", 5) &&
+		memchr(bytes, '\0', TAR_MAGIC_OFFSET));
+}
+
+void input_open_unpacker(struct input *input, struct unpacker *unpacker, const char *name)
 {
 	const char *refusal = NULL;
 
 	*input = (struct input){
 		.name = name,
-		.unpacker = unpacker_new(fd),
-		.buffer = allocate(BUFFER_SIZE, 1),
+		.unpacker = unpacker,
+		.buffer = reallocate(NULL, BUFFER_SIZE, 1),
 	};
 	input->end = read_some(input, input->buffer, FIRST_BYTES);
+	input->is_archive = is_archive(input->buffer, input->end);
+	if (input->is_archive)
+		return;
 	if (has_utf16_mark(input->buffer, input->end))
 		refusal = start_converting(input);
 	refusal = refusal ?: why_not_text(input->buffer, input->end);
@@ -113,6 +126,34 @@ void input_open_fd(struct input *input, int fd, const char *name)
 	}
 }
 
+/* A read gives one message, and would wait for ever after the last. */
+static size_t read_kmsg(void *context, char *to, size_t size, const char **error)
+{
+	struct pollfd kmsg = { *(const int *)context, POLLIN };
+	ssize_t length;
+
+	do
+		length = poll(&kmsg, 1, 0) > 0 ? read(kmsg.fd, to, size) : 0;
+	while (length < 0 && errno == EPIPE); /* the next one was overwritten */
+	if (length < 0)
+		*error = strerror(errno);
+	return length < 0 ? 0 : length;
+}
+
+void input_open_fd(struct input *input, int fd, const char *name)
+{
+	struct stat status;
+	int *kmsg;
+
+	if (fstat(fd, &status) || !S_ISCHR(status.st_mode) || status.st_rdev != KMSG_DEVICE) {
+		input_open_unpacker(input, unpacker_new(fd), name);
+		return;
+	}
+	kmsg = memcpy(allocate(1, sizeof(fd)), &fd, sizeof(fd));
+	input_open_unpacker(input, unpacker_new_from(read_kmsg, kmsg), name);
+	input->kmsg = kmsg;
+}
+
 int input_open(struct input *input, const char *path)
 {
 	int fd = equals(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -121,6 +162,16 @@ int input_open(struct input *input, const char *path)
 		return errno;
 	input_open_fd(input, fd, equals(path, "-") ? "standard input" : path);
 	return 0;
+}
+
+const char *input_bytes(struct input *input, size_t *length)
+{
+	if (input->start == input->end && !input->ended)
+		refill(input);
+	if (*length > input->end - input->start)
+		*length = input->end - input->start;
+	input->start += *length;
+	return input->buffer + input->start - *length;
 }
 
 /* The first newline or CR. A file may have only CRs, so neither search runs far. */
@@ -166,8 +217,13 @@ static char *cut_next_line(struct input *input, size_t *length)
 
 char *input_line(struct input *input, size_t *length)
 {
-	char *line = cut_next_line(input, length);
+	char *line;
 
+	if (input->is_archive) {
+		input->problem = "this is an archive, not text";
+		return NULL;
+	}
+	line = cut_next_line(input, length);
 	/* The empty line between a CR and its newline is none. */
 	if (line && input->after_cr && !*length && *line == '\n' && !input->skipping)
 		line = cut_next_line(input, length);
@@ -192,6 +248,9 @@ void input_close(struct input *input)
 	unpacker_free(input->unpacker);
 	if (input->converts)
 		iconv_close(input->converter);
+	if (input->kmsg)
+		close(*input->kmsg);
+	free(input->kmsg);
 	free(input->raw);
 	free(input->buffer);
 }

@@ -50,6 +50,30 @@ static inline bool is_printable(char byte)
 	return (unsigned char)(byte - ' ') <= '~' - ' ';
 }
 
+/* In ASCII, and faster than <ctype.h>. */
+static inline bool is_digit(char byte)
+{
+	return (unsigned char)(byte - '0') <= 9;
+}
+
+static inline bool is_letter(char byte)
+{
+	return (unsigned char)((byte | 0x20) - 'a') <= 'z' - 'a';
+}
+
+static inline bool is_alphanumeric(char byte)
+{
+	return is_digit(byte) || is_letter(byte);
+}
+
+/* As much of @bytes as fits, and a NUL. */
+static inline void copy_name(char *name, size_t size, const char *bytes, size_t length)
+{
+	length = length < size ? length : size - 1;
+	memcpy(name, bytes, length);
+	name[length] = '\0';
+}
+
 /* NULL equals nothing, and starts with nothing. */
 static inline bool equals(const char *a, const char *b)
 {

@@ -8,8 +8,13 @@
 
 struct unpacker;
 
+extern const char damaged_data[];
+
 /* It takes over @fd. */
 struct unpacker *unpacker_new(int fd);
+/* From a function that returns 0 at the end of its bytes, and sets *@error if that is too soon. */
+typedef size_t read_function(void *context, char *to, size_t size, const char **error);
+struct unpacker *unpacker_new_from(read_function *read, void *context);
 /* Returns fewer than @size bytes only at the end, or after an error. */
 size_t unpacker_read(struct unpacker *unpacker, char *to, size_t size);
 /* Why the data ended early, or NULL. The text outlives the unpacker. */

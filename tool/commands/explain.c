@@ -1,87 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
-#include "base/input.h"
+#include "base/memory.h"
 #include "commands/command.h"
 #include "input/archive.h"
-#include "input/log/scanner.h"
+#include "input/log/reader.h"
 #include "report/explanation.h"
 #include "report/print.h"
 
-/* Returns false if some of it could not be read. */
-static bool scan_file(struct scanner *scanner, const char *path)
+static const char *read_dump(void *reader, struct dump *dump, const char *name)
 {
-	struct input input;
-	int err = input_open(&input, path);
-	size_t length;
-	char *line;
+	const struct text *log = dump_member(dump, "kernel.log") ?: dump_member(dump, "records");
+	AUTO_FREE char *host = dump_property(dump, "host");
 
-	if (err) {
-		warn("%s: %s", path, strerror(err));
-		return false;
-	}
-	while ((line = input_line(&input, &length)))
-		scanner_line(scanner, line, length, input.line_number);
-	scanner_flush(scanner);
-	if (input.problem)
-		warn("%s: %s", input.name, input.problem);
-	if (input.long_lines)
-		warn("%s: %ju line%s longer than the limit of 1 MiB, and not read", input.name,
-		     input.long_lines, input.long_lines == 1 ? " is" : "s are");
-	input_close(&input);
-	return !input.problem && !input.long_lines;
-}
-
-static const char *scan_dump(void *scanner, struct dump *dump, const char *name)
-{
-	uint64_t number = 0;
-	char *line, *cursor;
-
-	if (!dump_member(dump, "kernel.log"))
+	if (!log)
 		return "this dump has no kernel log";
-	for (cursor = dump_member(dump, "kernel.log")->data; (line = next_line(&cursor));)
-		scanner_line(scanner, line, strlen(line), ++number);
-	scanner_flush(scanner);
+	log_read_text(reader, log, name, host && *host ? host : NULL);
 	return NULL;
 }
 
-static bool scan_dumps(struct scanner *scanner, const struct paths *paths)
+static void read_dumps(struct log_reader *reader, const struct paths *paths)
 {
 	static const char *const wanted[] = { "manifest", "kernel.log", NULL };
-	struct saved_reader reader = { wanted, scan_dump, scanner };
+	struct saved_reader saved = { wanted, read_dump, reader };
 	size_t i;
 
 	for (i = 0; i < paths->count; i++)
-		saved_read(&reader, paths->items[i]);
-	return !reader.unread;
+		saved_read(&saved, paths->items[i]);
+	reader->unread += saved.unread;
 }
 
 static int run(const struct arguments *arguments)
 {
 	struct error_groups groups = {};
-	struct scanner *scanner = scanner_new((struct observer){ error_groups_add, &groups });
-	bool whole = true;
+	struct log_reader reader = { error_groups_add, .context = &groups };
 	json *errors;
 	int i;
 
 	if (arguments->from) {
-		whole = scan_dumps(scanner, arguments->from);
+		read_dumps(&reader, arguments->from);
 	} else if (!arguments->word_count) {
 		if (isatty(STDIN_FILENO))
 			warn("paste the log, and end it with Ctrl-D");
-		whole = scan_file(scanner, "-");
+		log_read(&reader, "-");
 	}
 	for (i = 0; i < arguments->word_count; i++)
-		whole &= scan_file(scanner, arguments->words[i]);
-	scanner_free(scanner);
+		log_read(&reader, arguments->words[i]);
+	log_reader_free(&reader);
 	errors = explanation_report(&groups);
 	/* "No error" would be a claim about what was not read. */
-	if (whole || length_of(errors))
+	if (!reader.unread || length_of(errors))
 		print_answer(errors, draw_explanation);
 	else
 		json_object_put(errors);
 	error_groups_free(&groups);
-	return !whole;
+	return !!reader.unread;
 }
 
 const struct command explain_command = {

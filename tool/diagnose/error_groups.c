@@ -6,78 +6,223 @@
 
 #define MAX_SOURCES 32
 
-static struct error_group *group_for(struct error_groups *groups, const struct error_info *info)
+uint64_t repeat_count(const struct repeats *repeats)
+{
+	uint64_t most = 0;
+	int copy;
+
+	for (copy = 1; copy < LOG_COPIES; copy++)
+		most = repeats->by_copy[copy] > most ? repeats->by_copy[copy] : most;
+	return repeats->by_copy[0] + most;
+}
+
+uint64_t group_count(const struct error_group *group)
+{
+	uint64_t count = repeat_count(&group->unlisted);
+	size_t i;
+
+	for (i = 0; i < group->source_count; i++)
+		count += repeat_count(&group->sources[i].repeats);
+	return count;
+}
+
+/* Each program has its own advice for one error. */
+static bool is_same_error(const struct error_info *a, const struct error_info *b)
+{
+	return a == b || (a->role == b->role && a->title == b->title && a->meaning == b->meaning);
+}
+
+static struct error_group *group_for(struct error_groups *groups,
+				     const struct observation *observation)
 {
 	size_t i;
 
 	for (i = 0; i < groups->count; i++) {
-		if (groups->items[i].info == info)
+		if (is_same_error(groups->items[i].info, observation->error))
 			return &groups->items[i];
 	}
 	groups->items = grow(groups->items, i, sizeof(*groups->items));
-	groups->items[i].info = info;
+	groups->items[i].info = observation->error;
+	groups->items[i].bearing = bearing_of(observation);
+	groups->items[i].is_death = observation->line->kind == LINE_DEATH;
 	return &groups->items[groups->count++];
+}
+
+/* Enough to tell most sources apart at a glance. */
+static uint32_t hash_of(const struct observation *observation)
+{
+	const char *at;
+	uint32_t hash = 0;
+
+	for (at = observation->host ?: ""; *at && *at != '.'; at++)
+		hash = hash * 31 + (*at | 0x20);
+	for (at = observation->device ?: ""; *at; at++)
+		hash = hash * 31 + *at;
+	return hash;
 }
 
 static bool is_from(const struct error_source *source, const struct observation *observation)
 {
-	return equals(source->host, observation->host ?: "") &&
+	return is_same_host(source->host, observation->host ?: "") &&
 	       equals(source->reporter, observation->reporter) &&
 	       equals(source->device, observation->device ?: "") &&
 	       equals(source->vendor_code, observation->line->vendor_code ?: "") &&
 	       equals(source->detail, observation->line->detail ?: "");
 }
 
-/* NULL if it is new, and the group has no room for it. */
-static struct error_source *source_for(struct error_group *group,
-				       const struct observation *observation)
+static void forget_first_report(struct error_source *source)
 {
-	size_t i;
-
-	for (i = 0; i < group->source_count; i++) {
-		if (is_from(&group->sources[i], observation))
-			return &group->sources[i];
-	}
-	if (i == MAX_SOURCES)
-		return NULL;
-	group->sources = grow(group->sources, i, sizeof(*group->sources));
-	group->sources[i] = (struct error_source){
-		.reporter = copy_string(observation->reporter),
-		.host = copy_string(observation->host ?: ""),
-		.device = copy_string(observation->device ?: ""),
-		.vendor_code = copy_string(observation->line->vendor_code ?: ""),
-		.detail = copy_string(observation->line->detail ?: ""),
-		.first_line = observation->line->number,
-	};
-	return &group->sources[group->source_count++];
+	free(source->file);
+	free(source->job);
+	free(source->local_gid);
+	free(source->background);
 }
 
-static void note_qp(struct error_source *source, uint32_t qpn)
+static void free_source(struct error_source *source)
+{
+	int list;
+
+	free(source->reporter);
+	free(source->host);
+	free(source->device);
+	free(source->vendor_code);
+	free(source->detail);
+	forget_first_report(source);
+	for (list = 0; list < NAME_LISTS; list++) {
+		while (source->name_counts[list])
+			free(source->names[list][--source->name_counts[list]]);
+	}
+}
+
+static void set_first_report(struct error_source *source, const struct observation *observation,
+			     const struct moment *moment)
+{
+	const struct log_line *line = observation->line;
+
+	forget_first_report(source);
+	source->file = escape_string(line->file ?: "");
+	source->job = copy_string(line->job ?: "");
+	source->local_gid = copy_string(observation->local.gid ?: "");
+	source->background = copy_string(line->background ?: "");
+	source->first_line = line->number;
+	source->first = *moment;
+	source->pid = observation->pid;
+	source->port = observation->port;
+	source->gid_index = line->gid_index;
+	source->local_lid = observation->local.lid;
+	source->signal = line->signal;
+	source->exit_code = line->exit_code;
+}
+
+static struct error_source *move_into_order(struct error_group *group, struct error_source *source)
+{
+	struct error_source moved, *place;
+
+	for (place = group->sources; place < source; place++) {
+		if (!is_before(&source->first, &place->first))
+			continue;
+		moved = *source;
+		memmove(place + 1, place, (source - place) * sizeof(moved));
+		*place = moved;
+		break;
+	}
+	return place;
+}
+
+/* Returns false unless the latest source makes room for one that is earlier. */
+static bool drop_latest(struct error_group *group, const struct moment *moment)
+{
+	struct error_source *latest = &group->sources[group->source_count - 1];
+	int copy;
+
+	if (!is_before(moment, &latest->first))
+		return false;
+	for (copy = 0; copy < LOG_COPIES; copy++)
+		group->unlisted.by_copy[copy] += latest->repeats.by_copy[copy];
+	free_source(latest);
+	group->source_count--;
+	return true;
+}
+
+/* NULL if it is new, and the group has no room for it. */
+static struct error_source *source_for(struct error_group *group,
+				       const struct observation *observation,
+				       const struct moment *moment)
+{
+	struct error_source *source, *end = group->sources + group->source_count;
+	uint32_t hash = hash_of(observation);
+
+	for (source = group->sources; source < end; source++) {
+		if (source->hash == hash && is_from(source, observation))
+			break;
+	}
+	if (source < end && !is_before(moment, &source->first))
+		return source;
+	if (source == end) {
+		if (group->source_count == MAX_SOURCES && !drop_latest(group, moment))
+			return NULL;
+		source = &group->sources[group->source_count++];
+		*source = (struct error_source){
+			.reporter = copy_string(observation->reporter),
+			.host = copy_string(observation->host ?: ""),
+			.device = copy_string(observation->device ?: ""),
+			.vendor_code = copy_string(observation->line->vendor_code ?: ""),
+			.detail = copy_string(observation->line->detail ?: ""),
+			.hash = hash,
+		};
+	}
+	set_first_report(source, observation, moment);
+	source = move_into_order(group, source);
+	if (source == group->sources)
+		group->info = observation->error;
+	return source;
+}
+
+static void note_number(struct error_source *source, enum number_list list, int64_t number)
 {
 	unsigned int i;
 
-	for (i = 0; i < source->qpn_count; i++) {
-		if (source->qpns[i] == qpn)
+	if (number < 0)
+		return;
+	for (i = 0; i < source->number_counts[list]; i++) {
+		if (source->numbers[list][i] == number)
 			return;
 	}
-	if (i < MAX_NAMED_QPS)
-		source->qpns[source->qpn_count++] = qpn;
+	if (i < MAX_NAMED)
+		source->numbers[list][source->number_counts[list]++] = number;
 	else
 		source->has_more = true;
 }
 
-static void note_peer(struct error_source *source, const char *peer)
+static void note_name(struct error_source *source, enum name_list list, const char *name)
 {
 	unsigned int i;
 
-	for (i = 0; i < source->peer_count; i++) {
-		if (equals(source->peers[i], peer))
+	if (!name)
+		return;
+	for (i = 0; i < source->name_counts[list]; i++) {
+		if (equals(source->names[list][i], name))
 			return;
 	}
 	if (i < MAX_NAMED_PEERS)
-		source->peers[source->peer_count++] = copy_string(peer);
+		source->names[list][source->name_counts[list]++] = copy_string(name);
 	else
 		source->has_more = true;
+}
+
+static void note_ends(struct error_source *source, const struct observation *observation)
+{
+	const struct log_line *line = observation->line;
+
+	note_number(source, LIST_QPS, observation->local.qpn);
+	note_number(source, LIST_PEER_QPS, observation->peer.qpn);
+	note_number(source, LIST_PEER_LIDS, observation->peer.lid);
+	note_number(source, LIST_RANKS, line->rank);
+	note_number(source, LIST_LOCAL_RANKS, line->rank < 0 ? line->local_rank : -1);
+	note_number(source, LIST_PEER_RANKS, line->peer_rank);
+	note_name(source, LIST_PEERS, line->peer_host);
+	note_name(source, LIST_PEERS, observation->peer.address);
+	note_name(source, LIST_PEER_GIDS, observation->peer.gid);
 }
 
 static void note_caveat(struct error_group *group, const char *caveat)
@@ -92,43 +237,34 @@ static void note_caveat(struct error_group *group, const char *caveat)
 	group->caveats[group->caveat_count++] = caveat;
 }
 
-void error_groups_add(void *groups, const struct observation *observation)
+void error_groups_add(void *context, const struct observation *observation)
 {
 	const struct log_line *line = observation->line;
+	struct error_groups *groups = context;
+	struct log_host *host = log_hosts_note(&groups->hosts, observation);
+	const struct moment moment = { observation->when, host, line->file_index };
 	struct error_source *source;
 	struct error_group *group;
 
-	if (line->kind != LINE_ERROR)
+	if (line->kind == LINE_EVIDENCE || line->cancelled)
 		return;
-	group = group_for(groups, observation->error);
-	source = source_for(group, observation);
+	group = group_for(groups, observation);
+	group->sources = group->sources ?: reallocate(NULL, MAX_SOURCES, sizeof(*source));
+	group->is_from_launcher |= line->rank >= 0 || line->local_rank >= 0;
 	if (!group->code_kind) {
 		group->code_kind = line->code_kind;
 		group->code = line->code;
 	}
 	if (line->caveat)
 		note_caveat(group, line->caveat);
-	group->count += !line->repeats_last;
-	if (!source) {
-		group->unlisted += !line->repeats_last;
-		return;
-	}
-	source->count += !line->repeats_last;
-	if (observation->local.qpn >= 0)
-		note_qp(source, observation->local.qpn);
-	if (observation->peer.address)
-		note_peer(source, observation->peer.address);
-}
-
-static void free_source(struct error_source *source)
-{
-	free(source->reporter);
-	free(source->host);
-	free(source->device);
-	free(source->vendor_code);
-	free(source->detail);
-	while (source->peer_count)
-		free(source->peers[--source->peer_count]);
+	if (host)
+		log_host_add_fault(host, observation, group - groups->items, &moment);
+	if (!group->is_death)
+		complaints_add(&group->complaints, observation, &moment);
+	source = source_for(group, observation, &moment);
+	(source ? &source->repeats : &group->unlisted)->by_copy[line->copy] += !line->repeats_last;
+	if (source)
+		note_ends(source, observation);
 }
 
 void error_groups_free(struct error_groups *groups)
@@ -141,7 +277,9 @@ void error_groups_free(struct error_groups *groups)
 			free_source(&group->sources[--group->source_count]);
 		free(group->sources);
 		free(group->caveats);
+		complaints_free(&group->complaints);
 	}
 	free(groups->items);
 	groups->items = NULL;
+	log_hosts_free(&groups->hosts);
 }

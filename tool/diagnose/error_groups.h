@@ -1,14 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The errors of a log, by kind. Repeats are folded, so memory does not grow with the log. */
+/* The errors of some logs, by kind. Repeats are folded, so memory does not grow with the logs. */
 #ifndef TOOL_DIAGNOSE_ERROR_GROUPS_H
 #define TOOL_DIAGNOSE_ERROR_GROUPS_H
 
 #include "decode/error_info.h"
-#include "model/log_line.h"
-#include "model/observation.h"
+#include "diagnose/complaints.h"
 
-#define MAX_NAMED_QPS 8
+#define MAX_NAMED 8
 #define MAX_NAMED_PEERS 4
+
+/* The first few of each that a source names. */
+enum number_list {
+	LIST_QPS,
+	LIST_PEER_QPS,
+	LIST_PEER_LIDS,
+	LIST_RANKS,
+	LIST_LOCAL_RANKS,
+	LIST_PEER_RANKS,
+	NUMBER_LISTS
+};
+enum name_list {
+	LIST_PEERS,
+	LIST_PEER_GIDS,
+	NAME_LISTS
+};
+
+/* How often it was printed, in each of struct log_line's copies. */
+struct repeats {
+	uint64_t by_copy[LOG_COPIES];
+};
 
 /* The reports of one error that agree in the first five members: one line of the answer. */
 struct error_source {
@@ -17,36 +37,58 @@ struct error_source {
 	char *device;
 	char *vendor_code;
 	char *detail;
+	uint32_t hash; /* of those */
 
-	uint64_t count;
+	/* Of its first report. What is not known is empty, or -1. */
+	char *file;
+	char *job;
+	char *local_gid;
+	char *background;
 	uint64_t first_line;
-	uint32_t qpns[MAX_NAMED_QPS];
-	char *peers[MAX_NAMED_PEERS];
-	unsigned int qpn_count;
-	unsigned int peer_count;
-	bool has_more; /* QPs or peers than are named */
+	struct moment first;
+	int64_t pid;
+	int64_t port;
+	int64_t gid_index;
+	int64_t local_lid;
+	int64_t signal;
+	int64_t exit_code;
+
+	struct repeats repeats;
+	uint32_t numbers[NUMBER_LISTS][MAX_NAMED];
+	char *names[NAME_LISTS][MAX_NAMED_PEERS];
+	unsigned int number_counts[NUMBER_LISTS];
+	unsigned int name_counts[NAME_LISTS];
+	bool has_more; /* than are named */
 };
 
 struct error_group {
-	const struct error_info *info;
+	const struct error_info *info; /* as its earliest report has it */
 	const char *code_kind; /* see struct log_line */
 	int64_t code;
-	uint64_t count;
-	uint64_t unlisted; /* reports past the sources that are kept */
-	struct error_source *sources;
+	enum bearing bearing;
+	bool is_death;
+	bool is_from_launcher;
+	struct repeats unlisted; /* reports past the sources that are kept */
+	struct error_source *sources; /* the earliest ones, in order as far as that is known */
 	size_t source_count;
 	const char **caveats;
 	size_t caveat_count;
+	struct complaints complaints;
 };
 
 /* In the order of first appearance. */
 struct error_groups {
 	struct error_group *items;
 	size_t count;
+	struct log_hosts hosts;
 };
 
 /* Adds an observation from a log to a struct error_groups. It can be the log reader's callback. */
 void error_groups_add(void *groups, const struct observation *observation);
 void error_groups_free(struct error_groups *groups);
+
+/* Copies of one log count once. */
+uint64_t repeat_count(const struct repeats *repeats);
+uint64_t group_count(const struct error_group *group);
 
 #endif

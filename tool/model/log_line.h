@@ -3,6 +3,7 @@
 #ifndef TOOL_MODEL_LOG_LINE_H
 #define TOOL_MODEL_LOG_LINE_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,6 +11,7 @@
 #define LOG_NAME_SIZE 64
 #define LOG_VENDOR_CODE_SIZE 128
 #define LOG_DETAIL_SIZE 256
+#define LOG_COPIES 8
 
 enum line_kind {
 	LINE_ERROR,
@@ -28,6 +30,8 @@ struct log_line {
 	enum line_kind kind;
 	const char *file; /* lasts as long as the observation; NULL for standard input */
 	uint64_t file_index; /* differs between two files, whatever their names */
+	/* A sos report has the kernel's log in several forms. This numbers them, from 1. */
+	unsigned int copy;
 	uint64_t number;
 	/* The number that names the error in an answer: a "status", an "event" or a "reason". */
 	const char *code_kind;
@@ -53,6 +57,13 @@ struct log_line {
 	int64_t signal;
 	int64_t exit_code;
 	bool out_of_memory;
+	bool node_failed; /* the launcher lost its host */
+	bool cancelled; /* the whole job was, so it names no host */
 };
+
+static inline bool is_fault_signal(int64_t signal)
+{
+	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+}
 
 #endif

@@ -2,16 +2,21 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "report/error_sources.h"
 #include "report/explanation.h"
+#include "report/log_summary.h"
 #include "report/print.h"
 
 /* These keep a typical answer to one screen. -d lifts them. */
 #define SHOWN_IN_FULL 2
-#define SOURCES_SHOWN 5
+#define SHOWN_IN_BRIEF 5
+#define FIRST_SOURCES 4
+#define LATER_SOURCES 2
+
+static const char *const roles[] = { "cause", "symptom", "consequence", "context" };
 
 void put_error_info(json *object, const struct error_info *info)
 {
-	static const char *const roles[] = { "cause", "symptom", "consequence", "context" };
 	json *cause;
 	int i;
 
@@ -28,116 +33,120 @@ void put_error_info(json *object, const struct error_info *info)
 	put_string(object, "try_first", info->separator);
 }
 
-static void put_source(json *seen, const struct error_source *source)
+/* A name from a log goes into a command only if no shell or program could read more into it. */
+static bool is_plain_name(const char *name)
 {
-	unsigned int i;
-	json *qp;
+	const char *at = name;
 
-	put_string(seen, "printer", source->reporter);
-	put_string(seen, "host", source->host);
-	put_string(seen, "ifname", source->device);
-	put_string(seen, "detail", source->detail);
-	put_string(seen, "vendor_code", source->vendor_code);
-	for (i = 0; i < source->qpn_count; i++) {
-		qp = add_object(array_at(seen, "qps"));
-		put_number(qp, "lqpn", source->qpns[i]);
-		put_format(qp, "hex", "0x%x", source->qpns[i]);
-	}
-	for (i = 0; i < source->peer_count; i++)
-		add_string(array_at(seen, "peers"), source->peers[i]);
-	if (source->has_more)
-		put_bool(seen, "lists_cut_short", true);
-	put_number(seen, "line", (int64_t)source->first_line);
-	put_number(seen, "count", (int64_t)source->count);
+	while (is_alphanumeric(*at) || *at == '.' || *at == ':' || *at == '-' || *at == '_')
+		at++;
+	return is_alphanumeric(*name) && !*at;
 }
 
-static void put_group(json *error, const struct error_group *group)
+/* One logs in to the peer's host, but tests the path to its RDMA address. */
+static void name_the_peer(json *object, const char *key, const struct chief_peer *peer)
 {
+	const char *at, *next, *login = peer->host ? peer->host->name : peer->accused->name;
+	const char *address = peer->accused->address;
+	AUTO_TEXT struct text command = {};
+
+	if (!*address || starts_with(address, "fe80:") || equals(address, "::"))
+		address = peer->accused->name;
+	at = get_string(object, key);
+	for (; at && (next = strstr(at, "PEER")); at = next + strlen("PEER")) {
+		const char *name = next >= at + 4 && starts_with(next - 4, "ssh ") ? login :
+										     address;
+
+		if (!is_plain_name(name) || starts_with(name, "fe80:") || equals(name, "::") ||
+		    next[strlen("PEER")] == '_' || (next > at && next[-1] == '_'))
+			name = "PEER";
+		text_add(&command, "%.*s%s", (int)(next - at), at, name);
+	}
+	if (command.length)
+		put_format(object, key, "%s%s", command.data, at);
+}
+
+static void put_chief_peer(json *error, const struct chapter *chapter)
+{
+	const struct chief_peer *peer = &chapter->chief_peer;
+	AUTO_FREE char *sentence = peer_sentence(chapter);
+	json *object, *cause;
+	size_t i;
+
+	if (sentence) {
+		object = put_child(error, "common_peer", json_object_new_object());
+		put_string(object, "peer", peer->accused->name);
+		put_string(object, "host", peer->host ? peer->host->name : NULL);
+		put_number(object, "named_by", (int64_t)peer->complainants);
+		put_number(object, "out_of", (int64_t)peer->all_complainants);
+		put_string(object, "summary", sentence);
+	}
+	if (!peer->accused || peer->complainants * 2 <= peer->all_complainants)
+		return;
+	for (i = 0; (cause = item_at(get_child(error, "likely_causes"), i)); i++)
+		name_the_peer(cause, "check", peer);
+	name_the_peer(error, "try_first", peer);
+}
+
+static void put_victims(json *error, const struct story *story, const struct chapter *chapter)
+{
+	AUTO_FREE char *sentence = victims_sentence(story, chapter);
+	json *object = put_child(error, "victim_of", json_object_new_object());
+
+	put_string(object, "host", chapter->fault->began.host->name);
+	put_string(object, "ifname", chapter->fault->device);
+	put_number(object, "victims", (int64_t)chapter->victims);
+	put_string(object, "summary", sentence);
+	/* With the cause in hand, the usual suspects would only mislead. */
+	if (chapter->role != ROLE_CONSEQUENCE)
+		return;
+	json_object_object_del(error, "likely_causes");
+	json_object_object_del(error, "try_first");
+}
+
+static void put_chapter(json *error, const struct story *story, const struct chapter *chapter)
+{
+	const struct error_group *group = chapter->group;
 	size_t i;
 
 	put_error_info(error, group->info);
+	put_string(error, "role", roles[chapter->role]);
 	if (group->code_kind)
 		put_number(error, group->code_kind, group->code);
-	put_number(error, "count", (int64_t)group->count);
-	for (i = 0; i < group->source_count; i++)
-		put_source(add_object(array_at(error, "seen")), &group->sources[i]);
-	if (group->unlisted)
-		put_number(error, "unlisted", (int64_t)group->unlisted);
+	put_number(error, "count", (int64_t)group_count(group));
+	if (chapter->is_known_first)
+		put_bool(error, "first", true);
+	put_sources(error, group);
 	for (i = 0; i < group->caveat_count; i++)
 		add_string(array_at(error, "caveats"), group->caveats[i]);
+	if (chapter->fault)
+		put_victims(error, story, chapter);
+	put_chief_peer(error, chapter);
 }
 
 json *explanation_report(const struct error_groups *groups)
 {
+	struct story story = tell_story(groups);
+	AUTO_FREE char *summary = story.count ? summary_sentence(&story) : NULL;
 	json *errors = json_object_new_array();
-	enum role role;
 	size_t i;
 
-	/* Context with no error beside it is nothing to report. */
-	for (role = ROLE_CAUSE; role < ROLE_CONTEXT || (role == ROLE_CONTEXT && length_of(errors));
-	     role++) {
-		for (i = 0; i < groups->count; i++) {
-			if (groups->items[i].info->role == role &&
-			    !equals(groups->items[i].info->name, "SUCCESS"))
-				put_group(add_object(errors), &groups->items[i]);
-		}
-	}
+	for (i = 0; i < story.count; i++)
+		put_chapter(add_object(errors), &story, story.order[i]);
+	if (summary)
+		put_string(item_at(errors, 0), "summary", summary);
+	story_free(&story);
 	return errors;
 }
 
-static void describe_source(struct text *line, json *seen)
+/* Unless it is the sentence that the answer leads with. */
+static void draw_sentence(FILE *out, const char *label, json *object, const char *lead)
 {
-	AUTO_TEXT struct text peers = {};
-	json *qp;
-	size_t i;
-
-	text_add(line, "%s", get_string(seen, "printer"));
-	if (get_string(seen, "host"))
-		text_add(line, " on %s", get_string(seen, "host"));
-	if (get_string(seen, "ifname"))
-		text_add(line, ", %s", get_string(seen, "ifname"));
-	for (i = 0; (qp = item_at(get_child(seen, "qps"), i)); i++)
-		text_add(line, ", QP %s (%s)", get_string(qp, "lqpn"), get_string(qp, "hex"));
-	join_strings(&peers, get_child(seen, "peers"), ", ");
-	if (peers.length)
-		text_add(line, ", peer %s", peers.data);
-	if (get_child(seen, "lists_cut_short"))
-		text_add(line, " and more");
-	if (get_string(seen, "detail"))
-		text_add(line, ", %s", get_string(seen, "detail"));
-	if (get_string(seen, "vendor_code"))
-		text_add(line, ", vendor code %s", get_string(seen, "vendor_code"));
-	if (json_object_get_int64(get_child(seen, "count")) > 1)
-		text_add(line, "; %s times from line %s", get_string(seen, "count"),
-			 get_string(seen, "line"));
-	else
-		text_add(line, "; line %s", get_string(seen, "line"));
+	if (!equals(get_string(object, "summary"), lead))
+		draw_field(out, label, get_string(object, "summary"));
 }
 
-static void draw_sources(FILE *out, json *error)
-{
-	int64_t hidden = json_object_get_int64(get_child(error, "unlisted"));
-	AUTO_TEXT struct text line = {};
-	json *seen;
-	size_t i;
-
-	for (i = 0; (seen = item_at(get_child(error, "seen"), i)); i++) {
-		if (i >= SOURCES_SHOWN && !print_options.details) {
-			hidden += json_object_get_int64(get_child(seen, "count"));
-			continue;
-		}
-		text_clear(&line);
-		describe_source(&line, seen);
-		draw_field(out, i ? "" : "Printed by", line.data);
-	}
-	text_clear(&line);
-	if (hidden)
-		text_add(&line, "and %jd more%s", hidden,
-			 print_options.details ? "" : "; -d shows more");
-	draw_field(out, "", line.data);
-}
-
-static void draw_brief(FILE *out, json *error, const char *prefix)
+static void draw_title(FILE *out, json *error, const char *prefix)
 {
 	static const char *const code_kinds[] = { "status", "event", "reason", "syndrome" };
 	AUTO_TEXT struct text codes = {};
@@ -152,18 +161,20 @@ static void draw_brief(FILE *out, json *error, const char *prefix)
 		text_add(&codes, ", %s", get_string(error, "name"));
 	draw_heading(out, codes.length ? "%s%s (%s)" : "%s%s%s", prefix, get_string(error, "title"),
 		     text_of(&codes));
-	draw_sources(out, error);
+}
+
+static void draw_meaning(FILE *out, json *error)
+{
 	draw_field(out, "Detail", get_string(error, "detail"));
 	draw_field(out, "Meaning", get_string(error, "meaning"));
 	draw_list(out, "Caution", get_child(error, "caveats"));
 }
 
-void draw_error_info(FILE *out, json *error, const char *prefix)
+static void draw_causes(FILE *out, json *error)
 {
 	json *cause;
 	size_t i;
 
-	draw_brief(out, error, prefix);
 	draw_field(out, "Other end", get_string(error, "other_end"));
 	for (i = 0; (cause = item_at(get_child(error, "likely_causes"), i)); i++) {
 		draw_field(out, i ? "" : "Likely", get_string(cause, "cause"));
@@ -172,13 +183,23 @@ void draw_error_info(FILE *out, json *error, const char *prefix)
 	draw_field(out, "Try first", get_string(error, "try_first"));
 }
 
-static const char *prefix_for(json *error, bool first)
+void draw_error_info(FILE *out, json *error, const char *prefix)
 {
-	const char *role = get_string(error, "role");
+	draw_title(out, error, prefix);
+	draw_meaning(out, error);
+	draw_causes(out, error);
+}
 
+static const char *prefix_for(json *errors, size_t index)
+{
+	const char *role = get_string(item_at(errors, index), "role");
+	bool order_is_known = get_child(item_at(errors, 0), "first");
+
+	if (equals(role, "cause") && !index)
+		return order_is_known ? "Cause, the first real error: " : "Cause: ";
 	if (equals(role, "cause"))
-		return first ? "Cause, the first real error: " :
-			       "Another cause, or a result of the first: ";
+		return order_is_known ? "A later error, perhaps a result of the first: " :
+					"Another error, earlier or later: ";
 	if (equals(role, "symptom"))
 		return "Symptom: ";
 	return equals(role, "consequence") ? "Consequence: " : "Context: ";
@@ -186,19 +207,28 @@ static const char *prefix_for(json *error, bool first)
 
 void draw_explanation(FILE *out, json *errors)
 {
-	bool in_full, shortened = false;
+	const char *lead = get_string(item_at(errors, 0), "summary");
+	bool is_cause, shortened = false, details = print_options.details;
 	json *error;
 	size_t i;
 
-	if (!length_of(errors))
-		fputs("No RDMA error was found.\n", out);
+	fprintf(out, "%s\n", lead ?: "No RDMA error was found.");
 	for (i = 0; (error = item_at(errors, i)); i++) {
-		bool is_cause = equals(get_string(error, "role"), "cause");
-
-		in_full = print_options.details || !i || (is_cause && i < SHOWN_IN_FULL);
-		shortened |= is_cause && !in_full;
-		fputs(i ? "\n" : "", out);
-		(in_full ? draw_error_info : draw_brief)(out, error, prefix_for(error, !i));
+		is_cause = equals(get_string(error, "role"), "cause");
+		fputs(i <= SHOWN_IN_BRIEF || details ? "\n" : "", out);
+		draw_title(out, error, prefix_for(errors, i));
+		if (i >= SHOWN_IN_BRIEF && !details) {
+			shortened = true;
+			continue;
+		}
+		draw_sources(out, error, i ? LATER_SOURCES : FIRST_SOURCES);
+		draw_sentence(out, "Peer", get_child(error, "common_peer"), lead);
+		draw_sentence(out, "Because", get_child(error, "victim_of"), lead);
+		draw_meaning(out, error);
+		if (details || !i || (is_cause && i < SHOWN_IN_FULL))
+			draw_causes(out, error);
+		else
+			shortened |= is_cause;
 	}
 	if (shortened)
 		fputs("\n-d gives the likely causes of each.\n", out);

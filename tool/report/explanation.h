@@ -7,7 +7,7 @@
 #include "diagnose/error_groups.h"
 
 void put_error_info(json *object, const struct error_info *info);
-/* An array: the first real error leads, and consequences come last. */
+/* An array: the error to read first leads, with a summary, and consequences come last. */
 json *explanation_report(const struct error_groups *groups);
 void draw_explanation(FILE *out, json *errors);
 /* One entry of that array, or anything that has put_error_info()'s keys. */

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 import bz2
 import gzip
-import io
 import json
 import lzma
 import os
@@ -9,7 +8,6 @@ import random
 import re
 import subprocess
 import textwrap
-import zipfile
 
 from harness import ROOT, SEED, TOOL, ToolTest
 from log_lines import BYTE_DUMP, DUMP, HARMLESS, LINES, NCCL
@@ -127,9 +125,9 @@ class Explain(ToolTest):
             self.assertEqual(self.text("explain", feed=log), "No RDMA error was found.\n")
 
     def test_bad_input_is_named(self):
-        self.assertRefuses("--from", "explain", self.dump())
+        self.assertRefuses("holds no log", "explain", self.folder)
+        self.assertRefuses("holds no log", "explain", self.dump())
         self.assertRefuses("No such file", "explain", self.folder / "none")
-        self.assertRefuses("Is a directory", "explain", self.folder)
 
     def assertUnread(self, message, data):
         done = self.run_tool("explain", feed=data, statuses=(1,))
@@ -138,12 +136,9 @@ class Explain(ToolTest):
 
     def test_binary_input_gets_no_answer(self):
         noise = random.Random(SEED).randbytes(4096)
-        zipped = io.BytesIO()
-        with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("kern.log", LOG)
         with open(TOOL, "rb") as program:
             inputs = {"noise": noise, "compressed noise": lzma.compress(noise),
-                      "zip": zipped.getvalue(), "program": program.read(4096),
+                      "program": program.read(4096),
                       "UTF-16 with no mark": LOG.encode("utf-16-le"),
                       "UTF-32": LOG.encode("utf-32")}
         for name, data in inputs.items():

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 
+from death_lines import DEATHS
 from harness import ENVIRONMENT, EPOCH, ToolTest
 from log_lines import DUMP, LINES, NCCL, OWN
 from program_lines import PROGRAM_LINES
@@ -26,7 +27,7 @@ class LogReader(ToolTest):
         return self.trace(log)["files"][0]["observations"]
 
     def test_every_row_reads_a_line(self):
-        trace = self.trace(*(line for line, _ in LINES + PROGRAM_LINES))
+        trace = self.trace(*(line for line, _ in LINES + PROGRAM_LINES + DEATHS))
         used = {row for file in trace["files"] for row in file.get("rows", [])}
         self.assertEqual([row for row in trace["rows"] if row not in used], [],
                          "these rows need a line in log_lines.py, or another row always wins")
@@ -45,6 +46,21 @@ class LogReader(ToolTest):
                                  "RDMAStack handle_rx_event WCE status(1): WCE QP number 640\n")
         self.assertEqual([(each["qpn"], each["code"]) for each in seen], [(640, 1)])
 
+    def test_deaths(self):
+        keys = ("death", "host", "job", "rank", "local_rank", "pid", "signal", "exit_code")
+        for file, (line, deaths) in zip(self.trace(*(line for line, _ in DEATHS))["files"], DEATHS):
+            with self.subTest(line):
+                self.assertEqual([{key: each[key] for key in keys if key in each}
+                                  for each in file["observations"]], deaths)
+
+    def test_our_own_journal_entries_are_handed_over(self):
+        entry = {"__REALTIME_TIMESTAMP": f"{START:.0f}500000", "MESSAGE": ERROR,
+                 "RDMA_QPERR_QPN": "19", "_HOSTNAME": "a1", "_BOOT_ID": "0f"}
+        export = "".join(f"{name}={value}\n" for name, value in entry.items())
+        for file in self.trace(json.dumps(entry), export)["files"]:
+            self.assertEqual(file, {"entries": [
+                {"host": "a1", "boot_id": "0f", "time": START + .5, "qpn": "19"}]})
+
     def test_times(self):
         for prefix, clock, earliest, span in [
                 ("", None, None, None), ("[ +0.000123]", None, None, None),
@@ -54,6 +70,9 @@ class LogReader(ToolTest):
                 ("2026-03-01T05:30:06.5+05:30 a1 kernel:", "wall", START + 6.5, 0),
                 ("2026-03-01T00:00:06,125000-0100", "wall", START + 3606.125, 0),
                 ("2026-03-01 01:02:06 INFO", "wall", START + 126, 1),
+                ("[2026/03/01 01:02:06.5]", "wall", START + 126.5, 0),
+                ("E20260301 01:02:06.500000 7 a.cpp:1]", "wall", START + 126.5, 0),
+                (f"libfabric:7:{START:.0f}::", "wall", START, 1),
                 ("[Sun Mar  1 01:00:06 2026]", "wall", START + 6, 1),
                 ("[Wed Mar 11 01:00:06 2026]", "wall", START + 864006, 1)]:
             with self.subTest(prefix):

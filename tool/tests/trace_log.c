@@ -6,10 +6,9 @@
  */
 #include <stdio.h>
 
-#include "base/input.h"
 #include "base/json.h"
 #include "input/log/format.h"
-#include "input/log/scanner.h"
+#include "input/log/reader.h"
 
 bool real_interpret(struct reading *reading) __asm__("__real_interpret");
 bool traced_interpret(struct reading *reading) __asm__("__wrap_interpret");
@@ -36,6 +35,7 @@ static void add_observation(void *context, const struct observation *observation
 		[DIRECTION_SENT] = "sent", [DIRECTION_RECEIVED] = "received"
 	};
 	json *entry = add_object(array_at(file_trace, "observations"));
+	const struct log_line *line = observation->line;
 
 	put_string(entry, "host", observation->host);
 	put_string(entry, "device", observation->device);
@@ -43,6 +43,18 @@ static void add_observation(void *context, const struct observation *observation
 	put_number(entry, "qpn", observation->local.qpn);
 	put_number(entry, "code", observation->cause.code);
 	put_string(entry, "direction", directions[observation->cause.direction]);
+	put_known_number(entry, "pid", observation->pid);
+	put_known_number(entry, "rank", line->rank);
+	put_known_number(entry, "local_rank", line->local_rank);
+	put_known_number(entry, "signal", line->signal);
+	put_known_number(entry, "exit_code", line->exit_code);
+	put_string(entry, "job", line->job);
+	if (line->kind == LINE_DEATH)
+		put_string(entry, "death",
+			   line->cancelled     ? "cancelled" :
+			   line->node_failed   ? "node" :
+			   line->out_of_memory ? "memory" :
+						 "process");
 	if (observation->when.clock == CLOCK_KIND_NONE)
 		return;
 	put_string(entry, "clock",
@@ -51,27 +63,21 @@ static void add_observation(void *context, const struct observation *observation
 	put_seconds(entry, "latest", observation->when.latest);
 }
 
-static bool trace_file(struct scanner *scanner, const char *path)
+static void add_entry(void *context, const struct exported_entry *exported)
 {
-	struct input input;
-	size_t length;
-	char *line;
+	json *entry = add_object(array_at(file_trace, "entries"));
 
-	if (input_open(&input, path))
-		return false;
-	while ((line = input_line(&input, &length)))
-		scanner_line(scanner, line, length, input.line_number);
-	scanner_flush(scanner);
-	input_close(&input);
-	return !input.problem;
+	put_string(entry, "host", exported->host);
+	put_string(entry, "boot_id", exported->boot_id);
+	put_seconds(entry, "time", exported->when.latest);
+	put_string(entry, "qpn", exported_value(exported, "QPN"));
 }
 
 int main(int argc, char **argv)
 {
-	struct scanner *scanner = scanner_new((struct observer){ add_observation });
+	struct log_reader reader = { add_observation, add_entry };
 	const struct format *const *table, *format;
 	json *trace = json_object_new_object();
-	bool whole = true;
 	int i;
 
 	for (table = format_tables; *table; table++) {
@@ -80,10 +86,10 @@ int main(int argc, char **argv)
 	}
 	for (i = 1; i < argc; i++) {
 		file_trace = add_object(array_at(trace, "files"));
-		whole &= trace_file(scanner, argv[i]);
+		log_read(&reader, argv[i]);
 	}
 	puts(json_object_to_json_string(trace));
 	json_object_put(trace);
-	scanner_free(scanner);
-	return !whole;
+	log_reader_free(&reader);
+	return !!reader.unread;
 }

@@ -13,8 +13,9 @@ static struct log_line line_of(const struct log_error *error)
 
 	return (struct log_line){
 		.kind = error->kind,
-		.file = error->file,
-		.file_index = error->file_index,
+		.file = error->file->name,
+		.file_index = error->file->index,
+		.copy = error->file->copy,
 		.number = error->line,
 		.code_kind = error->code_kind,
 		.code = error->code,
@@ -35,6 +36,8 @@ static struct log_line line_of(const struct log_error *error)
 		.signal = facts->signal,
 		.exit_code = facts->exit_code,
 		.out_of_memory = facts->out_of_memory,
+		.node_failed = facts->node_failed,
+		.cancelled = facts->cancelled,
 	};
 }
 

@@ -60,7 +60,7 @@ void facts_clear(struct log_facts *facts)
 	for (i = 0; i < ARRAY_SIZE(names); i++)
 		*name_in(facts, i) = '\0';
 	facts->link_layer = LINK_LAYER_UNKNOWN;
-	facts->out_of_memory = false;
+	facts->out_of_memory = facts->node_failed = facts->cancelled = false;
 }
 
 /* Sixteen numbers with colons between them, which perftest prints in decimal and others in hex. */
@@ -97,7 +97,7 @@ static void normalise_gid(char *gid)
 		*gid = '\0';
 }
 
-static enum link_layer link_layer_named(const char *name)
+enum link_layer link_layer_named(const char *name)
 {
 	if (!strncasecmp(name, "RoCE", 4) || !strncasecmp(name, "Eth", 3))
 		return LINK_LAYER_ETHERNET;
@@ -127,6 +127,8 @@ void facts_read(struct log_facts *facts, const struct match *match)
 	/* A port on Ethernet has no LID, and programs print 0 for it. */
 	facts->local_lid = facts->local_lid ?: -1;
 	facts->peer_lid = facts->peer_lid ?: -1;
+	if (facts->local_lid > 0 || facts->peer_lid > 0)
+		facts->link_layer = facts->link_layer ?: LINK_LAYER_INFINIBAND;
 	if (match->slots[SLOT_LINK].start)
 		facts->link_layer = link_layer_named(match->slots[SLOT_LINK].start);
 }

@@ -22,6 +22,8 @@ struct log_facts {
 	int64_t exit_code;
 	enum link_layer link_layer;
 	bool out_of_memory;
+	bool node_failed;
+	bool cancelled;
 	char job[LOG_NAME_SIZE];
 	char local_address[LOG_NAME_SIZE];
 	char local_gid[LOG_NAME_SIZE];
@@ -30,6 +32,8 @@ struct log_facts {
 	char peer_device[LOG_NAME_SIZE];
 };
 
+/* By the start of @name: "IB", "InfiniBand", "RoCE" or "Ethernet". */
+enum link_layer link_layer_named(const char *name);
 void facts_clear(struct log_facts *facts);
 /* Sets those that @match has captured. A GID in any notation becomes an IPv6 address. */
 void facts_read(struct log_facts *facts, const struct match *match);

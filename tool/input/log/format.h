@@ -67,7 +67,8 @@ extern const struct error_info gave_up_info, recovery_info, setup_failed_info, p
 
 /* Each ends with an empty row. The last two are tried only on lines that no other knows. */
 extern const struct format driver_formats[], own_formats[], ulp_formats[], gpu_formats[],
-	mpi_formats[], storage_formats[], verbs_formats[], generic_formats[], failure_formats[];
+	mpi_formats[], storage_formats[], verbs_formats[], death_formats[], generic_formats[],
+	failure_formats[];
 /* All of those, in that order, and then NULL. */
 extern const struct format *const format_tables[];
 

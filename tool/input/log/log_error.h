@@ -4,6 +4,7 @@
 #define TOOL_INPUT_LOG_LOG_ERROR_H
 
 #include "decode/error_info.h"
+#include "input/log/envelope.h"
 #include "input/log/facts.h"
 #include "model/observation.h"
 
@@ -22,8 +23,8 @@ struct log_error {
 
 	/* See struct log_line. */
 	enum line_kind kind;
-	const char *file;
-	uint64_t file_index;
+	const struct log_file *file;
+	unsigned int records; /* that have begun since it: only the first is its own */
 	char background[LOG_DETAIL_SIZE];
 	uint64_t line;
 	const char *code_kind;

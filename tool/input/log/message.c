@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
 #include "base/memory.h"
+#include "input/log/host_list.h"
 #include "input/log/message.h"
-#include "input/log/paste.h"
+#include "input/log/names.h"
+#include "input/log/record_lines.h"
 #include "input/log/timestamp.h"
 
 /* Other programs' lines can come between a dump's rows. */
@@ -11,224 +11,217 @@
 /* A whole log can be pasted as one line, which is then searched this many bytes at a time. */
 #define SEARCH_STEP 2048
 
-const struct format *const format_tables[] = {
-	driver_formats,	 own_formats,	ulp_formats,	 gpu_formats,	  mpi_formats,
-	storage_formats, verbs_formats, generic_formats, failure_formats, NULL
-};
-
-struct matcher {
-	const struct format *format;
-	unsigned int anchor; /* a word that every match has */
-	struct pattern pattern;
-	struct pattern extras[MAX_EXTRAS];
-};
-
-static unsigned int add_word(struct message_reader *reader, const char *word, size_t length,
-			     bool is_distinctive)
-{
-	unsigned int number = prefilter_add(&reader->prefilter, word, length);
-
-	if (is_distinctive)
-		word_set_add(&reader->distinctive, number);
-	return number;
-}
-
-static void add_formats(struct message_reader *reader, const struct format *format)
-{
-	struct matcher *matcher;
-	const char *anchor = "";
-	size_t i, length;
-
-	for (; format->pattern; format++) {
-		reader->matchers = grow(reader->matchers, reader->count, sizeof(*matcher));
-		matcher = &reader->matchers[reader->count++];
-		length = template_anchor(format->pattern, &anchor);
-		matcher->format = format;
-		matcher->anchor = add_word(reader, anchor, length, !format->needs_context);
-		matcher->pattern.template = format->pattern;
-		for (i = 0; i < MAX_EXTRAS; i++)
-			matcher->extras[i].template = format->extras[i];
-	}
-}
-
 void message_reader_init(struct message_reader *reader, struct observer observer)
 {
-	const struct format *const *table;
-
 	reader->sequence.observer = observer;
-	for (table = format_tables; *table; table++) {
-		if (*table == generic_formats)
-			reader->specific_count = reader->count;
-		add_formats(reader, *table);
-	}
-	/* For a dump that lacks its first line. */
-	add_word(reader, "00000000", 8, true);
-	add_word(reader, "00 00 00 00", 11, true);
-	add_word(reader, "00000030:", 9, true);
+	rows_init(&reader->rows);
 }
 
 void message_reader_free(struct message_reader *reader)
 {
-	size_t i, extra;
-
-	for (i = 0; i < reader->count; i++) {
-		pattern_free(&reader->matchers[i].pattern);
-		for (extra = 0; extra < MAX_EXTRAS; extra++)
-			pattern_free(&reader->matchers[i].extras[extra]);
-	}
-	free(reader->matchers);
+	rows_free(&reader->rows);
 	sequence_free(&reader->sequence);
-	word_set_free(&reader->distinctive);
-	prefilter_free(&reader->prefilter);
 }
 
-static void start_error(struct log_error *error, const struct message *message)
+static struct interval time_of(const struct message *message)
 {
-	*error = (struct log_error){ .line = message->line, .qpn = -1 };
-	facts_clear(&error->facts);
+	const struct envelope *envelope = message->envelope;
+	struct interval inner;
+
+	if (envelope->when.clock == CLOCK_KIND_WALL)
+		return envelope->when;
+	if (*envelope->time || message->prefix->time) {
+		inner = find_time(*envelope->time ? envelope->time : message->prefix->time);
+		if (inner.clock != CLOCK_KIND_NONE)
+			return inner;
+	}
+	return envelope->when.clock ? envelope->when : empty_observation().when;
 }
 
-static void keep(struct message_reader *reader, const struct format *format,
-		 struct log_error *error)
+/* With all that the file, the wrapper and the prefixes say. */
+static void start_error(const struct message_reader *reader, const struct message *message,
+			struct log_error *error)
 {
-	if (format->continues)
+	const char *host = *message->envelope->host ? message->envelope->host : reader->file->host;
+	struct prefix *prefix = message->prefix;
+	struct log_facts *facts = &error->facts;
+
+	prefix_search(prefix);
+	*error = (struct log_error){ .file = reader->file,
+				     .line = message->envelope->line,
+				     .when = time_of(message),
+				     .qpn = -1 };
+	facts_clear(facts);
+	if (prefix->host)
+		copy_name(error->host, LOG_NAME_SIZE, prefix->host, prefix->host_length);
+	else if (host)
+		copy_name(error->host, LOG_NAME_SIZE, host, strlen(host));
+	if (prefix->job)
+		copy_name(facts->job, LOG_NAME_SIZE, prefix->job, prefix->job_length);
+	facts->pid = prefix->pid < 0 ? message->envelope->pid : prefix->pid;
+	facts->task = prefix->task;
+	facts->local_rank = prefix->local_rank;
+	/* A task that labels its own lines is a launcher, and no rank. */
+	facts->rank = prefix->rank < 0 && prefix->local_rank < 0 ? prefix->task : prefix->rank;
+}
+
+static void keep_deaths(struct message_reader *reader, const struct reading *reading)
+{
+	struct log_error *error = reading->error;
+	char list[2 * LOG_NAME_SIZE];
+	unsigned long i;
+
+	capture_text(&reading->match, SLOT_HOST, list, sizeof(list));
+	for (i = 0; host_list_item(list, i, error->host); i++)
+		sequence_add(&reader->sequence, error);
+	if (!i)
+		sequence_add(&reader->sequence, error);
+}
+
+static void keep(struct message_reader *reader, const struct reading *reading)
+{
+	struct log_error *error = reading->error;
+
+	if (reading->format->continues)
 		sequence_add_sequel(&reader->sequence, error);
-	else if (format->precedes)
+	else if (reading->format->precedes)
 		sequence_add_prelude(&reader->sequence, error);
-	else if (format->is_evidence)
+	else if (reading->format->is_evidence)
 		sequence_add_evidence(&reader->sequence, error);
+	else if (error->kind == LINE_DEATH)
+		keep_deaths(reader, reading);
 	else if (error->info == &cut_dump_info)
 		cqe_reader_header(&reader->cqes, error);
 	else
 		sequence_add(&reader->sequence, error);
 }
 
-/* "a {*} b" must not reach from one line into the next if that has an "a" of its own. */
-static bool fits_later_line(struct pattern *pattern, const char *text, const struct match *match)
+/* Where the row's first match starts, from @from and before @limit; or NULL. */
+static const char *locate(struct row *row, const char *text, const char *from, const char *limit)
 {
-	const char *wrap = memchr(match->start, WRAP, match->end - match->start);
-	struct match later = {};
+	const char *wrap, *start, *end, *later_end;
 
-	return wrap && pattern_find(pattern, text, wrap, match->end, &later);
+	if (from >= row->barren_from && from <= row->barren_to)
+		from = row->barren_to;
+	else
+		row->barren_from = row->barren_to = from;
+	if (from >= limit)
+		return NULL;
+	start = pattern_locate(&row->pattern, text, from, limit, &end);
+	row->barren_to = start ?: limit;
+	wrap = start ? memchr(start, WRAP, end - start) : NULL;
+	if (!wrap)
+		return start;
+	/* "a {*} b" must not reach from one line into the next if that has an "a" of its own. */
+	if (pattern_locate(&row->pattern, text, wrap, end, &later_end))
+		return NULL;
+	return pattern_locate(&row->pattern, text, start, limit, &end);
 }
 
-/* The earliest match of the formats from @first to @end. The earlier row wins a tie. */
-static struct matcher *earliest(const struct message_reader *reader, const struct message *message,
-				size_t first, size_t end, const char *from, const char *limit,
-				struct match *match)
+/* The specific row that matches first. The earlier row wins a tie. */
+static struct row *next_specific(const struct rows *rows, const char *text, const char *from,
+				 const char *limit, const char **start)
 {
-	struct matcher *matcher, *found = NULL;
-	struct match attempt;
+	const char *step_end, *found_start;
+	struct row *found = NULL;
+	size_t i;
 
-	for (matcher = reader->matchers + first; matcher < reader->matchers + end; matcher++) {
-		if (!word_set_has(message->words, matcher->anchor))
-			continue;
-		attempt = (struct match){};
-		if (pattern_find(&matcher->pattern, message->text, from, limit, &attempt) &&
-		    !fits_later_line(&matcher->pattern, message->text, &attempt)) {
-			found = matcher;
-			*match = attempt;
-			limit = attempt.start;
+	for (; !found && from < limit; from = step_end) {
+		step_end = limit - from > SEARCH_STEP ? from + SEARCH_STEP : limit;
+		*start = step_end;
+		for (i = 0; i < rows->specific_count; i++) {
+			found_start = locate(rows->chosen[i], text, from, *start);
+			if (found_start) {
+				found = rows->chosen[i];
+				*start = found_start;
+			}
 		}
 	}
 	return found;
 }
 
-static struct matcher *next_specific(const struct message_reader *reader,
-				     const struct message *message, const char *from,
-				     const char *limit, struct match *match)
-{
-	struct matcher *found = NULL;
-	const char *step_end;
-
-	for (; !found && from < limit; from = step_end) {
-		step_end = limit - from > SEARCH_STEP ? from + SEARCH_STEP : limit;
-		found = earliest(reader, message, 0, reader->specific_count, from, step_end, match);
-	}
-	return found;
-}
-
 /* The message that reaches @from ends at the next one, or at the line on which that starts. */
-static const char *message_end(const struct message_reader *reader, const struct message *message,
-			       const char *from)
+static const char *message_end(const struct rows *rows, const char *text, const char *from)
 {
-	const char *wrap, *end = from + strnlen(from, 1024);
-	struct match next;
+	const char *next, *end = from + strnlen(from, 1024);
 
-	if (!next_specific(reader, message, from, end, &next))
+	if (!next_specific(rows, text, from, end, &next))
 		return end;
-	wrap = memrchr(from, WRAP, next.start - from);
-	return wrap ?: next.start;
+	return memrchr(from, WRAP, next - from) ?: next;
 }
 
-/* They are read once for a line, however many errors it has. */
-static void add_host_and_time(struct message_reader *reader, const struct message *message,
-			      struct log_error *error)
+static void read_extras(const struct message *message, const char *from, const char *end,
+			struct row *row, struct match *match)
 {
-	if (!reader->has_prefix) {
-		find_host(message->text, reader->host);
-		reader->when = find_time(message->text);
-		reader->has_prefix = true;
+	const char *unused;
+	int i;
+
+	for (i = 0; i < MAX_EXTRAS && row->format->extras[i]; i++) {
+		if (pattern_locate(&row->extras[i], message->text, from, end, &unused))
+			pattern_add_captures(&row->extras[i], message->text, match);
 	}
-	if (!*error->host)
-		memcpy(error->host, reader->host, LOG_NAME_SIZE);
-	error->when = reader->when;
 }
 
 /* Returns false if the match means nothing. */
 static bool read_match(struct message_reader *reader, const struct message *message,
-		       const char *from, struct matcher *matcher, struct reading *reading)
+		       const char *from, struct row *row, struct reading *reading)
 {
-	const struct format *format = matcher->format;
-	const char *end;
+	struct match *match = &reading->match;
 	struct log_error error;
-	struct match whole = reading->match;
+	const char *end;
 	char after;
 	bool known;
-	int i;
 
 	/* A line that is not known may be followed by anything. */
-	if (equals(format->printer, generic_formats->printer))
-		end = strchrnul(whole.end, WRAP);
-	else
-		end = message_end(reader, message, whole.end);
-	for (i = 0; i < MAX_EXTRAS && format->extras[i]; i++)
-		pattern_find(&matcher->extras[i], message->text, from, end, &reading->match);
-	reading->match.start = whole.start;
-	reading->match.end = whole.end;
-	start_error(&error, message);
-	error.printer = format->printer;
-	capture_text(&reading->match, SLOT_HOST, error.host, LOG_NAME_SIZE);
-	facts_read(&error.facts, &reading->match);
-	add_host_and_time(reader, message, &error);
-	find_device(from, memchr(whole.end, WRAP, end - whole.end) ?: end, error.device);
+	end = row->is_generic ? strchrnul(match->end, WRAP) :
+				message_end(&reader->rows, message->text, match->end);
+	read_extras(message, from, end, row, match);
+	start_error(reader, message, &error);
+	error.printer = row->format->printer;
+	if (has_capture(reading, SLOT_HOST))
+		capture_text(match, SLOT_HOST, error.host, LOG_NAME_SIZE);
+	if (!has_capture(reading, SLOT_DEV))
+		find_device(from, memchr(match->end, WRAP, end - match->end) ?: end, error.host,
+			    error.device, &error.facts);
+	facts_read(&error.facts, match);
 	sequence_recall(&reader->sequence, &error);
 
 	after = *end;
 	message->text[end - message->text] = '\0';
-	reading->format = format;
+	reading->format = row->format;
 	reading->line = from;
 	reading->error = &error;
 	known = interpret(reading);
 	message->text[end - message->text] = after;
-	if (known)
-		keep(reader, format, &error);
+	if (known) {
+		split_device_port(error.device, &error.facts);
+		keep(reader, reading);
+	}
 	reading->error = NULL;
 	return known;
 }
 
-static const char *read_row(struct message_reader *reader, const struct message *message,
-			    const char *from, const char *limit)
+static bool may_have_dump(const struct message_reader *reader, const struct message *message)
 {
-	struct log_error error;
-	const char *end;
+	return reader->cqes.open || word_sets_meet(message->words, &reader->rows.dump_words);
+}
 
-	start_error(&error, message);
-	end = cqe_reader_row(&reader->cqes, from, limit, &error);
-	if (!error.info)
-		return end;
-	add_host_and_time(reader, message, &error);
-	sequence_add(&reader->sequence, &error);
+/* Returns where the last row of a dump that starts before @limit ends, or NULL. */
+static const char *read_dump_rows(struct message_reader *reader, const struct message *message,
+				  const char *from, const char *limit)
+{
+	const char *end = NULL;
+	struct log_error error;
+
+	while (may_have_dump(reader, message)) {
+		start_error(reader, message, &error);
+		from = cqe_reader_row(&reader->cqes, from, limit, &error);
+		if (!from)
+			break;
+		end = from;
+		if (error.info)
+			sequence_add(&reader->sequence, &error);
+	}
 	return end;
 }
 
@@ -236,21 +229,19 @@ static const char *read_row(struct message_reader *reader, const struct message 
 static const char *read_specific(struct message_reader *reader, const struct message *message,
 				 const char *limit)
 {
-	const char *row_end, *from = message->text, *known_end = NULL;
-	struct matcher *matcher;
+	const char *start, *dump_end, *from = message->text, *known_end = NULL;
 	struct reading reading;
+	struct row *row;
 
 	while (from < limit) {
-		matcher = next_specific(reader, message, from, limit, &reading.match);
-		while ((row_end = read_row(reader, message, from,
-					   matcher ? reading.match.start : limit))) {
-			from = row_end;
-			known_end = row_end;
-		}
-		if (!matcher)
+		row = next_specific(&reader->rows, message->text, from, limit, &start);
+		dump_end = read_dump_rows(reader, message, from, row ? start : limit);
+		from = dump_end ?: from;
+		known_end = dump_end ?: known_end;
+		if (!row)
 			break;
-		if (from <= reading.match.start &&
-		    read_match(reader, message, from, matcher, &reading))
+		pattern_match(&row->pattern, message->text, &reading.match);
+		if (from <= start && read_match(reader, message, from, row, &reading))
 			known_end = reading.match.end;
 		from = from > reading.match.end ? from : reading.match.end;
 	}
@@ -258,35 +249,38 @@ static const char *read_specific(struct message_reader *reader, const struct mes
 }
 
 /* A loose pattern must not take the start of a known message for the rest of its own line. */
-static bool reaches_known_message(const struct message_reader *reader,
-				  const struct message *message, const struct match *match)
+static bool reaches_known_message(const struct rows *rows, const char *text,
+				  const struct match *match)
 {
-	const char *wrap = memchr(match->start, WRAP, match->end - match->start);
-	struct match later;
+	const char *later, *wrap = memchr(match->start, WRAP, match->end - match->start);
 
-	return wrap && next_specific(reader, message, wrap, match->end, &later);
+	return wrap && next_specific(rows, text, wrap, match->end, &later);
 }
 
 static const char *read_generic(struct message_reader *reader, const struct message *message,
 				const char *limit)
 {
-	struct matcher *matcher;
+	const struct rows *rows = &reader->rows;
+	const char *from, *text = message->text;
 	struct reading reading;
-	const char *from;
 	size_t i;
 
-	for (i = reader->specific_count; i < reader->count; i++) {
-		for (from = message->text;
-		     (matcher = earliest(reader, message, i, i + 1, from, limit, &reading.match));
+	for (i = rows->specific_count; i < rows->chosen_count; i++) {
+		for (from = text; from - text <= 1024 && locate(rows->chosen[i], text, from, limit);
 		     from = reading.match.end) {
-			if (!reaches_known_message(reader, message, &reading.match) &&
-			    read_match(reader, message, message->text, matcher, &reading))
+			pattern_match(&rows->chosen[i]->pattern, text, &reading.match);
+			if (!reaches_known_message(rows, text, &reading.match) &&
+			    read_match(reader, message, text, rows->chosen[i], &reading))
 				return reading.match.end;
-			if (from - message->text > 1024)
-				break;
 		}
 	}
 	return NULL;
+}
+
+bool message_reader_wants(struct message_reader *reader, const struct message *message)
+{
+	rows_choose(&reader->rows, message->words);
+	return reader->rows.chosen_count || may_have_dump(reader, message);
 }
 
 unsigned int message_read(struct message_reader *reader, const struct message *message)
@@ -294,11 +288,27 @@ unsigned int message_read(struct message_reader *reader, const struct message *m
 	const char *end, *at = message->text, *limit = strchrnul(at, WRAP);
 	unsigned int lines = 1;
 
-	reader->has_prefix = false;
+	rows_choose(&reader->rows, message->words);
 	end = read_specific(reader, message, limit) ?: read_generic(reader, message, limit);
-	for (; end && at + 1 < end; at++)
+	for (at = limit; end && at + 1 < end; at++)
 		lines += *at == WRAP;
 	return lines;
+}
+
+bool message_read_record_line(struct message_reader *reader, const struct message *message)
+{
+	struct log_error line, *error;
+
+	start_error(reader, message, &line);
+	line.printer = "rdma_qperr";
+	line.facts.pid = -1;
+	error = sequence_latest(&reader->sequence, &line);
+	if (starts_record_keys(message->text) && error)
+		error->records++;
+	if (!error || error->records != 1)
+		return strncasecmp(message->text, "reason:", 7) != 0;
+	read_record_line(message->text, error);
+	return true;
 }
 
 bool message_reader_awaits_row(const struct message_reader *reader, uint64_t line)

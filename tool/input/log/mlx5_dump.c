@@ -112,7 +112,9 @@ static void describe(struct cqe_reader *reader, const struct error_cqe *cqe,
 				"is whose is ambiguous.";
 	} else {
 		memcpy(error->device, reader->header.device, LOG_NAME_SIZE);
-		memcpy(error->host, reader->header.host, LOG_NAME_SIZE);
+		if (*reader->header.host)
+			memcpy(error->host, reader->header.host, LOG_NAME_SIZE);
+		facts_fill(&error->facts, &reader->header.facts);
 	}
 	reader->open -= !!reader->open;
 	error_cqe_describe(cqe, &detail);

@@ -1,29 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <stdio.h>
-
 #include "base/memory.h"
-#include "decode/drivers.h"
 #include "input/log/paste.h"
-#include "input/log/pattern.h"
-#include "input/log/timestamp.h"
 
 #define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define BLOCK 16
 
 static const struct {
 	const char *from;
 	char to; /* or NUL, to drop it */
 } substitutions[] = {
-	{ "\xc2\xa0", ' ' },	  { "\xe2\x80\xaf", ' ' },  { "\xe2\x80\x87", ' ' },
-	{ "\xe2\x80\x89", ' ' },  { "\xe3\x80\x80", ' ' },  { "\xa0", ' ' },
-	{ "\xc3\x97", 'x' },	  { "\xd7", 'x' },	    { "\xe2\x80\x93", '-' },
-	{ "\xe2\x80\x91", '-' },  { "\xe2\x88\x92", '-' },  { "\xe2\x80\x98", '\'' },
-	{ "\xe2\x80\x99", '\'' }, { "\xe2\x80\x9c", '"' },  { "\xe2\x80\x9d", '"' },
-	{ "\xef\xbb\xbf", '\0' }, { "\xe2\x80\x8b", '\0' }, { "&gt;", '>' },
-	{ "&lt;", '<' },	  { "&nbsp;", ' ' },	    { "=3D", '=' },
-	{ "#011", ' ' },	  { "#012", ' ' },	    { "#015", ' ' },
-	{ "\\n", ' ' },		  { "\\u003c", '<' },	    { "\\u003e", '>' },
+	{ "\xc2\xa0", ' ' },
+	{ "\xe2\x80\xaf", ' ' },
+	{ "\xe2\x80\x87", ' ' },
+	{ "\xe2\x80\x89", ' ' },
+	{ "\xe3\x80\x80", ' ' },
+	{ "\xa0", ' ' },
+	{ "\xc3\x97", 'x' },
+	{ "\xd7", 'x' },
+	{ "\xe2\x80\x93", '-' },
+	{ "\xe2\x80\x91", '-' },
+	{ "\xe2\x88\x92", '-' },
+	{ "\xe2\x80\x98", '\'' },
+	{ "\xe2\x80\x99", '\'' },
+	{ "\xe2\x80\x9c", '"' },
+	{ "\xe2\x80\x9d", '"' },
+	{ "\xef\xbb\xbf", '\0' },
+	{ "\xe2\x80\x8b", '\0' },
+	{ "&gt;", '>' },
+	{ "&lt;", '<' },
+	{ "&nbsp;", ' ' },
+	{ "=3D", '=' },
+	{ "#011", ' ' },
+	{ "#012", ' ' },
+	{ "#015", ' ' },
+	{ "\\n", ' ' },
+	{ "\\u003c", '<' },
+	{ "\\u003e", '>' },
+	{ "&amp;", '&' },
+	{ "&quot;", '"' },
+	{ "&#39;", '\'' },
+	{ "&#x27;", '\'' },
+	{ "\\t", ' ' },
+	{ "\\x09", ' ' },
+	{ "\\x0a", ' ' },
+	{ "<br>", ' ' },
+	{ "<br/>", ' ' },
+	{ "<br />", ' ' },
+	{ "<code>", '\0' },
+	{ "</code>", '\0' },
+	{ "<pre>", '\0' },
+	{ "</pre>", '\0' },
+	{ "<b>", '\0' },
+	{ "</b>", '\0' },
+	{ "*", '\0' },
+	{ "`", '\0' },
+	{ "~~", '\0' },
+	{ "{{", '\0' },
+	{ "}}", '\0' },
 };
 
 /* Itself, or as syslog, an editor or JSON shows it. */
@@ -38,7 +71,7 @@ static size_t colour_code_length(const char *at)
 			continue;
 		length = strlen(starts[i]);
 		length += strspn(at + length, DIGITS ";:?");
-		return length + !!isalpha((unsigned char)at[length]);
+		return length + is_letter(at[length]);
 	}
 	return 0;
 }
@@ -49,8 +82,13 @@ static size_t read_character(const char *at, char *byte)
 	size_t i, length;
 
 	*byte = *at;
-	if (is_printable(*at) && !strchr("#^\\&=", *at))
+	if (is_printable(*at) && !strchr("#^\\&=<*`~{}", *at))
 		return 1;
+	/* Markdown's escapes. */
+	if (*at == '\\' && at[1] && strchr("_[]()<>#*|.-\"", at[1])) {
+		*byte = '\0';
+		return 1;
+	}
 	length = colour_code_length(at);
 	if (length) {
 		*byte = '\0';
@@ -67,113 +105,91 @@ static size_t read_character(const char *at, char *byte)
 	return 1;
 }
 
-void clean_line(const char *raw, size_t length, struct text *clean)
+/* Whether the byte at @at may need a change. It has no branch, so that it can be vectorised. */
+static inline unsigned char is_suspect(const unsigned char *at)
 {
-	const char *at = raw;
-	size_t used = 0;
-	char byte;
+	return ((unsigned char)(*at - ' ') > 'z' - ' ') | (*at == '#') | (*at == '&') |
+	       (*at == '*') | (*at == '\\') | (*at == '^') | (*at == '`') |
+	       ((*at == ' ') & (at[1] == ' ')) | ((*at == '=') & (at[1] == '3')) |
+	       ((*at == ']') & (at[1] == '(')) |
+	       ((*at == '<') & ((at[1] == '/') | ((unsigned char)(at[1] - 'b') <= 'p' - 'b')));
+}
 
-	text_clear(clean);
-	text_append(clean, raw, length);
-	while (at < raw + length) {
-		if (isalnum((unsigned char)*at)) {
-			clean->data[used++] = *at++;
+static size_t clean_length(const char *line, size_t length)
+{
+	const unsigned char *bytes = (const unsigned char *)line;
+	unsigned char suspects = 0;
+	size_t at, i;
+
+	for (at = 0; at + BLOCK <= length; at += BLOCK) {
+		for (i = 0; i < BLOCK; i++)
+			suspects |= is_suspect(bytes + at + i);
+		if (suspects)
+			break;
+	}
+	while (at < length && !is_suspect(bytes + at))
+		at++;
+	return at;
+}
+
+/* Of "[text](http://address)", the text stays. @at is at the "]". Returns how much to skip. */
+static size_t drop_link(const char *at, char *clean, size_t *used)
+{
+	size_t length = starts_with(at, "](http") ? strcspn(at, ") ") : 0;
+	char *open = length && at[length] == ')' ? memrchr(clean, '[', *used) : NULL;
+
+	if (!open)
+		return 0;
+	memmove(open, open + 1, clean + --*used - open);
+	return length + 1;
+}
+
+static bool is_bullet(const char *at)
+{
+	return (*at == '-' || *at == '+') && at[1] == ' ';
+}
+
+bool clean_line(struct text *line)
+{
+	char byte, *clean = line->data;
+	size_t skipped, used = is_margin(*clean) || is_bullet(clean) ?
+				       0 :
+				       clean_length(clean, line->length);
+	const char *at = clean + used, *end = clean + line->length;
+	bool changed = false;
+
+	while (at < end) {
+		if (is_alphanumeric(*at)) {
+			clean[used++] = *at++;
 			continue;
 		}
-		at += read_character(at, &byte);
-		if (byte &&
-		    (used ? byte != ' ' || clean->data[used - 1] != ' ' : !strchr(" >|", byte)))
-			clean->data[used++] = byte;
+		skipped = *at == ']' ? drop_link(at, clean, &used) : !used && is_bullet(at);
+		at += skipped ?: read_character(at, &byte);
+		changed |= !skipped && byte != at[-1];
+		if (!skipped && byte &&
+		    (used ? byte != ' ' || clean[used - 1] != ' ' : !is_margin(byte)))
+			clean[used++] = byte;
 	}
-	used -= used && clean->data[used - 1] == ' ';
-	clean->data[used] = '\0';
-	clean->length = used;
+	used -= used && clean[used - 1] == ' ';
+	clean[used] = '\0';
+	changed |= used != line->length;
+	line->length = used;
+	return changed;
 }
 
-static size_t host_length(const char *at)
+bool may_hide_words(const char *line, size_t length)
 {
-	return isalnum((unsigned char)*at) ? strspn(at, LETTERS DIGITS ".-_") : 0;
-}
+	const unsigned char *bytes = (const unsigned char *)line;
+	unsigned char found = 0;
+	size_t at, i;
 
-/* "HOST:PID:", as NCCL and UCX have it. */
-static bool is_host_and_pid(const char *at)
-{
-	size_t length = host_length(at),
-	       digits = at[length] == ':' ? strspn(at + length + 1, DIGITS) : 0;
-
-	return isalpha((unsigned char)*at) && digits && !memchr(at, '_', length) &&
-	       (at[length + 1 + digits] == ':' || starts_with(at + length + 1 + digits, " :"));
-}
-
-/* "TIME HOST TAG:", "[SECONDS] HOST kernel:" or "HOST: [SECONDS]". */
-static const char *host_in_prefix(const char *line)
-{
-	const char *at = after_time_of_day(line), *tag = strcasestr(line, " kernel: ");
-
-	if (tag && tag < line + 2L * PREFIX_LENGTH && !memchr(line, WRAP, tag - line)) {
-		for (at = tag; at > line && at[-1] != ' '; at--)
-			;
-		return at + host_length(at) == tag && isalpha((unsigned char)*at) ? at : NULL;
+	/* The last block overlaps the one before it. */
+	for (at = 0; length >= BLOCK && at < length; at += BLOCK) {
+		at = at + BLOCK > length ? length - BLOCK : at;
+		for (i = 0; i < BLOCK; i++)
+			found |= (bytes[at + i] == '\\') | (bytes[at + i] == '*') |
+				 (bytes[at + i] == '`') |
+				 ((unsigned char)(bytes[at + i] - ' ') > '~' - ' ');
 	}
-	if (!at)
-		return starts_with(line + host_length(line), ": [") && has_timestamp(line) ? line :
-											     NULL;
-	at += strspn(at, DIGITS ".,+-:Z");
-	if (*line == '[' || *at++ != ' ' || !isalpha((unsigned char)*at) ||
-	    at[host_length(at)] != ' ')
-		return NULL;
-	tag = at + host_length(at) + 1;
-	tag += host_length(tag);
-	return *tag == '[' && starts_with(tag + 1 + strspn(tag + 1, DIGITS), "]:") ? at : NULL;
-}
-
-void find_host(const char *line, char host[LOG_NAME_SIZE])
-{
-	const char *at, *found = host_in_prefix(line);
-
-	for (at = line; !found && *at && *at != WRAP && at < line + 3L * PREFIX_LENGTH; at++) {
-		if ((at == line || strchr(" [:", at[-1])) && is_host_and_pid(at) &&
-		    (strcasestr(at, "NCCL") || (at > line && at[-1] == '[')))
-			found = at;
-	}
-	snprintf(host, LOG_NAME_SIZE, "%.*s", found ? (int)host_length(found) : 0, found ?: "");
-}
-
-/* An RDMA device, an NVMe controller or an IPoIB interface. */
-static size_t device_length(const char *at)
-{
-	if (!isalpha((unsigned char)*at))
-		return 0;
-	return device_name_length(at)			?:
-		       numbered_name_length(at, "nvme") ?:
-							  numbered_name_length(at, "ib");
-}
-
-static size_t pci_address_length(const char *at)
-{
-	static const char shape[] = "xxxx:xx:xx.x";
-	size_t i;
-
-	for (i = 0; shape[i]; i++) {
-		if (shape[i] == 'x' ? !isxdigit((unsigned char)at[i]) : at[i] != shape[i])
-			return 0;
-	}
-	return i;
-}
-
-void find_device(const char *line, const char *limit, char device[LOG_NAME_SIZE])
-{
-	const char *at;
-	size_t length;
-
-	*device = '\0';
-	for (at = line; at < limit; at++) {
-		if (at > line && (isalnum((unsigned char)at[-1]) || at[-1] == '@'))
-			continue;
-		length = device_length(at) ?: *device ? 0 : pci_address_length(at);
-		if (length)
-			snprintf(device, LOG_NAME_SIZE, "%.*s", (int)length, at);
-		if (length && device_length(at))
-			return;
-	}
+	return found || length < BLOCK;
 }

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Undoes what terminals, mail and web pages do to a line, and reads what surrounds its message. */
+/* Undoes what terminals, mail, Markdown and web pages do to a line. */
 #ifndef TOOL_INPUT_LOG_PASTE_H
 #define TOOL_INPUT_LOG_PASTE_H
 
 #include "base/text.h"
-#include "model/log_line.h"
 
-/* Printable ASCII with single spaces, and with no quoting or colour. */
-void clean_line(const char *raw, size_t length, struct text *clean);
-/* From a syslog, pdsh, NCCL or UCX prefix. Empty if there is none. */
-void find_host(const char *line, char host[LOG_NAME_SIZE]);
-/* An RDMA device, an NVMe controller, an IPoIB interface or a PCI address, before @limit. */
-void find_device(const char *line, const char *limit, char device[LOG_NAME_SIZE]);
+/* Leaves printable ASCII with single spaces, and no quoting or marks. Returns false if it was so. */
+bool clean_line(struct text *line);
+/* Whether cleaning could join the parts of a word, as in "CREATE\_QP". */
+bool may_hide_words(const char *line, size_t length);
+
+/* An indent, or the mark of a quotation or a table. */
+static inline bool is_margin(char byte)
+{
+	return byte == ' ' || byte == '>' || byte == '|';
+}
 
 #endif

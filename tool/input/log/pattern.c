@@ -48,12 +48,14 @@ struct compiled_pattern {
 	pcre2_match_context *limits;
 	struct field *fields;
 	size_t field_count;
+	bool has_jit;
 };
 
 struct translation {
 	struct compiled_pattern *compiled;
 	struct text expression;
 	bool follows_text;
+	bool allows_wraps;
 };
 
 static bool is_word_byte(char byte)
@@ -111,14 +113,22 @@ static bool translate_field(struct translation *translation, const char *name, b
 	return true;
 }
 
-static void translate_literal(struct text *expression, char byte)
+static void translate_literal(struct translation *translation, char byte)
 {
+	struct text *expression = &translation->expression;
 	bool is_first = !expression->length;
 
+	/* clean_line() drops these. */
+	if (byte == '*' || byte == '`' || (byte == ' ' && is_first))
+		return;
 	if (byte == ' ')
 		text_add(expression, GAPS);
 	else if (is_word_byte(byte))
-		text_add(expression, "%s%c", is_first ? WORD_START : "\\n?+", byte);
+		text_add(expression, "%s%c",
+			 is_first		   ? WORD_START :
+			 translation->allows_wraps ? "\\n?+" :
+						     "",
+			 byte);
 	else
 		text_add(expression, "%s\\%c", is_first ? "" : GAPS, byte);
 }
@@ -129,7 +139,7 @@ static bool translate(struct translation *translation, const char *at)
 
 	for (; *at; at++) {
 		if (*at != '{') {
-			translate_literal(&translation->expression, *at);
+			translate_literal(translation, *at);
 			continue;
 		}
 		close = strchr(at, '}');
@@ -147,10 +157,10 @@ static bool translate(struct translation *translation, const char *at)
 	return true;
 }
 
-static struct compiled_pattern *compile(const char *template)
+static struct compiled_pattern *compile(const char *template, bool allows_wraps)
 {
 	struct compiled_pattern *compiled = allocate(1, sizeof(*compiled));
-	struct translation translation = { compiled };
+	struct translation translation = { compiled, .allows_wraps = allows_wraps };
 	PCRE2_SIZE offset;
 	int error;
 
@@ -167,7 +177,7 @@ static struct compiled_pattern *compile(const char *template)
 		return compiled;
 	}
 	/* Where there is no JIT, pcre2_match() interprets. */
-	pcre2_jit_compile(compiled->code, PCRE2_JIT_COMPLETE);
+	compiled->has_jit = !pcre2_jit_compile(compiled->code, PCRE2_JIT_COMPLETE);
 	compiled->groups = pcre2_match_data_create_from_pattern(compiled->code, NULL);
 	compiled->limits = pcre2_match_context_create(NULL);
 	if (!compiled->groups || !compiled->limits)
@@ -189,15 +199,13 @@ static void read_number(struct capture *capture, char letter)
 				strspn(digits, "0123456789") == length;
 }
 
-static void store_captures(const struct compiled_pattern *compiled, const char *line,
-			   struct match *match)
+void pattern_add_captures(const struct pattern *pattern, const char *line, struct match *match)
 {
+	const struct compiled_pattern *compiled = pattern->located;
 	const PCRE2_SIZE *group = pcre2_get_ovector_pointer(compiled->groups);
 	const struct field *field;
 	size_t i;
 
-	match->start = line + group[0];
-	match->end = line + group[1];
 	for (i = 0; i < compiled->field_count; i++) {
 		field = &compiled->fields[i];
 		group += 2;
@@ -208,30 +216,41 @@ static void store_captures(const struct compiled_pattern *compiled, const char *
 	}
 }
 
-bool pattern_find(struct pattern *pattern, const char *line, const char *from, const char *limit,
-		  struct match *match)
+void pattern_match(const struct pattern *pattern, const char *line, struct match *match)
 {
-	struct compiled_pattern *compiled;
+	const PCRE2_SIZE *whole = pcre2_get_ovector_pointer(pattern->located->groups);
 
-	if (from >= limit)
-		return false;
-	compiled = pattern->compiled ?: compile(pattern->template);
-	pattern->compiled = compiled;
-	if (!compiled->code)
-		return false;
-	pcre2_set_offset_limit(compiled->limits, limit - line - 1);
-	if (pcre2_match(compiled->code, (PCRE2_SPTR)line,
-			limit - line + strnlen(limit, MAX_MATCH_LENGTH), from - line, 0,
-			compiled->groups, compiled->limits) <= 0)
-		return false;
-	store_captures(compiled, line, match);
-	return true;
+	*match = (struct match){ line + whole[0], line + whole[1] };
+	pattern_add_captures(pattern, line, match);
 }
 
-void pattern_free(struct pattern *pattern)
+const char *pattern_locate(struct pattern *pattern, const char *line, const char *from,
+			   const char *limit, const char **end)
 {
-	struct compiled_pattern *compiled = pattern->compiled;
+	size_t length = limit - line + strnlen(limit, MAX_MATCH_LENGTH);
+	struct compiled_pattern *compiled;
+	const PCRE2_SIZE *whole;
+	bool is_wrapped;
 
+	if (from >= limit)
+		return NULL;
+	is_wrapped = memchr(from, WRAP, line + length - from);
+	compiled = pattern->compiled[is_wrapped] ?: compile(pattern->template, is_wrapped);
+	pattern->located = pattern->compiled[is_wrapped] = compiled;
+	if (!compiled->code)
+		return NULL;
+	pcre2_set_offset_limit(compiled->limits, limit - line - 1);
+	if ((compiled->has_jit ? pcre2_jit_match :
+				 pcre2_match)(compiled->code, (PCRE2_SPTR)line, length, from - line,
+					      0, compiled->groups, compiled->limits) <= 0)
+		return NULL;
+	whole = pcre2_get_ovector_pointer(compiled->groups);
+	*end = line + whole[1];
+	return line + whole[0];
+}
+
+static void free_compiled(struct compiled_pattern *compiled)
+{
 	if (!compiled)
 		return;
 	pcre2_match_context_free(compiled->limits);
@@ -239,7 +258,13 @@ void pattern_free(struct pattern *pattern)
 	pcre2_code_free(compiled->code);
 	free(compiled->fields);
 	free(compiled);
-	pattern->compiled = NULL;
+}
+
+void pattern_free(struct pattern *pattern)
+{
+	free_compiled(pattern->compiled[0]);
+	free_compiled(pattern->compiled[1]);
+	*pattern = (struct pattern){ pattern->template };
 }
 
 const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size)
@@ -273,23 +298,33 @@ static bool is_commonplace(const char *word, size_t length)
 	return false;
 }
 
-size_t template_anchor(const char *template, const char **anchor)
+static size_t score_of(const struct template_word *word)
 {
-	size_t length, score, best_score = 0, best_length = 0;
+	return is_commonplace(word->start, word->length) ? word->length : 100 + word->length;
+}
 
-	for (; *template; template += length ?: 1) {
+size_t template_words(const char *template, struct template_word words[MAX_TEMPLATE_WORDS])
+{
+	struct template_word word;
+	size_t place, count = 0;
+
+	for (; *template; template += word.length ?: 1) {
 		if (*template == '{')
 			template = strchr(template, '}') ?: template;
-		for (length = 0; is_word_byte(template[length]) ||
-				 (length && strchr("_-/[", template[length] ?: ' '));
-		     length++)
-			;
-		score = length < 4 ? 0 : is_commonplace(template, length) ? length : 100 + length;
-		if (score > best_score) {
-			best_score = score;
-			best_length = length;
-			*anchor = template;
+		for (word = (struct template_word){ template };
+		     is_word_byte(template[word.length]) ||
+		     (word.length && strchr("_-/[", template[word.length] ?: ' '));)
+			word.length++;
+		if (word.length < 4)
+			continue;
+		for (place = count; place && score_of(&words[place - 1]) < score_of(&word);
+		     place--) {
+			if (place < MAX_TEMPLATE_WORDS)
+				words[place] = words[place - 1];
 		}
+		if (place < MAX_TEMPLATE_WORDS)
+			words[place] = word;
+		count += count < MAX_TEMPLATE_WORDS;
 	}
-	return best_length;
+	return count;
 }

@@ -71,16 +71,27 @@ struct match {
 /* Set @template alone. It is translated to a regular expression when it is first used. */
 struct pattern {
 	const char *template;
-	struct compiled_pattern *compiled;
+	struct compiled_pattern *compiled[2]; /* the second allows wraps, and is slower */
+	const struct compiled_pattern *located;
 };
 
-/* The first match that starts from @from and before @limit. Only a match changes @match's slots. */
-bool pattern_find(struct pattern *pattern, const char *line, const char *from, const char *limit,
-		  struct match *match);
+#define MAX_TEMPLATE_WORDS 4
+
+struct template_word {
+	const char *start;
+	size_t length;
+};
+
+/* Where the first match starts, from @from and before @limit; or NULL. */
+const char *pattern_locate(struct pattern *pattern, const char *line, const char *from,
+			   const char *limit, const char **end);
+/* These give the match that was located last. The second only adds to @match's slots. */
+void pattern_match(const struct pattern *pattern, const char *line, struct match *match);
+void pattern_add_captures(const struct pattern *pattern, const char *line, struct match *match);
 void pattern_free(struct pattern *pattern);
 /* A capture's text, with wraps as spaces; empty if there is none. */
 const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size);
-/* The literal word that says most about a line. Returns its length, or 0 if none is long enough. */
-size_t template_anchor(const char *template, const char **anchor);
+/* The literal words that say most about a line, the best first. Returns how many there are. */
+size_t template_words(const char *template, struct template_word words[MAX_TEMPLATE_WORDS]);
 
 #endif

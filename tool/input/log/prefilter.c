@@ -6,6 +6,7 @@
 #include "input/log/prefilter.h"
 
 #define HASHED_BYTES 4
+#define BATCH 256
 #define LOWER_CASE 0x20202020U
 
 struct prefilter_word {
@@ -14,12 +15,17 @@ struct prefilter_word {
 	unsigned int next; /* in its chain */
 };
 
-static unsigned int hash_at(const char *bytes)
+static uint32_t folded_at(const char *bytes)
 {
 	uint32_t four;
 
 	memcpy(&four, bytes, sizeof(four));
-	return (four | LOWER_CASE) * 0x9e3779b1U >> (32 - PREFILTER_HASH_BITS);
+	return four | LOWER_CASE;
+}
+
+static unsigned int hash_at(const char *bytes)
+{
+	return folded_at(bytes) * 0x9e3779b1U >> (32 - PREFILTER_HASH_BITS);
 }
 
 unsigned int prefilter_add(struct prefilter *prefilter, const char *word, size_t length)
@@ -42,35 +48,48 @@ unsigned int prefilter_add(struct prefilter *prefilter, const char *word, size_t
 	return *chain;
 }
 
-static bool add_words_at(const struct prefilter *prefilter, const char *at, size_t left,
+/* It may take a control character for a digit or a mark, which only costs a closer look. */
+static bool is_word_at(const struct prefilter_word *word, const char *at)
+{
+	size_t i, last = word->length - HASHED_BYTES;
+
+	for (i = 0; i < last; i += HASHED_BYTES) {
+		if (folded_at(at + i) != folded_at(word->text + i))
+			return false;
+	}
+	return folded_at(at + last) == folded_at(word->text + last);
+}
+
+static void add_words_at(const struct prefilter *prefilter, const char *at, size_t left,
 			 struct word_set *found)
 {
 	unsigned int number = prefilter->chains[hash_at(at) % PREFILTER_CHAINS];
 	const struct prefilter_word *word;
-	bool any = false;
 
 	for (; number != NO_WORD; number = word->next) {
 		word = &prefilter->words[number - 1];
-		if (word->length <= left && !strncasecmp(word->text, at, word->length)) {
+		if (word->length <= left && is_word_at(word, at))
 			word_set_add(found, number);
-			any = true;
-		}
 	}
-	return any;
 }
 
-bool prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
+void prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
 		    struct word_set *found)
 {
-	bool any = false;
-	size_t i;
+	size_t i, count, at = 0, stop, end = length < HASHED_BYTES ? 0 : length - HASHED_BYTES + 1;
+	size_t places[BATCH];
 
-	word_set_clear(found);
-	for (i = 0; i + HASHED_BYTES <= length; i++) {
-		if (__builtin_expect(prefilter->has_hash[hash_at(line + i)], 0))
-			any |= add_words_at(prefilter, line + i, length - i, found);
+	while (at < end) {
+		stop = end - at < BATCH ? end : at + BATCH;
+		/* Nothing in this loop depends on a branch that could be mispredicted. */
+#pragma GCC unroll 4
+		for (count = 0; at < stop; at++) {
+			places[count] = at;
+			count += prefilter->has_hash[hash_at(line + at)];
+		}
+		for (i = 0; i < count; i++)
+			add_words_at(prefilter, line + places[i], length - places[i], found);
 	}
-	return any;
 }
 
 void prefilter_free(struct prefilter *prefilter)

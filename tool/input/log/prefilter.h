@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 
-#define PREFILTER_HASH_BITS 15
-#define PREFILTER_CHAINS 1024
+#define PREFILTER_HASH_BITS 16
+#define PREFILTER_CHAINS 4096
 /* The number that no word has. */
 #define NO_WORD 0
 
@@ -27,8 +27,8 @@ struct prefilter {
 
 /* Returns its number, the same if it was added before; or NO_WORD if it has under four bytes. */
 unsigned int prefilter_add(struct prefilter *prefilter, const char *word, size_t length);
-/* In any case. Returns false if there is none. */
-bool prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
+/* Adds to @found the words that are in @line, in any case. */
+void prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
 		    struct word_set *found);
 void prefilter_free(struct prefilter *prefilter);
 

@@ -32,7 +32,7 @@ static struct {
 	  { "\\bceph|RDMAStack|RDMAConnectedSocket|RDMADispatcher|Infiniband\\.cc|[0-9a-f]{12} "
 	    "+-?\\d+ Infiniband " } },
 	{ GPFS, { "VERBS RDMA|\\bmmfs" } },
-	{ SPDK, { "\\*(?:ERROR|WARNING)\\*:|\\bspdk_" } },
+	{ SPDK, { "\\.c: ?\\d+:\\w+: (?:ERROR|WARNING):|\\bspdk_" } },
 	{ LUSTRE, { "\\bLNet|Lustre|o2iblnd" } },
 	{ KSMBD, { "ksmbd|smb_direct" } },
 	{ CIFS, { "\\bCIFS\\b|\\bsmbd_" } },

@@ -3,6 +3,7 @@
 #ifndef TOOL_INPUT_LOG_READER_H
 #define TOOL_INPUT_LOG_READER_H
 
+#include "base/text.h"
 #include "model/log_line.h"
 #include "model/observation.h"
 
@@ -29,11 +30,6 @@ struct log_reader {
 	void (*observe)(void *context, const struct observation *observation);
 	/* Optional. With it, the message of such an entry makes no observation. */
 	void (*take_entry)(void *context, const struct exported_entry *entry);
-	/*
-	 * Optional. Gets the path of each file or folder that is a dump or holds some, to give to
-	 * saved_read(). Without it, a dump's kernel log is read like any other log.
-	 */
-	void (*take_dumps)(void *context, const char *path);
 	void *context;
 
 	uint64_t files; /* that were read as logs */
@@ -41,8 +37,11 @@ struct log_reader {
 	struct scanner *scanner;
 };
 
-/* "-" is standard input. */
+/* "-" is standard input. Of a dump, it reads the kernel's log. */
 void log_read(struct log_reader *reader, const char *path);
+/* A log that is in memory. @host, which may be NULL, is for the lines that name none. */
+void log_read_text(struct log_reader *reader, const struct text *text, const char *name,
+		   const char *host);
 void log_reader_free(struct log_reader *reader);
 /* NULL if the entry has no field RDMA_QPERR_@name. */
 const char *exported_value(const struct exported_entry *entry, const char *name);

@@ -4,146 +4,233 @@
 #include "base/memory.h"
 #include "input/log/message.h"
 #include "input/log/paste.h"
+#include "input/log/record_lines.h"
 #include "input/log/scanner.h"
-#include "input/log/timestamp.h"
 
 /* A message may be wrapped over this many lines. */
 #define WINDOW 3
-/* Of a line before a distinctive one, this much may be the start of the message. */
-#define KEPT_TAIL 512
+/* A word that a wrap has split has at most this many bytes on each side. */
+#define HALF_WORD 24
+/* Other hosts' lines can come between a record's. */
+#define RECORD_DISTANCE 200
 
+/* Most lines are only copied and searched for words. The rest is done when it is needed. */
 struct line {
-	struct text clean;
+	struct text text;
 	struct word_set words;
-	uint64_t number;
-	bool stands_alone;
+	struct envelope envelope;
+	struct prefix prefix;
+	bool is_wanted; /* it has a row's anchor, or may be part of a dump */
+	bool is_clean;
+	bool has_prefix;
 };
 
 struct scanner {
 	struct message_reader reader;
-	struct line window[WINDOW];
+	struct line lines[WINDOW];
+	struct line *window[WINDOW];
 	unsigned int used;
-	unsigned int still_wanted; /* lines after the last distinctive one */
 	struct text joined;
 	struct word_set joined_words;
-	struct word_set new_words; /* of the line that has just come */
-	char previous[KEPT_TAIL + 1];
-	size_t previous_length;
+	unsigned int format_word;
+	uint64_t record_ends; /* the last line that may belong to a record */
+	bool reason_may_wrap;
 };
 
 struct scanner *scanner_new(struct observer observer)
 {
 	struct scanner *scanner = allocate(1, sizeof(*scanner));
+	unsigned int i;
 
 	message_reader_init(&scanner->reader, observer);
+	scanner->format_word = prefilter_add(&scanner->reader.rows.prefilter, "format:", 7);
+	for (i = 0; i < WINDOW; i++)
+		scanner->window[i] = &scanner->lines[i];
 	return scanner;
 }
 
-/* Joins the line at @first to those that may be its rest. */
-static struct message join_lines(struct scanner *scanner, unsigned int first)
+static void find_words(struct scanner *scanner, struct line *line)
 {
-	struct message message = { .words = &scanner->joined_words,
-				   .line = scanner->window[first].number };
-	const struct line *line;
-	unsigned int i;
-
-	text_clear(&scanner->joined);
-	word_set_clear(&scanner->joined_words);
-	for (i = first; i < scanner->used && (i == first || !scanner->window[i].stands_alone);
-	     i++) {
-		line = &scanner->window[i];
-		if (i > first)
-			text_append(&scanner->joined, "\n", 1);
-		text_append(&scanner->joined, line->clean.data, line->clean.length);
-		word_set_merge(&scanner->joined_words, &line->words);
-	}
-	message.text = scanner->joined.data;
-	return message;
-}
-
-static void drop_first(struct scanner *scanner)
-{
-	struct line first = scanner->window[0];
-
-	memmove(scanner->window, scanner->window + 1, (WINDOW - 1) * sizeof(first));
-	scanner->window[WINDOW - 1] = first;
-	scanner->used--;
-}
-
-static void read_first(struct scanner *scanner)
-{
-	struct message message = join_lines(scanner, 0);
-	unsigned int lines = message_read(&scanner->reader, &message);
-
-	while (lines--)
-		drop_first(scanner);
-}
-
-static void add_to_window(struct scanner *scanner, const char *raw, size_t length, uint64_t number,
-			  const struct word_set *words)
-{
-	struct line *line;
-
-	if (scanner->used == WINDOW)
-		read_first(scanner);
-	line = &scanner->window[scanner->used];
-	clean_line(raw, length, &line->clean);
-	/* Some pastes have an empty line after every line. */
-	if (!line->clean.length)
-		return;
 	word_set_clear(&line->words);
-	word_set_merge(&line->words, words);
-	line->number = number;
-	line->stands_alone = has_timestamp(line->clean.data);
-	scanner->used++;
+	prefilter_scan(&scanner->reader.rows.prefilter, line->text.data, line->text.length,
+		       &line->words);
+}
+
+static void make_clean(struct scanner *scanner, struct line *line)
+{
+	if (!line->is_clean && clean_line(&line->text)) {
+		find_words(scanner, line);
+		line->has_prefix = false;
+	}
+	line->is_clean = true;
+}
+
+static struct prefix *prefix_of(struct scanner *scanner, struct line *line)
+{
+	if (!line->has_prefix)
+		prefix_read(&line->prefix, line->text.data);
+	line->has_prefix = true;
+	/* Colours and the like can hide a prefix. */
+	if (!line->prefix.starts_message && !line->is_clean) {
+		make_clean(scanner, line);
+		if (!line->has_prefix)
+			prefix_read(&line->prefix, line->text.data);
+		line->has_prefix = true;
+	}
+	return &line->prefix;
+}
+
+static bool may_continue(struct scanner *scanner, struct line *first, struct line *next)
+{
+	size_t length = prefix_of(scanner, next)->labels_length;
+
+	if (next->prefix.starts_message || !equals(first->envelope.host, next->envelope.host) ||
+	    first->envelope.pid != next->envelope.pid)
+		return false;
+	make_clean(scanner, first);
+	return !next->prefix.certain_length || !strncmp(first->text.data, next->text.data, length);
+}
+
+static void join(struct scanner *scanner, const struct line *first, const struct line *next)
+{
+	size_t labels = next->prefix.labels_length, before, after;
+	struct text *joined = &scanner->joined;
+	char seam[2 * HALF_WORD];
+
+	if (strncmp(first->text.data, next->text.data, labels) != 0)
+		labels = 0;
+	before = joined->length < HALF_WORD ? joined->length : HALF_WORD;
+	after = strnlen(next->text.data + labels, HALF_WORD);
+	memcpy(seam, joined->data + joined->length - before, before);
+	memcpy(seam + before, next->text.data + labels, after);
+	prefilter_scan(&scanner->reader.rows.prefilter, seam, before + after,
+		       &scanner->joined_words);
+	word_set_merge(&scanner->joined_words, &next->words);
+	text_append(joined, "\n", 1);
+	text_append(joined, next->text.data + labels, next->text.length - labels);
+}
+
+/* Returns how many lines it has used up. */
+static unsigned int read_first(struct scanner *scanner)
+{
+	struct line *first = scanner->window[0];
+	struct message message = { .envelope = &first->envelope, .words = &first->words };
+	unsigned int i, count = 1;
+	bool is_wanted;
+
+	first->is_wanted |= message_reader_awaits_row(&scanner->reader, first->envelope.line);
+	is_wanted = first->is_wanted;
+	for (i = 1; i < scanner->used; i++)
+		is_wanted |= scanner->window[i]->is_wanted;
+	if (!is_wanted)
+		return 1;
+	for (is_wanted = first->is_wanted;
+	     count < scanner->used && may_continue(scanner, first, scanner->window[count]); count++)
+		is_wanted |= scanner->window[count]->is_wanted;
+	if (!is_wanted || (count == 1 && !message_reader_wants(&scanner->reader, &message)))
+		return 1;
+	make_clean(scanner, first);
+	message.prefix = prefix_of(scanner, first);
+	message.text = first->text.data + message.prefix->certain_length;
+	if (count == 1)
+		return message_read(&scanner->reader, &message);
+	text_clear(&scanner->joined);
+	text_append(&scanner->joined, message.text, strlen(message.text));
+	word_set_clear(&scanner->joined_words);
+	word_set_merge(&scanner->joined_words, &first->words);
+	for (i = 1; i < count; i++)
+		join(scanner, first, scanner->window[i]);
+	message.text = scanner->joined.data;
+	message.words = &scanner->joined_words;
+	return message_read(&scanner->reader, &message);
+}
+
+static void advance(struct scanner *scanner)
+{
+	unsigned int i, count = read_first(scanner);
+	struct line *first;
+
+	for (; count; count--, scanner->used--) {
+		first = scanner->window[0];
+		for (i = 1; i < WINDOW; i++)
+			scanner->window[i - 1] = scanner->window[i];
+		scanner->window[WINDOW - 1] = first;
+	}
 }
 
 static void read_window(struct scanner *scanner)
 {
 	while (scanner->used)
-		read_first(scanner);
+		advance(scanner);
 }
 
-/* Most lines with a word such as "status" are about something else. */
-static bool is_distinctive(const struct scanner *scanner, const char *line,
-			   const struct word_set *words)
+/* @line is the next one, and not yet in the window. Returns false if it is not a record's. */
+static bool take_record_line(struct scanner *scanner, struct line *line)
 {
-	return word_sets_meet(words, &scanner->reader.distinctive) || scanner->used ||
-	       !has_timestamp(line) || speaks_of_rdma(line);
+	bool may_be_reason = scanner->reason_may_wrap;
+	struct message message = { .envelope = &line->envelope };
+	unsigned int i;
+
+	make_clean(scanner, line);
+	message.prefix = prefix_of(scanner, line);
+	message.text = line->text.data + message.prefix->labels_length;
+	scanner->reason_may_wrap = false;
+	if (!starts_record_keys(message.text) &&
+	    (line->envelope.line > scanner->record_ends || !is_record_line(message.text)))
+		return may_be_reason && !message.prefix->starts_message;
+	/* Once the window is empty, this line's place is the first. */
+	read_window(scanner);
+	for (i = 0; scanner->window[i] != line; i++)
+		;
+	scanner->window[i] = scanner->window[0];
+	scanner->window[0] = line;
+	if (!message_read_record_line(&scanner->reader, &message))
+		return false;
+	scanner->reason_may_wrap = !strncasecmp(message.text, "reason:", 7);
+	scanner->record_ends = line->envelope.line + RECORD_DISTANCE;
+	return true;
 }
 
-void scanner_line(struct scanner *scanner, const char *line, size_t length, uint64_t number)
+void scanner_line(struct scanner *scanner, const char *text, size_t length,
+		  const struct envelope *envelope)
 {
-	static const struct word_set no_words;
-	struct word_set *words = &scanner->new_words;
-	bool distinctive = prefilter_scan(&scanner->reader.prefilter, line, length, words) &&
-			   is_distinctive(scanner, line, words);
+	const struct rows *rows = &scanner->reader.rows;
+	struct line *line;
 
+	/* Some pastes have an empty line after every line. */
 	if (!length)
 		return;
-	if (!distinctive && !scanner->still_wanted &&
-	    !message_reader_awaits_row(&scanner->reader, number)) {
-		read_window(scanner);
-		scanner->previous_length = length < KEPT_TAIL ? length : KEPT_TAIL;
-		memcpy(scanner->previous, line + length - scanner->previous_length,
-		       scanner->previous_length + 1);
+	if (scanner->used == WINDOW)
+		advance(scanner);
+	line = scanner->window[scanner->used];
+	line->text.length = 0;
+	text_append(&line->text, text, length);
+	line->envelope = *envelope;
+	line->is_clean = line->has_prefix = false;
+	find_words(scanner, line);
+	if (may_hide_words(text, length))
+		make_clean(scanner, line);
+	if (!line->text.length)
 		return;
-	}
-	if (scanner->previous_length)
-		add_to_window(scanner, scanner->previous, scanner->previous_length, number - 1,
-			      &no_words);
-	scanner->previous_length = 0;
-	add_to_window(scanner, line, length, number, words);
-	scanner->still_wanted = distinctive ? WINDOW - 1 :
-					      scanner->still_wanted - !!scanner->still_wanted;
+	if ((envelope->line <= scanner->record_ends ||
+	     word_set_has(&line->words, scanner->format_word)) &&
+	    take_record_line(scanner, line))
+		return;
+	line->is_wanted = word_sets_meet(&line->words, &rows->anchors) ||
+			  word_sets_meet(&line->words, &rows->dump_words);
+	scanner->used++;
 }
 
-void scanner_flush(struct scanner *scanner)
+void scanner_start(struct scanner *scanner, const struct log_file *file)
+{
+	scanner->reader.file = file;
+	scanner->record_ends = 0;
+}
+
+void scanner_finish(struct scanner *scanner)
 {
 	read_window(scanner);
 	message_reader_finish(&scanner->reader);
-	scanner->previous_length = 0;
-	scanner->still_wanted = 0;
 }
 
 void scanner_free(struct scanner *scanner)
@@ -151,12 +238,11 @@ void scanner_free(struct scanner *scanner)
 	unsigned int i;
 
 	for (i = 0; i < WINDOW; i++) {
-		text_free(&scanner->window[i].clean);
-		word_set_free(&scanner->window[i].words);
+		text_free(&scanner->lines[i].text);
+		word_set_free(&scanner->lines[i].words);
 	}
 	message_reader_free(&scanner->reader);
 	word_set_free(&scanner->joined_words);
-	word_set_free(&scanner->new_words);
 	text_free(&scanner->joined);
 	free(scanner);
 }

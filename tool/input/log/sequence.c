@@ -91,6 +91,11 @@ void sequence_recall(struct sequence *sequence, struct log_error *error)
 	error->facts.link_layer = error->facts.link_layer ?: background->link_layer;
 }
 
+struct log_error *sequence_latest(struct sequence *sequence, const struct log_error *line)
+{
+	return latest_of_process(&sequence->held, line);
+}
+
 static void release_oldest(struct sequence *sequence)
 {
 	emit_error(item(&sequence->held, 0), &sequence->observer);

@@ -1,133 +1,285 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "input/log/timestamp.h"
 
-#define DIGITS "0123456789"
+/* A time is looked for only in this many of a line's first bytes. */
+#define PREFIX_LENGTH 48
 #define DAY 86400
 /* No host has been up for 31 years: more seconds than this are counted from 1970, as by UCX. */
 #define MAX_UPTIME 1e9
 
-const char *after_time_of_day(const char *line)
-{
-	const char *at;
+/*
+ * What comes before the time of day. Y, M and D are digits, b is a month's name, a is any letter,
+ * and _ is a digit of the day that may be a space, or missing.
+ */
+static const char *const date_shapes[] = {
+	"YYYY-MM-DDa", "YYYY-MM-DD ", "YYYY-MM-DD-", "YYYY/MM/DD ",	"bbb _D ",
+	"aaa bbb _D ", "aMMDD ",      "aYYYYMMDD ",  "aaa YYYY-MM-DD ", "YYYY/MM/DD-",
+};
 
-	for (at = line; (at = strchr(at, ':')) && at < line + PREFIX_LENGTH; at++) {
-		if (at >= line + 2 && strspn(at - 2, DIGITS) == 2 && strspn(at + 1, DIGITS) == 2 &&
-		    at[3] == ':' && strspn(at + 4, DIGITS) == 2 &&
-		    (at == line + 2 || !isdigit((unsigned char)at[-3])))
-			return at + 6;
+static int month_named(const char *name)
+{
+	static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+	size_t month;
+
+	for (month = 0; month < 12; month++) {
+		if ((*name | 0x20) == names[3 * month] && !strncasecmp(name, names + 3 * month, 3))
+			return (int)month + 1;
+	}
+	return 0;
+}
+
+/* @parts gets the numbers as they are written, and 0 for what is missing. */
+static const char *after_date(const char *at, const char *shape, struct tm *parts)
+{
+	int *number;
+
+	parts->tm_year = parts->tm_mon = parts->tm_mday = 0;
+	for (; *shape; shape++, at++) {
+		number = *shape == 'Y' ? &parts->tm_year :
+			 *shape == 'M' ? &parts->tm_mon :
+					 &parts->tm_mday;
+		switch (*shape) {
+		case '_':
+			if (*at == ' ')
+				break;
+			if (*at && !is_digit(at[1])) {
+				at--;
+				break;
+			}
+			/* fall through */
+		case 'Y':
+		case 'M':
+		case 'D':
+			if (!is_digit(*at))
+				return NULL;
+			*number = *number * 10 + (*at - '0');
+			break;
+		case 'b':
+			parts->tm_mon = parts->tm_mon ?: month_named(at);
+			if (!parts->tm_mon)
+				return NULL;
+			break;
+		default:
+			if (*shape == 'a' ? !is_letter(*at) && *at != '_' : *at != *shape)
+				return NULL;
+		}
+	}
+	return parts->tm_mon >= 1 && parts->tm_mon <= 12 && parts->tm_mday <= 31 ? at : NULL;
+}
+
+static bool read_pair(const char *at, int *number)
+{
+	if (!is_digit(*at) || !is_digit(at[1]))
+		return false;
+	*number = (*at - '0') * 10 + (at[1] - '0');
+	return true;
+}
+
+static bool read_time_of_day(const char *at, struct tm *parts)
+{
+	return read_pair(at, &parts->tm_hour) && at[2] == ':' &&
+	       read_pair(at + 3, &parts->tm_min) && at[5] == ':' &&
+	       read_pair(at + 6, &parts->tm_sec);
+}
+
+struct written_time {
+	struct tm parts; /* see after_date() */
+	double fraction;
+	bool has_fraction;
+	bool has_zone;
+	int zone; /* seconds ahead of UTC */
+};
+
+static const char *after_fraction(const char *at, double *fraction)
+{
+	double digits = 0, scale = 1;
+
+	for (; is_digit(*at); at++) {
+		if (scale > 1e9)
+			continue;
+		digits = digits * 10 + (*at - '0');
+		scale *= 10;
+	}
+	*fraction = digits / scale;
+	return at;
+}
+
+static const char *after_zone(const char *at, struct written_time *time)
+{
+	const char *sign = at + (*at == ' ');
+	int hours, minutes;
+
+	time->has_zone = true;
+	if (*at == 'Z' || *at == 'z')
+		return at + 1;
+	if (!strncasecmp(at, " UTC", 4))
+		return at + 4;
+	if ((*sign == '+' || *sign == '-') && read_pair(sign + 1, &hours) &&
+	    read_pair(sign + 3 + (sign[3] == ':'), &minutes)) {
+		time->zone = (hours * 60 + minutes) * (*sign == '-' ? -60 : 60);
+		return sign + 5 + (sign[3] == ':');
+	}
+	time->has_zone = false;
+	return at;
+}
+
+static const char *after_wall_time(const char *at, struct written_time *time)
+{
+	const char *end = NULL;
+	int century, year;
+	size_t i;
+
+	for (i = 0; !end && i < ARRAY_SIZE(date_shapes); i++) {
+		if (is_digit(*at) != (*date_shapes[i] == 'Y'))
+			continue;
+		end = after_date(at, date_shapes[i], &time->parts);
+		end = end && read_time_of_day(end, &time->parts) ? end + 8 : NULL;
+	}
+	if (!end)
+		return NULL;
+	time->fraction = 0;
+	time->zone = 0;
+	time->has_fraction = (*end == '.' || *end == ',') && is_digit(end[1]);
+	if (time->has_fraction)
+		end = after_fraction(end + 1, &time->fraction);
+	/* "dmesg -T" gives the year last. */
+	if (!time->parts.tm_year && *end == ' ' && read_pair(end + 1, &century) &&
+	    read_pair(end + 3, &year) && end[5] == ']') {
+		time->parts.tm_year = century * 100 + year;
+		end += 5;
+	}
+	return after_zone(end, time);
+}
+
+/* "[ 1234.567890]". "dmesg -H" gives the time since an earlier line, after a plus, as -1. */
+static const char *after_seconds(const char *at, double *seconds)
+{
+	const char *start;
+	double fraction;
+
+	if (*at++ != '[')
+		return NULL;
+	while (*at == ' ' || *at == '+')
+		at++;
+	for (*seconds = 0, start = at; is_digit(*at); at++)
+		*seconds = *seconds * 10 + (*at - '0');
+	if (at == start || at - start > 10 || *at != '.' ||
+	    after_fraction(at + 1, &fraction) < at + 7)
+		return NULL;
+	*seconds = start[-1] == '+' ? -1 : *seconds + fraction;
+	at = after_fraction(at + 1, &fraction);
+	return at + (*at == ']');
+}
+
+const char *after_timestamp(const char *at)
+{
+	struct written_time time;
+	const char *end;
+	double seconds;
+
+	/* "dmesg -r" and netconsole put the level first. */
+	if (*at == '<' && is_digit(at[1]) && at[2] == '>')
+		at += 3;
+	end = after_seconds(at, &seconds);
+	if (end)
+		return end;
+	end = after_wall_time(at + (*at == '['), &time);
+	return end ? end + (*end == ']' || *end == ':') : NULL;
+}
+
+bool is_uptime(const char *at)
+{
+	double seconds;
+
+	return after_seconds(at, &seconds) && seconds < MAX_UPTIME;
+}
+
+static bool find_seconds(const char *line, double *seconds)
+{
+	const char *at = memchr(line, '[', strnlen(line, PREFIX_LENGTH / 2));
+
+	return at && after_seconds(at, seconds);
+}
+
+static const char *find_time_of_day(const char *line)
+{
+	const char *at, *end = line + strnlen(line, PREFIX_LENGTH);
+	struct tm parts;
+
+	for (at = line; (at = memchr(at, ':', end - at)); at++) {
+		if (at >= line + 2 && read_time_of_day(at - 2, &parts) &&
+		    (at == line + 2 || (!is_digit(at[-3]) && at[-3] != ':')) && at[6] != ':')
+			return at - 2;
 	}
 	return NULL;
 }
 
-/* Where the number of "[ 1234.567890]" starts, or NULL. */
-static const char *find_seconds(const char *line)
-{
-	const char *at = memchr(line, '[', strnlen(line, PREFIX_LENGTH / 2));
-	size_t digits;
-
-	if (!at)
-		return NULL;
-	at += 1 + strspn(at + 1, " +");
-	digits = strspn(at, DIGITS);
-	return digits && at[digits] == '.' && strspn(at + digits + 1, DIGITS) >= 6 ? at : NULL;
-}
-
 bool has_timestamp(const char *line)
 {
-	return find_seconds(line) || after_time_of_day(line);
+	double seconds;
+
+	return find_seconds(line, &seconds) || find_time_of_day(line);
 }
 
-/* mktime() looks at the zone's file on each call, so the last minute's answer is kept. */
-static double local_time(const struct tm *parts)
-{
-	static struct tm last;
-	static time_t minute;
-	struct tm copy = *parts;
-
-	if (parts->tm_min != last.tm_min || parts->tm_hour != last.tm_hour ||
-	    parts->tm_mday != last.tm_mday || parts->tm_mon != last.tm_mon ||
-	    parts->tm_year != last.tm_year) {
-		copy.tm_sec = 0;
-		copy.tm_isdst = -1;
-		minute = mktime(&copy);
-		last = *parts;
-	}
-	return (double)(minute + parts->tm_sec);
-}
-
-static void add_latest_year(struct tm *parts)
+static int latest_year(const struct tm *parts)
 {
 	time_t tomorrow = (time_t)wall_now() + DAY;
 	struct tm today;
 
 	gmtime_r(&tomorrow, &today);
-	parts->tm_year = today.tm_year -
-			 (parts->tm_mon > today.tm_mon ||
-			  (parts->tm_mon == today.tm_mon && parts->tm_mday > today.tm_mday));
+	return today.tm_year - (parts->tm_mon > today.tm_mon ||
+				(parts->tm_mon == today.tm_mon && parts->tm_mday > today.tm_mday));
 }
 
-/* Whether the text that ends at @end is like @example, and reads as @format. */
-static bool read_before(const char *line, const char *end, const char *example, const char *format,
-			struct tm *parts)
+/* mktime() looks at the zone's file on each call, so the last minute's answer is kept. */
+static double seconds_of(const struct written_time *time)
 {
-	size_t length = strlen(example);
+	static struct written_time last;
+	static time_t minute;
+	const struct tm *parts = &time->parts;
+	struct tm start = { .tm_min = parts->tm_min,
+			    .tm_hour = parts->tm_hour,
+			    .tm_mday = parts->tm_mday,
+			    .tm_mon = parts->tm_mon - 1,
+			    .tm_isdst = -1 };
 
-	return (size_t)(end - line) >= length && strptime(end - length, format, parts) == end;
-}
-
-/* @end is where the time of day ends. */
-static bool read_date(const char *line, const char *end, struct tm *parts)
-{
-	if (read_before(line, end, "2026-03-01T04:05:06", "%Y-%m-%dT%T", parts) ||
-	    read_before(line, end, "2026-03-01 04:05:06", "%Y-%m-%d %T", parts))
-		return true;
-	if (!read_before(line, end, "Mar 01 04:05:06", "%b %d %T", parts) &&
-	    !read_before(line, end, "Mar 1 04:05:06", "%b %d %T", parts))
-		return false;
-	/* Only "dmesg -T" gives the year. */
-	if (!strptime(end, " %Y]", parts))
-		add_latest_year(parts);
-	return true;
-}
-
-static bool read_wall_time(const char *line, struct interval *when)
-{
-	const char *end = after_time_of_day(line);
-	double time, fraction = 0, unit = 1;
-	struct tm parts = {}, zone = {};
-
-	if (!end || !read_date(line, end, &parts))
-		return false;
-	if (*end == '.' || *end == ',') {
-		for (end++; isdigit((unsigned char)*end); end++) {
-			unit /= 10;
-			fraction += unit * (*end - '0');
-		}
+	if (parts->tm_min != last.parts.tm_min || parts->tm_hour != last.parts.tm_hour ||
+	    parts->tm_mday != last.parts.tm_mday || parts->tm_mon != last.parts.tm_mon ||
+	    parts->tm_year != last.parts.tm_year || time->has_zone != last.has_zone) {
+		start.tm_year = parts->tm_year ? parts->tm_year - 1900 : latest_year(&start);
+		minute = time->has_zone ? timegm(&start) : mktime(&start);
+		last = *time;
 	}
-	if (*end != ' ' && strptime(end, "%z", &zone))
-		time = (double)(timegm(&parts) - zone.tm_gmtoff) + fraction;
-	else
-		time = local_time(&parts) + fraction;
-	*when = (struct interval){ time, unit < 1 ? time : time + 1, CLOCK_KIND_WALL };
-	return true;
+	return (double)(minute + parts->tm_sec - time->zone) + time->fraction;
+}
+
+static struct interval wall_interval(double time, bool is_exact)
+{
+	return (struct interval){ time, is_exact ? time : time + 1, CLOCK_KIND_WALL };
 }
 
 struct interval find_time(const char *line)
 {
-	struct interval when = empty_observation().when;
-	const char *seconds = find_seconds(line);
-	double time;
+	const char *at, *time_of_day = find_time_of_day(line);
+	struct written_time time;
+	double seconds = 0;
 
-	/* "dmesg -H" gives the time since an earlier line, after a plus. */
-	if (read_wall_time(line, &when) || !seconds || seconds[-1] == '+')
-		return when;
-	time = strtod(seconds, NULL);
-	return (struct interval){ time, time,
-				  time < MAX_UPTIME ? CLOCK_KIND_MONOTONIC : CLOCK_KIND_WALL };
+	for (at = line; time_of_day && at < time_of_day; at++) {
+		if ((at == line || !is_alphanumeric(at[-1])) && after_wall_time(at, &time))
+			return wall_interval(seconds_of(&time), time.has_fraction);
+	}
+	if (find_seconds(line, &seconds) && seconds >= 0)
+		return (struct interval){ seconds, seconds,
+					  seconds < MAX_UPTIME ? CLOCK_KIND_MONOTONIC :
+								 CLOCK_KIND_WALL };
+	/* libfabric's whole seconds since 1970. */
+	for (seconds = 0, at = line; is_digit(*at); at++)
+		seconds = seconds * 10 + (*at - '0');
+	return at == line + 10 && *at == ':' ? wall_interval(seconds, false) :
+					       empty_observation().when;
 }

@@ -5,12 +5,11 @@
 
 #include "model/observation.h"
 
-/* A time is looked for only in this many of a line's first bytes. */
-#define PREFIX_LENGTH 48
-
-/* Where the first HH:MM:SS ends, or NULL. */
-const char *after_time_of_day(const char *line);
-/* A line with a time is a message of its own, and never the rest of a wrapped one. */
+/* Where a time that starts at @at ends, with its brackets; or NULL. */
+const char *after_timestamp(const char *at);
+/* Whether that time is the kernel's seconds since boot. */
+bool is_uptime(const char *at);
+/* Anywhere in the line's first bytes, in any form. */
 bool has_timestamp(const char *line);
 /*
  * Prefers a date to the seconds since boot. A time with no zone is local time, and one with no

@@ -35,7 +35,7 @@ static struct expression failure = {
 /* Chatter, probes that may fail, counts, source code, compilers and call stacks. */
 static struct expression harmless = {
 	"[NR]CCL (?:INFO|TRACE)|UCX (?:INFO|DEBUG|TRACE)|NVSHMEM "
-	"INFO|<(?:info|debug|trace)>|\\*(?:DEBUG|NOTICE)\\*|rdma_qperr|"
+	"INFO|<(?:info|debug|trace)>|\\w: (?-i:DEBUG|NOTICE):|rdma_qperr|"
 	"\\b(?:no|0|without) (?:error|fail)|\\b(?:failed|error)[:= ]+0\\b(?![x.])|printf "
 	"?\\(|perror ?\\(|^\\W*(?:if|return|#define) |"
 	"undefined (?:reference|symbol)|undeclared|\\.[ch]\\w*:\\d+:\\d+: |\\+0x\\w+/0x|^#\\d+ "

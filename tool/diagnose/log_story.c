@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "diagnose/log_story.h"
+
+/* How far two hosts' clocks may differ, and how late a driver may notice a dead link. */
+#define CLOCK_SKEW 5
+/* A timeout comes at most this long after its peer fell silent. NCCL's longest is 30 minutes. */
+#define LONGEST_TIMEOUT 1800
+/* Once a port is back, retries succeed. An owner's own timer may still run out. */
+#define AFTER_RECOVERY 60
+
+static double seconds_between(const struct moment *earlier, const struct moment *later)
+{
+	return later->when.earliest - earlier->when.latest;
+}
+
+static bool explains(const struct host_fault *fault, const struct moment *timeout)
+{
+	if (fault->needs_order && !is_before(&fault->began, timeout))
+		return false;
+	if (!can_compare(&fault->began, timeout))
+		return true;
+	if (seconds_between(timeout, &fault->began) > CLOCK_SKEW)
+		return false;
+	if (can_compare(&fault->ended, timeout))
+		return seconds_between(&fault->ended, timeout) < AFTER_RECOVERY;
+	return fault->bearing == BEARING_PORT_DOWN ||
+	       seconds_between(&fault->began, timeout) < LONGEST_TIMEOUT;
+}
+
+/* A PCI address or an NVMe controller may be that of any adapter. */
+static bool may_be_same_device(const char *a, const char *b)
+{
+	return !is_letter(*a) || !is_letter(*b) || !strncasecmp(a, "nvme", 4) ||
+	       !strncasecmp(b, "nvme", 4) || !strcasecmp(a, b);
+}
+
+static const struct host_fault *fault_of(const struct log_host *host, const char *device,
+					 const struct moment *timeout)
+{
+	const struct host_fault *fault;
+	size_t i;
+
+	for (i = 0; host && i < host->fault_count; i++) {
+		fault = &host->faults[i];
+		/* A process that times out and then crashes was not its own cause. */
+		if (host == timeout->host && fault->bearing == BEARING_DEATH)
+			continue;
+		if (may_be_same_device(fault->device, device) && explains(fault, timeout))
+			return fault;
+	}
+	return NULL;
+}
+
+/* NULL unless its own host's fault, or a fault of each of its peers, explains the timeouts. */
+static const struct host_fault *fault_behind(const struct complainant *complainant,
+					     const struct log_hosts *hosts)
+{
+	const struct moment *timeout = &complainant->first;
+	const struct host_fault *fault = fault_of(timeout->host, complainant->device, timeout);
+	const struct accused *peer;
+	int i;
+
+	for (i = 0; !fault && i < MAX_ACCUSED && complainant->peers[i]; i++) {
+		peer = complainant->peers[i];
+		fault = fault_of(host_of_accused(hosts, peer), peer->device, timeout);
+	}
+	return fault;
+}
+
+static bool has_blameless_peer(const struct complainant *complainant, const struct log_hosts *hosts)
+{
+	const struct accused *peer;
+	int i;
+
+	for (i = 0; i < MAX_ACCUSED && complainant->peers[i]; i++) {
+		peer = complainant->peers[i];
+		if (!fault_of(host_of_accused(hosts, peer), peer->device, &complainant->first))
+			return true;
+	}
+	return complainant->has_more_peers;
+}
+
+/* Of one host's faults. */
+struct tally {
+	size_t explained;
+	size_t victims;
+	const struct log_host *first_victim;
+};
+
+static void find_victims(struct chapter *chapter, const struct log_hosts *hosts)
+{
+	const struct map *complainants = &chapter->group->complaints.complainants;
+	AUTO_FREE struct tally *by_host = allocate(hosts->by_name.count, sizeof(*by_host));
+	struct tally *tally, *most = NULL;
+	const struct complainant *complainant;
+	const struct host_fault *fault;
+	size_t i;
+
+	for (i = 0; i < complainants->count; i++) {
+		complainant = complainants->entries[i]->value;
+		fault = fault_behind(complainant, hosts);
+		if (!fault)
+			continue;
+		tally = &by_host[fault->began.host->index];
+		if (fault->began.host != complainant->first.host && !tally->victims++)
+			tally->first_victim = complainant->first.host;
+		chapter->explained += fault->began.host == complainant->first.host ||
+				      !has_blameless_peer(complainant, hosts);
+		if (++tally->explained > (most ? most->explained : 0) || tally == most) {
+			chapter->fault = tally == most ? chapter->fault : fault;
+			most = tally;
+		}
+	}
+	if (!most)
+		return;
+	chapter->victims = most->victims;
+	chapter->first_victim = most->first_victim;
+	if (chapter->explained == complainants->count)
+		chapter->role = ROLE_CONSEQUENCE;
+}
+
+static void link_to_fault(struct story *story, const struct chapter *timeouts)
+{
+	struct chapter *cause = &story->chapters[timeouts->fault->group];
+
+	cause->role = ROLE_CAUSE;
+	if (!cause->effect || timeouts->victims > cause->effect->victims)
+		cause->effect = timeouts;
+}
+
+static const struct moment *start_of(const struct chapter *chapter)
+{
+	return &chapter->group->sources[0].first;
+}
+
+static bool goes_before(const struct chapter *a, const struct chapter *b)
+{
+	if (a->role != b->role)
+		return a->role < b->role;
+	if (a->effect == b || b->effect == a)
+		return a->effect == b;
+	if (is_before(start_of(a), start_of(b)) || is_before(start_of(b), start_of(a)))
+		return is_before(start_of(a), start_of(b));
+	/* The order of lines with no times is no evidence, but a timeout causes none of these. */
+	return a->group->bearing >= BEARING_PORT_DOWN && b->group->bearing == BEARING_TIMEOUT;
+}
+
+/* goes_before() is no total order, so this takes the first that nothing goes before. */
+static void put_in_order(struct story *story)
+{
+	const struct chapter **order = story->order, *next;
+	size_t done, i, other;
+
+	for (done = 0; done < story->count; done++) {
+		for (i = done; i < story->count; i++) {
+			for (other = done;
+			     other < story->count && !goes_before(order[other], order[i]);)
+				other++;
+			if (other == story->count)
+				break;
+		}
+		i = i < story->count ? i : done;
+		next = order[i];
+		memmove(order + done + 1, order + done, (i - done) * sizeof(void *));
+		order[done] = next;
+	}
+}
+
+static bool is_known_first(const struct story *story)
+{
+	size_t i;
+
+	for (i = 1; i < story->count && story->order[i]->role == ROLE_CAUSE; i++) {
+		if (!is_before(start_of(story->order[0]), start_of(story->order[i])))
+			return false;
+	}
+	return true;
+}
+
+/* Any host's log has deaths that have nothing to do with RDMA. */
+static bool is_worth_telling(const struct chapter *chapter)
+{
+	const struct error_group *group = chapter->group;
+
+	if (!group->is_death)
+		return !equals(group->info->name, "SUCCESS");
+	return chapter->effect ||
+	       (group->is_from_launcher && is_fault_signal(group->sources[0].signal));
+}
+
+struct story tell_story(const struct error_groups *groups)
+{
+	struct story story = { allocate(groups->count, sizeof(*story.chapters)),
+			       allocate(groups->count, sizeof(void *)) };
+	struct chapter *chapter, *end = story.chapters + groups->count;
+	bool has_error = false;
+
+	for (chapter = story.chapters; chapter < end; chapter++) {
+		chapter->group = &groups->items[chapter - story.chapters];
+		chapter->role = chapter->group->info->role;
+		chapter->chief_peer = find_chief_peer(&chapter->group->complaints, &groups->hosts);
+		has_error |= chapter->role != ROLE_CONTEXT;
+		if (chapter->group->bearing == BEARING_TIMEOUT)
+			find_victims(chapter, &groups->hosts);
+	}
+	for (chapter = story.chapters; chapter < end; chapter++) {
+		if (chapter->fault)
+			link_to_fault(&story, chapter);
+	}
+	/* Context with no error beside it is nothing to report. */
+	for (chapter = story.chapters; has_error && chapter < end; chapter++) {
+		if (is_worth_telling(chapter))
+			story.order[story.count++] = chapter;
+	}
+	put_in_order(&story);
+	if (story.count)
+		story.chapters[story.order[0] - story.chapters].is_known_first =
+			is_known_first(&story);
+	return story;
+}
+
+void story_free(struct story *story)
+{
+	free(story->chapters);
+	free(story->order);
+}

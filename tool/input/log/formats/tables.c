@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "input/log/format.h"
+
+const struct format *const format_tables[] = {
+	driver_formats,	 own_formats,	  ulp_formats,	 gpu_formats,
+	mpi_formats,	 storage_formats, verbs_formats, death_formats,
+	generic_formats, failure_formats, NULL,
+};

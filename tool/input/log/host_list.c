@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "input/log/host_list.h"
+
+/* So that a short line cannot ask for endless work. */
+#define MAX_HOSTS 16384
+
+bool host_list_item(const char *list, unsigned long index, char host[LOG_NAME_SIZE])
+{
+	unsigned long first, last;
+	const char *at, *close;
+	int stem, width;
+	char *end;
+
+	for (; *list && index < MAX_HOSTS; list = at + strcspn(at, ","), list += !!*list) {
+		stem = (int)strcspn(list, ",[");
+		at = list + stem;
+		if (*at != '[' && !index--)
+			return snprintf(host, LOG_NAME_SIZE, "%.*s", stem, list) > 0;
+		close = *at == '[' ? strchr(at, ']') : at;
+		for (; close && at < close && is_digit(at[1]); at = end) {
+			last = first = strtoul(at + 1, &end, 10);
+			width = (int)(end - at - 1);
+			if (*end == '-')
+				last = strtoul(end + 1, &end, 10);
+			if (last < first || index <= last - first)
+				return snprintf(host, LOG_NAME_SIZE, "%.*s%0*lu%.*s", stem, list,
+						width, first + index, (int)strcspn(close + 1, ","),
+						close + 1) > 0 &&
+				       last >= first;
+			index -= last - first + 1;
+		}
+		if (at != close)
+			return false;
+	}
+	return false;
+}

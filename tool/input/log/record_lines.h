@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A record among the lines of a log. Its keys and events only add to the error in its headline. */
+#ifndef TOOL_INPUT_LOG_RECORD_LINES_H
+#define TOOL_INPUT_LOG_RECORD_LINES_H
+
+#include "input/log/log_error.h"
+
+/* All of these take a clean line, after its labels. */
+bool starts_record_keys(const char *line);
+bool is_record_line(const char *line);
+/* Adds what the line says to the record's error. */
+void read_record_line(const char *line, struct log_error *error);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finds the few rows of the formats that can fit a message, by its words. */
+#ifndef TOOL_INPUT_LOG_ROWS_H
+#define TOOL_INPUT_LOG_ROWS_H
+
+#include "input/log/format.h"
+#include "input/log/prefilter.h"
+
+struct row {
+	const struct format *format;
+	bool is_generic;
+	unsigned int
+		words[MAX_TEMPLATE_WORDS]; /* every match has them all; the first is its anchor */
+	struct row *next; /* with the same anchor */
+	struct pattern pattern;
+	struct pattern extras[MAX_EXTRAS];
+	/* No match starts in this part of the present message. */
+	const char *barren_from;
+	const char *barren_to;
+};
+
+struct rows {
+	struct prefilter prefilter;
+	struct word_set anchors;
+	struct word_set dump_words; /* for the rows of an error CQE */
+	struct row *items;
+	size_t count;
+	struct row **by_anchor;
+	/* What rows_choose() found, in the tables' order. The generic rows come last. */
+	struct row **chosen;
+	size_t chosen_count;
+	size_t specific_count;
+};
+
+void rows_init(struct rows *rows);
+void rows_choose(struct rows *rows, const struct word_set *words);
+void rows_free(struct rows *rows);
+
+#endif

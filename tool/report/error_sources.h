@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Who printed an error in a log, where and when, and which connection it was about. */
+#ifndef TOOL_REPORT_ERROR_SOURCES_H
+#define TOOL_REPORT_ERROR_SOURCES_H
+
+#include "base/json.h"
+#include "diagnose/error_groups.h"
+
+/* The keys "seen" and "unlisted". */
+void put_sources(json *error, const struct error_group *group);
+/* It draws the first @most, or all with -d. */
+void draw_sources(FILE *out, json *error, size_t most);
+
+#endif

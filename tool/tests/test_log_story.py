@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0
+"""How explain orders the errors of several hosts, and ties them together."""
+import random
+
+from harness import SEED, ToolTest
+
+OVERRUN = "mlx4_core 0000:21:00.0: CQ overrun on CQN 0000a4\n"
+
+
+def at(seconds):
+    return "" if seconds is None else (
+        f"2026-03-01T{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.5Z ")
+
+
+def timeout(host, peer, seconds=None, gpu=0, device="mlx5_0"):
+    return (f"{at(seconds)}{host}:31:32 [{gpu}] net_ib.cc:1 NCCL WARN NET/IB: Got completion from "
+            f"peer {peer}<4100> with status=12 opcode=0 len=0 vendor err 129 (Send) hca {device}\n")
+
+
+def event(host, text="port error", seconds=None):
+    return (f"{at(seconds)}{host}:22:23 [0] net_ib.cc:1 NCCL WARN NET/IB : mlx5_0:1 Got async "
+            f"event : {text}\n")
+
+
+class Story(ToolTest):
+    def roles(self, log):
+        return [(error["title"].split()[0], error["role"]) for error in self.json("explain", feed=log)]
+
+    def test_errors_are_in_order_of_time_across_files(self):
+        late = self.file(at(50) + "a1 kernel: " + OVERRUN)
+        early = self.file(timeout("b2", "192.0.2.9", 30) + timeout("c3", "192.0.2.9", 20))
+        for files in ((late, early), (early, late)):
+            errors = self.json("explain", *files)
+            self.assertEqual(
+                [(seen["host"], seen["file"], seen["line"], seen["time"][11:21])
+                 for error in errors for seen in error["seen"]],
+                [("c3", str(early), 2, "00:00:20.5"), ("b2", str(early), 1, "00:00:30.5"),
+                 ("a1", str(late), 1, "00:00:50.5")])
+            self.assertTrue(errors[0]["first"])
+
+    def test_no_order_is_claimed_without_comparable_times(self):
+        for log in (timeout("b2", "192.0.2.9") + OVERRUN,
+                    f"b2: [ 5.000000] {timeout('b2', '192.0.2.9')}a1: [ 9.000000] {OVERRUN}"):
+            self.assertEqual(self.roles(log), [("CQ", "cause"), ("transport", "cause")])
+            self.assertNotIn("first real", self.text("explain", feed=log))
+
+    def test_victim_of_a_port(self):
+        for log in (timeout("gpu2", "gpu7") + event("gpu7"),
+                    timeout("gpu2", "gpu7.example.org", 40) + event("gpu7", seconds=10)):
+            self.assertEqual(self.roles(log), [("port", "cause"), ("transport", "consequence")])
+            answer = self.text("explain", feed=log)
+            self.assertRegex(answer, r"\AThe port of mlx5_0 on gpu7 went down.*gpu2.*victim")
+            self.assertNotIn("MTU", answer)
+
+    def test_no_victim_of_an_unrelated_port(self):
+        for name, log in {
+                "another host": timeout("gpu2", "gpu8") + event("gpu7"),
+                "also another peer": timeout("gpu2", "gpu8") + timeout("gpu2", "gpu7") + event("gpu7"),
+                "another of its own ports": timeout("gpu7", "gpu8", device="mlx5_1") + event("gpu7"),
+                "later": timeout("gpu2", "gpu7", 10) + event("gpu7", seconds=90),
+                "long mended": event("gpu7", seconds=1) + event("gpu7", "port active", 5)
+                + timeout("gpu2", "gpu7", 900)}.items():
+            self.assertIn(("transport", "cause"), self.roles(log), name)
+
+    def test_victim_of_a_crash(self):
+        crash = "srun: error: gpu7: task 56: Segmentation fault\n"
+        self.assertRegex(self.text("explain", feed=timeout("gpu2", "gpu7") + crash),
+                         r"\ARank 56 on gpu7 died.*gpu2")
+        for log in (crash.replace("Segmentation fault", "Killed"), "gpu9 kernel: a[1]: segfault at 0"):
+            self.assertEqual(self.roles(timeout("gpu2", "gpu7") + log), [("transport", "cause")])
+        self.assertEqual(self.json("explain", feed=crash), [])
+
+    def test_the_peer_that_most_ranks_name(self):
+        lines = [timeout(f"gpu{rank // 8}", "192.0.2.200" if rank >= 40 else f"192.0.2.{rank}",
+                         gpu=rank % 8) for rank in range(1000)]
+        random.Random(SEED).shuffle(lines)
+        log = timeout("gpu0", "192.0.2.0") * 2000 + "".join(lines)
+        answer = self.text("explain", feed=log)
+        self.assertRegex(answer, r"\A960 of the 1000 ranks .* 192\.0\.2\.200\b")
+        self.assertIn("ssh 192.0.2.200 ", answer)
+        self.assertLessEqual(answer.count("\n"), 24)
+        self.assertEqual(self.json("explain", feed=log)[0]["count"], 3000)
+
+    def test_a_peers_name_is_never_shell(self):
+        for peer in ("$(reboot)", "-oProxyCommand=x", "a|b"):
+            self.assertIn("ssh PEER ", self.text("explain", feed=timeout("gpu2", peer)))
