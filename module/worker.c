@@ -42,6 +42,16 @@ static void admit_failure(struct qperr_record *rec)
 	qperr_announce(rec);
 }
 
+static void admit_close(struct qperr_record *rec)
+{
+	if (qperr_is_probe(&rec->facts.owner, &rec->facts.connection.peer) &&
+	    !rec->facts.connection.established)
+		return;
+	qperr_count(rec->dev, QPERR_COUNT_CLOSED);
+	if (qperr_store_closed(rec))
+		qperr_announce_crash(rec);
+}
+
 static void handle_record(struct qperr_record *rec, unsigned int todo)
 {
 	if (todo & QPERR_TODO_STALLED) {
@@ -57,10 +67,8 @@ static void handle_record(struct qperr_record *rec, unsigned int todo)
 
 	if (todo & QPERR_TODO_ENDED) {
 		rec->worker.end_handled = true;
-		if (!qperr_record_has_failed(rec)) {
-			qperr_count(rec->dev, QPERR_COUNT_CLOSED);
-			qperr_store_closed(rec);
-		}
+		if (!qperr_record_has_failed(rec))
+			admit_close(rec);
 	}
 	qperr_qp_file_update(rec);
 }

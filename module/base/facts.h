@@ -7,6 +7,7 @@
 #include <linux/sched.h>
 #include <rdma/ib_verbs.h>
 
+#include "codes/probe.h"
 #include "codes/share.h"
 #include "rdma_qperr.h"
 #include "rdma_qperr_provider.h"
@@ -143,9 +144,10 @@ struct qperr_path {
 	u8 retry_cnt;
 	u8 rnr_retry;
 	u8 min_rnr_timer;
+	u8 access; /* enum ib_access_flags */
 	bool has_peer_gid;
-	bool has_local_gid;
-	bool has_netdev; /* the GID belongs to the record's interface, as on RoCE */
+	bool has_local_gid : 1;
+	bool has_netdev : 1; /* the GID belongs to the record's interface, as on RoCE */
 };
 
 /* What our GID index named when a move was refused. */
@@ -229,6 +231,13 @@ struct qperr_stall {
 	u64 ended;
 };
 
+/* Whether the peer had acknowledged all that the QP sent, when its owner gave up. */
+enum qperr_sends {
+	QPERR_SENDS_UNKNOWN,
+	QPERR_SENDS_ACKNOWLEDGED,
+	QPERR_SENDS_WAITING,
+};
+
 struct qperr_teardown {
 	u64 time; /* of the first step of teardown; 0 before it */
 	char task[TASK_COMM_LEN];
@@ -236,6 +245,8 @@ struct qperr_teardown {
 	u32 rq_psn;
 	u8 queried_state;
 	u8 exit_signal;
+	u8 sends; /* enum qperr_sends */
+	bool oom_killed;
 	bool has_psns;
 };
 
@@ -277,13 +288,25 @@ struct qperr_facts {
 	u8 state;
 	bool destroyed;
 	bool unverified;
-	bool routine : 1; /* a reject or a completion ended it, which is no failure for now */
+	bool routine : 1; /* an error ended it, which is no failure for now */
 	bool device_faulty : 1; /* a companion says that a fault was behind the fatal event */
+	bool address_gone : 1; /* the host no longer had its address when it failed */
 };
+
+static inline bool qperr_event_fails_qp(enum ib_event_type type)
+{
+	return type == IB_EVENT_QP_FATAL || type == IB_EVENT_QP_REQ_ERR ||
+	       type == IB_EVENT_QP_ACCESS_ERR;
+}
 
 static inline bool qperr_is_connecting(u8 state, int mask)
 {
 	return mask & IB_QP_STATE && (state == IB_QPS_RTR || state == IB_QPS_RTS);
+}
+
+static inline bool qperr_is_probe(const struct qperr_owner *owner, const struct qperr_address *peer)
+{
+	return owner->user && peer->port == QPERR_PROBE_PORT;
 }
 
 /* Whose share of a limit the QP counts against. */

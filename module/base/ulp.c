@@ -38,6 +38,19 @@ static void find_nvme_controller(const void *qp_context, const struct ib_cq *sen
 	unit->inode = qperr_sysfs_inode(device);
 }
 
+static const void *find_nvme_object(const struct ib_qp *qp)
+{
+	const struct device *device = qperr_nvme_device(qp->qp_context, qp->send_cq);
+
+	return device ? dev_get_drvdata(device) : NULL;
+}
+
+/* A client's CQs have its transport as their context. */
+static const void *find_rpc_transport(const struct ib_qp *qp)
+{
+	return qp->send_cq ? qp->send_cq->cq_context : NULL;
+}
+
 static void read_nvme_connect(const u8 *data, size_t length, struct qperr_queue_name *name)
 {
 	if (length < offsetof(struct nvme_rdma_cm_req, hrqsize) ||
@@ -147,6 +160,7 @@ static const struct qperr_ulp ulps[] = {
 		.recovery = { "nvme_rdma_error_recovery_work", "nvme_rdma_timeout" },
 		.needs_peer = true,
 		.find_unit = find_nvme_controller,
+		.find_object = find_nvme_object,
 		.read_connect = read_nvme_connect,
 		.read_reject = read_nvme_reject,
 	},
@@ -174,8 +188,8 @@ static const struct qperr_ulp ulps[] = {
 		.needs_peer = true,
 	},
 	{ .module = "ib_isert", .role = QPERR_ROLE_SERVER },
+	{ .module = "rpcrdma", .find_object = find_rpc_transport },
 	/* In the rest one stack serves both a clean close and recovery. */
-	{ .module = "rpcrdma" },
 	{ .module = "rds_rdma", .read_reject = read_rds_reject },
 	{
 		.module = "rtrs_core",

@@ -28,6 +28,8 @@ struct qperr_ulp {
 	/* While the QP is sure to exist. It must not sleep. */
 	void (*find_unit)(const void *qp_context, const struct ib_cq *send_cq,
 			  struct qperr_unit *unit);
+	/* Likewise. The object under whose address a hook leaves a motive, or NULL. */
+	const void *(*find_object)(const struct ib_qp *qp);
 	void (*read_connect)(const u8 *data, size_t length, struct qperr_queue_name *name);
 	bool (*read_reject)(const u8 *data, size_t length, struct qperr_ulp_refusal *refusal);
 };

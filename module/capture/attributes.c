@@ -38,6 +38,7 @@ void qperr_move_fill(struct qperr_move *move, const struct ib_qp_attr *attr, int
 	path->retry_cnt = attr->retry_cnt;
 	path->rnr_retry = attr->rnr_retry;
 	path->min_rnr_timer = attr->min_rnr_timer;
+	path->access = attr->qp_access_flags;
 	if (mask & IB_QP_AV)
 		fill_address(path, &attr->ah_attr);
 }
@@ -82,6 +83,8 @@ static void copy_attributes(struct qperr_facts *facts, const struct qperr_move *
 		path->rnr_retry = from->rnr_retry;
 	if (mask & IB_QP_MIN_RNR_TIMER)
 		path->min_rnr_timer = from->min_rnr_timer;
+	if (mask & IB_QP_ACCESS_FLAGS)
+		path->access = from->access;
 }
 
 void qperr_capture_move(struct qperr_record *rec, const struct qperr_move *move, u64 time)

@@ -148,6 +148,16 @@ static void keep_last_state(struct qperr_record *rec, const struct ib_qp_attr *a
 	facts->teardown.rq_psn = attr->rq_psn & QPERR_PSN_MASK;
 }
 
+/* Only where the PSNs and the queue's counters agree, since what each means is a guess. */
+static enum qperr_sends judge_sends(const struct rdma_qperr_progress *progress)
+{
+	bool all_acked = progress->sent_psn == ((progress->acked_psn + 1) & QPERR_PSN_MASK);
+
+	if (!progress->valid || all_acked == !!progress->waiting)
+		return QPERR_SENDS_UNKNOWN;
+	return all_acked ? QPERR_SENDS_ACKNOWLEDGED : QPERR_SENDS_WAITING;
+}
+
 static void take_state(struct qperr_record *rec, const struct check *check,
 		       const struct qperr_sample *sample)
 {
@@ -161,10 +171,12 @@ static void take_state(struct qperr_record *rec, const struct check *check,
 
 	if (attr->qp_state != IB_QPS_ERR) {
 		rec->errors.last_wqe = 0;
-		if (check->last)
+		if (check->last) {
 			rec->check.passed_at = sample->time;
-		else if (!facts->id)
+			facts->teardown.sends = judge_sends(&sample->answer.progress);
+		} else if (!facts->id) {
 			facts->last_healthy = sample->time;
+		}
 		qperr_counters_bind(rec, sample->answer.counter_set);
 		qperr_stall_observe(rec, &sample->answer.progress, sample->time);
 	} else if (check->judges && !rec->teardown.stopped && !qperr_device_is_iwarp(rec->dev) &&

@@ -7,12 +7,6 @@
 #include "device/device.h"
 #include "record/live.h"
 
-bool qperr_event_fails_qp(enum ib_event_type type)
-{
-	return type == IB_EVENT_QP_FATAL || type == IB_EVENT_QP_REQ_ERR ||
-	       type == IB_EVENT_QP_ACCESS_ERR;
-}
-
 /* A flush is a consequence and never a cause, whatever state the QP is in. */
 static __always_inline void count_flushes(struct qperr_record *rec, unsigned int count, u64 time)
 {

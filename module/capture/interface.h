@@ -12,7 +12,7 @@ void qperr_interface_copy(struct qperr_interface *interface, const struct net_de
 /* Under rcu_read_lock(). Returns NULL if the namespace has gone. */
 struct net *qperr_interface_net(const struct qperr_interface *interface);
 
-/* Takes the name and the MTU again, as they are now that the QP has failed. */
+/* Now that the QP has failed: takes the name and the MTU again, and looks for its address. */
 void qperr_interface_refresh(struct qperr_record *rec);
 
 #endif

@@ -3,9 +3,10 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "base/losses.h"
 #include "base/ulp.h"
+#include "capture/launch.h"
 #include "capture/owner.h"
+#include "compat/cgroup.h"
 #include "compat/compat.h"
 #include "device/device.h"
 
@@ -49,6 +50,7 @@ bool qperr_owner_died(struct qperr_record *rec, const struct task_struct *task, 
 		return false;
 	rec->facts.notes |= BIT(QPERR_NOTE_PROCESS_DIED);
 	rec->facts.teardown.exit_signal = exit_signal;
+	rec->facts.teardown.oom_killed = exit_signal == SIGKILL && READ_ONCE(task->signal->oom_mm);
 	return true;
 }
 
@@ -60,26 +62,20 @@ void qperr_owner_check_exit(struct qperr_record *rec, const struct task_struct *
 		qperr_owner_died(rec, task, READ_ONCE(process->group_exit_code) & 0x7f);
 }
 
-static void set_cgroup(struct qperr_record *rec, const char *path)
-{
-	if (!path || !*path)
-		return;
-	rec->cgroup = kstrdup(path, QPERR_GFP);
-	if (!rec->cgroup)
-		qperr_count(rec->dev, QPERR_COUNT_DETAILS_LOST);
-}
-
 /* Not inlined, so that the path is off the stack again before the driver runs. */
 noinline void qperr_record_own_by_task(struct qperr_record *rec, struct task_struct *task)
 {
 	char path[MAX_CGROUP_PATH];
+	bool is_new;
 
 	might_sleep();
 	qperr_owner_from_task(&rec->facts.owner, task);
 	if (!pid_alive(task))
 		return;
 	qperr_task_cgroup_path(task, path, sizeof(path));
-	set_cgroup(rec, path);
+	rec->process = qperr_process_find_or_add(&rec->facts.owner, path, &is_new);
+	if (!rec->process || (is_new && !qperr_launch_capture(rec->process, task)))
+		qperr_count(rec->dev, QPERR_COUNT_DETAILS_LOST);
 }
 
 void qperr_record_own_by_module(struct qperr_record *rec, const char *module)
@@ -98,5 +94,5 @@ void qperr_record_inherit_owner(struct qperr_record *rec, const struct qperr_rec
 	rec->ulp = from->ulp;
 	if (rec->ulp)
 		rec->facts.connection.role = rec->ulp->role;
-	set_cgroup(rec, from->cgroup);
+	rec->process = qperr_process_get(from->process);
 }

@@ -38,10 +38,12 @@ static void read_socket(struct qperr_record *rec, struct rdma_qperr_progress *pr
 		socket = qperr_tcp_find(net, interface.index, peer.family, local.bytes, local.port,
 					peer.bytes, peer.port);
 	rcu_read_unlock();
-	progress->valid = true;
+	/* With no socket a stall is over, but nothing is known of what was acknowledged. */
+	progress->valid = !READ_ONCE(rec->facts.teardown.time);
 	if (!socket)
 		return;
 	if (READ_ONCE(socket->sk_state) == TCP_ESTABLISHED) {
+		progress->valid = true;
 		progress->finished = READ_ONCE(tcp_sk(socket)->snd_una);
 		progress->waiting = READ_ONCE(tcp_sk(socket)->write_seq) - progress->finished;
 	}

@@ -4,8 +4,10 @@
 #include "capture/check.h"
 #include "capture/counters.h"
 #include "capture/device_loss.h"
+#include "capture/motive.h"
 #include "capture/owner.h"
 #include "capture/shared_queue.h"
+#include "capture/stall.h"
 #include "capture/teardown.h"
 #include "compat/compat.h"
 #include "device/device.h"
@@ -16,6 +18,8 @@
 
 struct evidence {
 	struct qperr_stack_meaning meaning;
+	struct qperr_motive motive;
+	struct rdma_qperr_progress progress; /* of a software driver */
 	struct qperr_stack *stack;
 	bool wants_stack;
 };
@@ -123,10 +127,18 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 		facts->notes |= BIT(QPERR_NOTE_NO_STACK);
 	if (teardown.recovery_stack)
 		facts->recovery = evidence->meaning.recovery_function;
+	if (evidence->progress.valid)
+		facts->teardown.sends = evidence->progress.waiting ? QPERR_SENDS_WAITING :
+								     QPERR_SENDS_ACKNOWLEDGED;
 	if (teardown.device_leaving)
 		qperr_device_loss_take(rec, facts->teardown.time);
 
 	cause.kind = qperr_judge_teardown(&teardown);
+	if (cause.kind == QPERR_CAUSE_NONE && !teardown.device_leaving &&
+	    evidence->motive.cause.kind) {
+		cause = evidence->motive.cause;
+		facts->recovery = evidence->motive.function;
+	}
 	if (cause.kind == QPERR_CAUSE_NONE || facts->routine)
 		return;
 	if (cause.kind == QPERR_CAUSE_UNKNOWN && !facts->id)
@@ -144,13 +156,18 @@ static bool is_routine_for_process(struct qperr_record *rec)
 	       READ_ONCE(rec->facts.teardown.queried_state) != IB_QPS_ERR;
 }
 
-static void judge_with_stack(struct qperr_record *rec)
+static void judge_with_stack(struct qperr_record *rec, const struct ib_qp *qp)
 {
 	struct evidence evidence = { .wants_stack = !is_routine_for_process(rec) };
 	unsigned long flags;
 
 	if (evidence.wants_stack)
 		evidence.stack = qperr_stack_take(&evidence.meaning);
+	qperr_motive_take(rec, qp, &evidence.motive);
+	/* A failure has emptied the send queue already. */
+	if ((evidence.meaning.recovering || evidence.motive.function) &&
+	    !qperr_record_has_failed(rec))
+		qperr_stall_read_software(rec, &evidence.progress);
 	if (qperr_record_lock(rec, flags)) {
 		judge(rec, &evidence);
 		verify_close(rec);
@@ -194,7 +211,7 @@ bool qperr_teardown_begin(struct qperr_record *rec, struct ib_qp *qp, enum qperr
 		qperr_queue_errors_deliver_for(rec, qp);
 	qperr_check_at_teardown(rec, qp, first);
 	if (first)
-		judge_with_stack(rec);
+		judge_with_stack(rec, qp);
 	if (qperr_record_lock(rec, flags)) {
 		let_step_go(rec, step);
 		if (step != QPERR_STEP_STOP)

@@ -98,6 +98,26 @@ const char *qperr_nvme_reject_words(long long status)
 	return QPERR_TABLE_HAS(words, status) ? words[status] : NULL;
 }
 
+const char *qperr_nvme_connect_words(long long status)
+{
+	switch (status) {
+	case 0x180:
+		return "an incompatible format";
+	case 0x181:
+		return "the controller is busy";
+	case 0x182:
+		return "an invalid parameter, such as a subsystem NQN that this port does not serve";
+	case 0x183:
+		return "discovery must start again";
+	case 0x184:
+		return "this host's NQN is not allowed";
+	case 0x191:
+		return "authentication is required";
+	default:
+		return NULL;
+	}
+}
+
 /* SRP_LOGIN_REJ_* */
 const char *qperr_srp_reject_words(long long reason)
 {

@@ -24,4 +24,7 @@ const char *qperr_nvme_reject_words(long long status);
 const char *qperr_srp_reject_words(long long reason);
 const char *qperr_lustre_reject_words(long long reason);
 
+/* The status with which an NVMe target refuses the Connect command. */
+const char *qperr_nvme_connect_words(long long status);
+
 #endif

@@ -3,7 +3,8 @@
 #ifndef RDMA_QPERR_COMPAT_COMPAT_H
 #define RDMA_QPERR_COMPAT_COMPAT_H
 
-#include <linux/cgroup.h>
+#include <linux/kernfs.h>
+#include <linux/sched.h>
 #include <linux/debugfs.h>
 #include <linux/device.h>
 #include <linux/module.h>
@@ -77,17 +78,6 @@ static inline unsigned int qperr_save_stack(unsigned long *frames, unsigned int 
 	return stack_trace_save(frames, size, 0);
 #else
 	return 0;
-#endif
-}
-
-/* The task's path in the unified hierarchy; empty if it has none. */
-static inline void qperr_task_cgroup_path(struct task_struct *task, char *path, size_t size)
-{
-	path[0] = '\0';
-#ifdef CONFIG_CGROUPS
-	rcu_read_lock();
-	cgroup_path(task_dfl_cgroup(task), path, size);
-	rcu_read_unlock();
 #endif
 }
 

@@ -78,7 +78,8 @@ static void log_without_qp(const struct rdma_cm_id *id, struct qperr_device_even
 	}
 	qperr_address_from_socket(&entry->local, &id->route.addr.src_addr);
 	qperr_address_from_socket(&entry->peer, &id->route.addr.dst_addr);
-	qperr_device_events_add(dev, entry);
+	if (!qperr_is_probe(&entry->who, &entry->peer))
+		qperr_device_events_add(dev, entry);
 	qperr_device_put(dev);
 }
 

@@ -31,7 +31,7 @@ void qperr_rxe_creation_end(struct qperr_rxe_creation *creation)
 	raw_spin_unlock_irq(&creations_lock);
 }
 
-/* Of a new QP's rings, that of the send queue is offered to the process first. */
+/* Of a new QP's rings, that of the send queue is offered to its owner first, even to a ULP. */
 static int on_ring_offered(struct kprobe *probe, struct pt_regs *regs)
 {
 	const void *ring = (void *)qperr_argument(regs, 3);

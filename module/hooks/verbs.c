@@ -101,7 +101,7 @@ static qperr_create_result wrap_create_qp(qperr_create_target *target, struct ib
 {
 	struct ib_device *ibdev = qperr_create_device(target, init);
 	int cookie = srcu_read_lock(&sleeping_callers);
-	bool has_ring = udata && ibdev->ops.driver_id == RDMA_DRIVER_RXE;
+	bool has_ring = ibdev->ops.driver_id == RDMA_DRIVER_RXE;
 	struct qperr_rxe_creation creation = {};
 	qperr_create_result result;
 	struct qperr_call call;

@@ -3,6 +3,7 @@
 #include "base/params.h"
 #include "base/workqueue.h"
 #include "capture/check.h"
+#include "codes/signals.h"
 #include "device/device.h"
 #include "device/refusals.h"
 #include "output/announce.h"
@@ -211,6 +212,29 @@ void qperr_announce_stall(struct qperr_record *rec)
 	write_line(rec, &copied_facts, word_stall);
 	owe_uevent(rec->dev, last_logged);
 	qperr_module_sysfs_notify();
+	schedule_next();
+}
+
+static void word_crash(struct qperr_text *line, const char *device, const struct qperr_ulp *ulp,
+		       const struct qperr_facts *facts)
+{
+	qperr_text_subject(line, device, "crashed", facts);
+	qperr_text_add(line, ": signal %u%s", facts->teardown.exit_signal,
+		       facts->teardown.oom_killed ? ", from the OOM killer" : "");
+}
+
+/* A kill gets no line, but the collector notes it, since it explains failures on other hosts. */
+void qperr_announce_crash(struct qperr_record *rec)
+{
+	const struct qperr_teardown *teardown = &copied_facts.teardown;
+
+	lockdep_assert_held(&qperr_worker_mutex);
+	qperr_record_copy_facts(rec, &copied_facts);
+	if (qperr_is_fault_signal(teardown->exit_signal) || teardown->oom_killed)
+		write_line(rec, &copied_facts, word_crash);
+	else if (teardown->exit_signal != SIGKILL)
+		return;
+	owe_uevent(rec->dev, last_logged);
 	schedule_next();
 }
 

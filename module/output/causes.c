@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "codes/reject.h"
 #include "output/causes.h"
 #include "output/names.h"
 #include "output/reason.h"
@@ -98,6 +99,15 @@ static void word_syndrome(struct qperr_text *text, const struct qperr_ulp *ulp,
 	qperr_text_syndrome(text, &facts->syndrome);
 }
 
+static void word_login(struct qperr_text *text, const struct qperr_ulp *ulp,
+		       const struct qperr_facts *facts)
+{
+	const char *words = qperr_nvme_connect_words(facts->cause.status);
+
+	qperr_text_add(text, "the target refused the Connect command%s%s (NVMe status 0x%x)",
+		       words ? ": " : "", words ?: "", facts->cause.status);
+}
+
 static const struct {
 	const char *name;
 	void (*word)(struct qperr_text *text, const struct qperr_ulp *ulp,
@@ -117,6 +127,7 @@ static const struct {
 	[QPERR_CAUSE_TERMINATE] = { "terminate", word_terminate },
 	[QPERR_CAUSE_SYNDROME] = { "syndrome", word_syndrome },
 	[QPERR_CAUSE_MODIFY_REFUSED] = { "modify_refused", qperr_text_refused_move },
+	[QPERR_CAUSE_LOGIN_REFUSED] = { "login_refused", word_login },
 };
 
 static_assert(ARRAY_SIZE(causes) == QPERR_CAUSES);
@@ -154,6 +165,8 @@ void qperr_text_routine(struct qperr_text *text, const struct qperr_ulp *ulp,
 {
 	if (facts->reject.seen)
 		qperr_text_reject(text, ulp, &facts->reject);
+	else if (facts->owner.user)
+		qperr_text_add(text, "an error after its process had begun to exit");
 	else
 		qperr_text_add(text, "%s (status %u)", ib_wc_status_msg(facts->wc_status),
 			       facts->wc_status);

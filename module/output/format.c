@@ -5,6 +5,7 @@
 #include "output/names.h"
 #include "output/reason.h"
 #include "output/refusals.h"
+#include "record/process.h"
 #include "record/stack.h"
 
 static struct qperr_text *new_value(struct qperr_format_ctx *ctx)
@@ -88,6 +89,17 @@ static void put_summary(struct qperr_format_ctx *ctx, const struct qperr_record 
 	put(ctx, "reason", qperr_text_reason, rec->ulp, facts);
 }
 
+static void put_process(struct qperr_format_ctx *ctx, const struct qperr_process *process)
+{
+	if (!process)
+		return;
+	put_string(ctx, "cgroup", process->cgroup);
+	put_string(ctx, "job", qperr_process_job(process));
+	put_string(ctx, "rank", qperr_process_rank(process));
+	put_string(ctx, "pod", process->names.pod);
+	put_string(ctx, "container", process->names.container);
+}
+
 static void put_owner(struct qperr_format_ctx *ctx, const struct qperr_record *rec)
 {
 	static const char *const roles[] = { NULL, "client", "server" };
@@ -101,7 +113,7 @@ static void put_owner(struct qperr_format_ctx *ctx, const struct qperr_record *r
 	if (owner->pid)
 		put(ctx, "pid_start", qperr_text_seconds, owner->start_time);
 	put_number_if(ctx, owner->pid, "uid", owner->uid);
-	put_string(ctx, "cgroup", rec->cgroup);
+	put_process(ctx, rec->process);
 	put_string(ctx, "role", roles[connection->role]);
 	put_number_if(ctx, connection->name.has_controller, "controller_id",
 		      connection->name.controller);
@@ -193,6 +205,7 @@ static void put_addresses(struct qperr_format_ctx *ctx)
 	put(ctx, "interface", qperr_text_word, interface->name);
 	put_nonzero(ctx, "interface_mtu", interface->mtu);
 	put_nonzero(ctx, "netns", interface->netns);
+	put_string(ctx, "address_gone", ctx->facts.address_gone ? "yes" : NULL);
 	put_nonzero(ctx, "local_lid", path->local_lid);
 	put_nonzero(ctx, "peer_lid", path->peer_lid);
 }
@@ -225,6 +238,7 @@ static void put_path(struct qperr_format_ctx *ctx)
 	put_number_if(ctx, path->known & IB_QP_RETRY_CNT, "retry_cnt", path->retry_cnt);
 	put_number_if(ctx, path->known & IB_QP_RNR_RETRY, "rnr_retry", path->rnr_retry);
 	put_number_if(ctx, path->known & IB_QP_MIN_RNR_TIMER, "min_rnr_timer", path->min_rnr_timer);
+	put_hex_if(ctx, path->known & IB_QP_ACCESS_FLAGS, "access_flags", path->access);
 	put_number_if(ctx, path->known & IB_QP_SQ_PSN, "sq_psn", path->sq_psn);
 	put_number_if(ctx, path->known & IB_QP_RQ_PSN, "rq_psn", path->rq_psn);
 	put_number_if(ctx, teardown->has_psns, "end_sq_psn", teardown->sq_psn);
@@ -242,6 +256,8 @@ static void put_wire_errors(struct qperr_format_ctx *ctx)
 			      abs(reject->status));
 		put(ctx, "reject_data", qperr_text_reject_data, reject);
 	}
+	put_hex_if(ctx, ctx->facts.cause.kind == QPERR_CAUSE_LOGIN_REFUSED, "nvme_status",
+		   ctx->facts.cause.status);
 	if (terminate->seen) {
 		put_string(ctx, "terminate", terminate->sent ? "sent" : "received");
 		put_number_if(ctx, true, "terminate_layer", terminate->layer);
@@ -293,7 +309,20 @@ static void put_adapter_errors(struct qperr_format_ctx *ctx)
 		      syndrome->last_acked_psn);
 }
 
-static void put_teardown(struct qperr_format_ctx *ctx, const struct qperr_stack *stack)
+static void put_death(struct qperr_format_ctx *ctx, const struct qperr_process *process)
+{
+	const struct qperr_teardown *teardown = &ctx->facts.teardown;
+
+	put_nonzero(ctx, "exit_signal", teardown->exit_signal);
+	put_string(ctx, "oom_killed", teardown->oom_killed ? "yes" : NULL);
+	if (!process || !teardown->exit_signal)
+		return;
+	put_time(ctx, "signalled", READ_ONCE(process->signalled));
+	put_nonzero(ctx, "crash_id", READ_ONCE(process->crash_id));
+}
+
+static void put_teardown(struct qperr_format_ctx *ctx, const struct qperr_record *rec,
+			 const struct qperr_stack *stack)
 {
 	const struct qperr_facts *facts = &ctx->facts;
 	struct qperr_text *notes;
@@ -305,7 +334,10 @@ static void put_teardown(struct qperr_format_ctx *ctx, const struct qperr_stack 
 		put_string(ctx, "teardown_stack", qperr_stack_text(stack));
 	if (facts->teardown.queried_state != QPERR_STATE_UNKNOWN)
 		put(ctx, "queried_state", qperr_text_qp_state, facts->teardown.queried_state);
-	put_nonzero(ctx, "exit_signal", facts->teardown.exit_signal);
+	if (facts->id && facts->teardown.sends)
+		put_string(ctx, "sends_acknowledged",
+			   facts->teardown.sends == QPERR_SENDS_ACKNOWLEDGED ? "yes" : "no");
+	put_death(ctx, rec->process);
 	put_string(ctx, "destroyed", facts->destroyed ? "yes" : NULL);
 
 	notes = new_value(ctx);
@@ -365,7 +397,7 @@ void qperr_format_record(struct seq_file *file, struct qperr_record *rec,
 	put_wire_errors(ctx);
 	put_queue_fault(ctx);
 	put_adapter_errors(ctx);
-	put_teardown(ctx, stack);
+	put_teardown(ctx, rec, stack);
 	put_events(ctx, ring.used, ring.lost);
 	qperr_stack_put(stack);
 }

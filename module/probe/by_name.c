@@ -102,20 +102,15 @@ static void attach_if_loaded(struct qperr_hook *hook, void *unused)
 	attach(hook);
 }
 
-static bool is_in(const struct qperr_hook *hook, const struct module *mod)
-{
-	return hook->module && !strcmp(hook->module, mod->name);
-}
-
 static void attach_if_in(struct qperr_hook *hook, void *mod)
 {
-	if (is_in(hook, mod))
+	if (qperr_hook_is_in(hook, mod))
 		attach(hook);
 }
 
 static void detach_if_in(struct qperr_hook *hook, void *mod)
 {
-	if (is_in(hook, mod))
+	if (qperr_hook_is_in(hook, mod))
 		detach(hook);
 }
 

@@ -5,6 +5,7 @@
 
 #include <linux/kobject.h>
 #include <linux/kprobes.h>
+#include <linux/module.h>
 #include <rdma/ib_verbs.h>
 
 struct qperr_hook {
@@ -34,6 +35,11 @@ struct qperr_hook {
 	bool attached;
 	bool armed;
 };
+
+static inline bool qperr_hook_is_in(const struct qperr_hook *hook, const struct module *mod)
+{
+	return hook->module && !strcmp(hook->module, mod->name);
+}
 
 extern struct mutex qperr_hooks_mutex;
 

@@ -26,9 +26,18 @@ static void attach_if_named(struct qperr_hook *hook, void *context)
 	qperr_hook_set_result(hook, tracepoint_probe_register(tracepoint, hook->on_trace, NULL));
 }
 
-static void offer(struct tracepoint *tracepoint, void *unused)
+static void offer(struct tracepoint *tracepoint, void *hook)
 {
-	qperr_hooks_for_each(attach_if_named, tracepoint);
+	attach_if_named(hook, tracepoint);
+}
+
+static void attach_in_kernel(struct qperr_hook *hook, void *unused)
+{
+	if (!hook->on_trace || (hook->module && !hook->built_in))
+		return;
+	if (!hook->module)
+		hook->error = -ENOENT;
+	for_each_kernel_tracepoint(offer, hook);
 }
 
 /* Of one module, or of all if @mod is NULL. */
@@ -36,7 +45,7 @@ static void detach(struct qperr_hook *hook, void *context)
 {
 	const struct module *mod = context;
 
-	if (!hook->on_trace || (mod && strcmp(hook->module, mod->name)))
+	if (!hook->on_trace || (mod && !qperr_hook_is_in(hook, mod)))
 		return;
 	if (hook->attached)
 		tracepoint_probe_unregister(hook->tracepoint, hook->on_trace, NULL);
@@ -49,7 +58,7 @@ static void attach_in_module(struct qperr_hook *hook, void *context)
 	const struct module *mod = context;
 	unsigned int i;
 
-	if (!hook->on_trace || strcmp(hook->module, mod->name))
+	if (!hook->on_trace || !qperr_hook_is_in(hook, mod))
 		return;
 	hook->error = -ENOENT;
 	for (i = 0; i < mod->num_tracepoints; i++)
@@ -76,8 +85,7 @@ void qperr_tracepoints_attach(void)
 	following_modules = !err;
 	if (err)
 		qperr_hooks_for_each(fail, &err);
-	if (IS_BUILTIN(CONFIG_INFINIBAND))
-		for_each_kernel_tracepoint(offer, NULL);
+	qperr_hooks_for_each(attach_in_kernel, NULL);
 }
 
 void qperr_tracepoints_detach(void)

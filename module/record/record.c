@@ -6,6 +6,7 @@
 #include "base/params.h"
 #include "device/device.h"
 #include "record/backlog.h"
+#include "record/process.h"
 #include "record/record.h"
 #include "record/routine.h"
 #include "record/stack.h"
@@ -45,7 +46,7 @@ static void free_record(struct rcu_head *rcu)
 
 	qperr_stack_put(rec->teardown.stack);
 	qperr_device_put(rec->dev);
-	kfree(rec->cgroup);
+	qperr_process_put(rec->process);
 	kfree(rec->gid_table);
 	kfree(rec->ring.events);
 	kfree(rec);

@@ -12,6 +12,7 @@
 
 struct qperr_counter_set;
 struct qperr_device;
+struct qperr_process;
 struct qperr_stack;
 struct qperr_ulp;
 
@@ -34,7 +35,7 @@ struct qperr_record {
 	struct qperr_keys keys;
 	struct qperr_device *dev;
 	const struct qperr_ulp *ulp; /* NULL for a process, and for a ULP without a row */
-	const char *cgroup;
+	struct qperr_process *process; /* NULL for a ULP, and if memory was short */
 	const void *send_ring; /* rxe's; followed only while the QP is pinned */
 
 	refcount_t refs;

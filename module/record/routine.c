@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/ulp.h"
 #include "base/workqueue.h"
+#include "record/process.h"
 #include "record/routine.h"
 
 #define MAX_RUNS 128
@@ -126,6 +127,28 @@ static bool extend_run(struct run *run, struct qperr_record *rec, const struct q
 	       (habit == ROUTINE_UNLESS_REPEATED && run->errors < MIN_ERRORS);
 }
 
+/* An exit revokes a process's keys before it destroys its QPs. Retries began before it. */
+static bool follows_exit(const struct qperr_record *rec, const struct qperr_cause *cause)
+{
+	u8 status = rec->facts.wc_status ?: rec->facts.adapter_reason.status;
+
+	if (cause->found || status == IB_WC_RETRY_EXC_ERR || status == IB_WC_RNR_RETRY_EXC_ERR)
+		return false;
+	switch (cause->kind) {
+	case QPERR_CAUSE_EVENT:
+		if (!qperr_event_fails_qp(cause->code))
+			return false;
+		fallthrough;
+	case QPERR_CAUSE_UNKNOWN:
+	case QPERR_CAUSE_COMPLETION:
+	case QPERR_CAUSE_TERMINATE:
+	case QPERR_CAUSE_ADAPTER_REASON:
+		return qperr_process_was_ending(rec->process, cause->time);
+	default:
+		return false;
+	}
+}
+
 bool qperr_routine_absorbs(struct qperr_record *rec, const struct qperr_cause *cause)
 {
 	enum habit habit = habit_of(rec, cause);
@@ -133,8 +156,11 @@ bool qperr_routine_absorbs(struct qperr_record *rec, const struct qperr_cause *c
 	bool absorbed;
 
 	lockdep_assert_held(&rec->lock);
+	if (qperr_is_probe(&rec->facts.owner, &rec->facts.connection.peer) &&
+	    qperr_cause_is_connect_failure(cause))
+		return true;
 	if (habit == NOT_ROUTINE)
-		return false;
+		return follows_exit(rec, cause);
 	raw_spin_lock(&runs_lock);
 	run = find_run(rec, cause->kind, true);
 	absorbed = run && extend_run(run, rec, cause, habit);

@@ -3,6 +3,7 @@
 #include "base/params.h"
 #include "base/workqueue.h"
 #include "device/device.h"
+#include "record/process.h"
 #include "record/store.h"
 
 /* Readers take this, so it is never held while a file is removed. */
@@ -57,10 +58,22 @@ void qperr_store_stalled(struct qperr_record *rec)
 	mutex_unlock(&store_mutex);
 }
 
-void qperr_store_closed(struct qperr_record *rec)
+/* Under store_mutex, so that a reader sees no id before every lower one. */
+static bool number_crash(struct qperr_process *process)
+{
+	static u64 last_crash_id;
+
+	if (!process || process->crash_id)
+		return false;
+	WRITE_ONCE(process->crash_id, ++last_crash_id);
+	return true;
+}
+
+bool qperr_store_closed(struct qperr_record *rec)
 {
 	u32 holder = qperr_holder_of(&rec->facts.owner), now = qperr_seconds(qperr_now());
 	struct qperr_retained *entry = &qperr_record_get(rec)->store.outcome;
+	bool is_new_crash = false;
 
 	lockdep_assert_held(&qperr_worker_mutex);
 	mutex_lock(&store_mutex);
@@ -69,12 +82,14 @@ void qperr_store_closed(struct qperr_record *rec)
 		qperr_retention_add_expendable(&lists[QPERR_STORE_CLOSED], entry, holder, now);
 	} else if (rec->facts.teardown.exit_signal) {
 		rec->store.list = QPERR_STORE_CRASHED;
+		is_new_crash = number_crash(rec->process);
 		qperr_retention_add(&lists[QPERR_STORE_CRASHED], entry, holder, now,
 				    qperr_param(storm_gap));
 	} else {
 		qperr_retention_add(&lists[QPERR_STORE_CLOSED], entry, holder, now, 0);
 	}
 	mutex_unlock(&store_mutex);
+	return is_new_crash;
 }
 
 static struct qperr_record *record_of(enum qperr_store_list list, struct qperr_retained *entry)

@@ -17,7 +17,8 @@ enum qperr_store_list {
 
 void qperr_store_failed(struct qperr_record *rec);
 void qperr_store_stalled(struct qperr_record *rec);
-void qperr_store_closed(struct qperr_record *rec);
+/* Returns true for the first record of a process that a signal has ended. */
+bool qperr_store_closed(struct qperr_record *rec);
 struct qperr_record *qperr_store_evict(unsigned int max_failed, unsigned int max_closed);
 
 void qperr_store_for_each(enum qperr_store_list list,

@@ -20,6 +20,7 @@ enum qperr_cause_kind {
 	QPERR_CAUSE_TERMINATE,
 	QPERR_CAUSE_SYNDROME,
 	QPERR_CAUSE_MODIFY_REFUSED, /* code: the state that was asked for; status: the errno */
+	QPERR_CAUSE_LOGIN_REFUSED, /* status: that of NVMe's Connect command */
 	QPERR_CAUSES
 };
 

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+/* NVMe's Connect command, which a target can refuse over a connection that works. */
+#include "base/clock.h"
+#include "capture/motive.h"
+#include "hooks/tables.h"
+
+#define STATUS_MASK 0x7ff
+/* Those of the fabrics commands. The host makes up others when the transport fails. */
+#define FIRST_FABRICS_STATUS 0x180
+#define LAST_FABRICS_STATUS 0x1bf
+
+static int on_connect_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	int result = regs_return_value(regs);
+	struct qperr_motive motive = {
+		.cause.kind = QPERR_CAUSE_LOGIN_REFUSED,
+		.cause.status = result & STATUS_MASK,
+	};
+	const void *controller;
+
+	if (result < 0 || motive.cause.status < FIRST_FABRICS_STATUS ||
+	    motive.cause.status > LAST_FABRICS_STATUS)
+		return 0;
+	motive.cause.time = qperr_now();
+	memcpy(&controller, instance->data, sizeof(controller));
+	qperr_motive_leave(controller, &motive);
+	return 0;
+}
+
+#define IN_FABRICS .module = "nvme_fabrics", .built_in = IS_BUILTIN(CONFIG_NVME_FABRICS)
+
+struct qperr_hook qperr_nvme_hooks[] = {
+	{ "nvmf_connect_admin_queue", IN_FABRICS, .on_return = on_connect_return },
+	{ "nvmf_connect_io_queue", IN_FABRICS, .on_return = on_connect_return },
+	{},
+};
