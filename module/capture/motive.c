@@ -47,9 +47,9 @@ void qperr_motive_take(struct qperr_record *rec, const struct ib_qp *qp,
 		return;
 	raw_spin_lock_irq(&motives_lock);
 	for (slot = slots; slot < slots + MAX_MOTIVES; slot++) {
-		if (slot->object != object)
+		if (!slot->object || (slot->object != object && slot->object != qp->qp_context))
 			continue;
-		if (slot->motive.cause.time > since)
+		if (slot->motive.cause.time > since && !motive->cause.kind)
 			*motive = slot->motive;
 		*slot = (struct slot){};
 	}

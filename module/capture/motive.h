@@ -9,7 +9,7 @@
 #include "record/record.h"
 
 struct qperr_motive {
-	struct qperr_cause cause;
+	struct qperr_cause cause; /* of no kind if it only says how long a request waited */
 	const char *function; /* for QPERR_CAUSE_OWNER_RECOVERY */
 };
 

@@ -138,6 +138,8 @@ static void judge(struct qperr_record *rec, const struct evidence *evidence)
 	    evidence->motive.cause.kind) {
 		cause = evidence->motive.cause;
 		facts->recovery = evidence->motive.function;
+	} else if (cause.kind == QPERR_CAUSE_OWNER_RECOVERY && !evidence->motive.cause.kind) {
+		cause.status = evidence->motive.cause.status;
 	}
 	if (cause.kind == QPERR_CAUSE_NONE || facts->routine)
 		return;

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* NVMe's Connect command, which a target can refuse over a connection that works. */
+/* NVMe's timeouts, and its Connect command, which a target can refuse over a good connection. */
+#include <linux/blk-mq.h>
+#include <linux/blkdev.h>
+
 #include "base/clock.h"
 #include "capture/motive.h"
+#include "compat/compat.h"
 #include "hooks/tables.h"
 
 #define STATUS_MASK 0x7ff
@@ -27,9 +31,23 @@ static int on_connect_return(struct kretprobe_instance *instance, struct pt_regs
 	return 0;
 }
 
+/* The queue is also its QP's context. The stack of the teardown says whether this ended it. */
+static int on_timeout(struct kprobe *probe, struct pt_regs *regs)
+{
+	const struct request *request = (void *)qperr_argument(regs, 0);
+	struct qperr_motive motive = {
+		.cause = { .time = qperr_now(), .status = jiffies_to_msecs(request->timeout) },
+	};
+
+	qperr_motive_leave(request->mq_hctx->driver_data, &motive);
+	return 0;
+}
+
+#define IN_NVME_RDMA .module = "nvme_rdma", .built_in = IS_BUILTIN(CONFIG_NVME_RDMA)
 #define IN_FABRICS .module = "nvme_fabrics", .built_in = IS_BUILTIN(CONFIG_NVME_FABRICS)
 
 struct qperr_hook qperr_nvme_hooks[] = {
+	{ "nvme_rdma_timeout", IN_NVME_RDMA, .on_entry = on_timeout },
 	{ "nvmf_connect_admin_queue", IN_FABRICS, .on_return = on_connect_return },
 	{ "nvmf_connect_io_queue", IN_FABRICS, .on_return = on_connect_return },
 	{},

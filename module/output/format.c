@@ -138,6 +138,8 @@ static void put_history(struct qperr_format_ctx *ctx)
 	put_time(ctx, facts->cause.found ? "found" : "failed", facts->cause.time);
 	if (facts->cause.found)
 		put_time(ctx, "last_healthy", min(facts->last_healthy, facts->cause.time));
+	if (facts->cause.kind == QPERR_CAUSE_OWNER_RECOVERY)
+		put_nonzero(ctx, "waited_ms", facts->cause.status);
 	put_nonzero(ctx, "stall_id", facts->stall.id);
 	put_time(ctx, "stalled", facts->stall.began);
 	put_time(ctx, "stall_ended", facts->stall.ended);

@@ -8,7 +8,7 @@
 enum qperr_cause_kind {
 	QPERR_CAUSE_NONE,
 	QPERR_CAUSE_UNKNOWN,
-	QPERR_CAUSE_OWNER_RECOVERY,
+	QPERR_CAUSE_OWNER_RECOVERY, /* status: how long its request had waited, in ms, or 0 */
 	QPERR_CAUSE_PEER_DISCONNECT,
 	QPERR_CAUSE_COMPLETION, /* code: enum ib_wc_status */
 	QPERR_CAUSE_EVENT, /* code: enum ib_event_type */

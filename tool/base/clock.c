@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 static double now_on(clockid_t clock)
@@ -61,19 +62,62 @@ bool parse_wall_time(const char *text, double *time)
 bool parse_duration(const char *text, double *seconds)
 {
 	static const struct {
-		const char *suffix;
+		const char *names;
 		double seconds;
-	} * unit, units[] = { { "", 1 },     { "s", 1 },    { "ms", 0.001 }, { "m", 60 },
-			      { "min", 60 }, { "h", 3600 }, { "d", 86400 },  {} };
+	} * unit, units[] = { { "||s|sec|second|seconds|", 1 },	 { "|ms|", 0.001 },
+			      { "|m|min|minute|minutes|", 60 }, { "|h|hour|hours|", 3600 },
+			      { "|d|day|days|", 86400 },	 { "|w|week|weeks|", 7 * 86400 },
+			      {} };
+	AUTO_FREE char *name = NULL;
 	double number;
 	char *suffix;
 
-	if (!isdigit((unsigned char)*text))
+	if (!isdigit((unsigned char)*text) || strchr(text, '|'))
 		return false;
 	number = strtod(text, &suffix);
-	suffix += strspn(suffix, " ");
-	for (unit = units; unit->suffix && !equals(unit->suffix, suffix); unit++)
+	name = format_string("|%s|", suffix + strspn(suffix, " "));
+	for (unit = units; unit->names && !strstr(unit->names, name); unit++)
 		;
 	*seconds = number * unit->seconds;
-	return unit->suffix && *seconds < 1e9;
+	return unit->names && *seconds < 1e9;
+}
+
+/* A time of day alone is the last one that has passed. */
+static bool parse_recent_time(const char *text, double *moment)
+{
+	bool is_yesterday = starts_with(text, "yesterday");
+	bool has_day = is_yesterday || starts_with(text, "today");
+	time_t now = time(NULL);
+	struct tm parts;
+
+	localtime_r(&now, &parts);
+	parts.tm_hour = parts.tm_min = parts.tm_sec = 0;
+	parts.tm_mday -= is_yesterday;
+	parts.tm_isdst = -1;
+	if (has_day)
+		text += strlen(is_yesterday ? "yesterday" : "today");
+	if (*text || !has_day)
+		text = strptime(text, " %H:%M", &parts);
+	if (text && *text == ':')
+		text = strptime(text + 1, "%S", &parts);
+	if (!has_day && mktime(&parts) > now) {
+		parts.tm_mday--;
+		parts.tm_isdst = -1;
+	}
+	*moment = (double)mktime(&parts);
+	return text && !*text;
+}
+
+bool parse_moment(const char *text, double *time)
+{
+	size_t length = strlen(text) - (ends_with(text, " ago") ? strlen(" ago") : 0);
+	AUTO_FREE char *duration = copy_bytes(text, length);
+	double age = 0;
+
+	if (parse_wall_time(text, time) || parse_recent_time(text, time))
+		return true;
+	if (!equals(text, "now") && !parse_duration(duration + (*duration == '-'), &age))
+		return false;
+	*time = wall_now() - age;
+	return true;
 }

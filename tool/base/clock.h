@@ -11,7 +11,9 @@ double wall_now(void);
 char *format_wall_time(double time);
 /* ISO 8601, to the day at least. Without a Z or an offset it is local time. */
 bool parse_wall_time(const char *text, double *time);
-/* Such as 90, 90s, 15m, 2h or 1d. */
+/* Such as 90, 90s, 15m, 2h, 1d or "3 weeks". */
 bool parse_duration(const char *text, double *seconds);
+/* Any of those, as an age; or as people type it: "04:38", "yesterday 9:00", "2 hours ago". */
+bool parse_moment(const char *text, double *time);
 
 #endif

@@ -7,7 +7,9 @@
 #include "collect/holders.h"
 #include "collect/sources.h"
 #include "host/details.h"
+#include "host/frozen.h"
 #include "model/facts.h"
+#include "model/refusal.h"
 #include "report/summary.h"
 
 #define FIRST_LOOKUPS 64
@@ -44,7 +46,8 @@ void add_details(const struct snapshot *snapshot, const struct records *records,
 
 void write_summary(struct dump *dump, const struct snapshot *snapshot)
 {
-	struct snapshot copy = { snapshot->host, snapshot->load_id };
+	struct snapshot copy = { snapshot->host, snapshot->load_id, snapshot->taken_at,
+				 .events = snapshot->events };
 	AUTO_SOURCE struct source source = {};
 	AUTO_FREE char *summary = NULL;
 	size_t length;
@@ -55,7 +58,7 @@ void write_summary(struct dump *dump, const struct snapshot *snapshot)
 	dump_records(dump, "failures", &copy.failures);
 	dump_records(dump, "stalls", &copy.stalls);
 	dump_records(dump, "crashes", &copy.crashes);
-	source_from_snapshot(&source, &copy, 0);
+	source_from_snapshot(&source, &copy, WITH_TROUBLES);
 	records_free(&copy.failures);
 	records_free(&copy.stalls);
 	records_free(&copy.crashes);
@@ -72,6 +75,25 @@ void write_surroundings(struct dump *dump, const struct snapshot *snapshot)
 	text_add(dump_add(dump, "counters"), "%s", text_of(&snapshot->counters));
 }
 
+/* A dump with no failure or stall belongs to whoever crashed, or was refused, last. */
+static void count_other_holder(struct contents *contents, const struct snapshot *snapshot)
+{
+	const struct record *last = NULL;
+	AUTO_RECORDS struct records refusals = {};
+	size_t i;
+
+	if (snapshot->crashes.count)
+		last = snapshot->crashes.items[snapshot->crashes.count - 1];
+	refusals_parse(&refusals, text_of(&snapshot->events));
+	for (i = 0; i < refusals.count; i++) {
+		if (refusal_stands(refusals.items[i]) &&
+		    (!last || origin_mono(refusals.items[i]) > origin_mono(last)))
+			last = refusals.items[i];
+	}
+	if (last)
+		count_for(&contents->holders, holder_of(last), 1);
+}
+
 void dump_describe(struct dump *dump, const struct snapshot *snapshot, uint64_t failed,
 		   const char *notes)
 {
@@ -82,6 +104,8 @@ void dump_describe(struct dump *dump, const struct snapshot *snapshot, uint64_t 
 		contents_add(&contents, snapshot->failures.items[i], FAILURE);
 	for (i = 0; i < snapshot->stalls.count; i++)
 		contents_add(&contents, snapshot->stalls.items[i], STALL);
+	if (!contents.holders.count)
+		count_other_holder(&contents, snapshot);
 	contents.summarised = snapshot->failures.count + snapshot->stalls.count;
 	write_manifest(dump_add(dump, "manifest"), snapshot, &contents, notes);
 	records_write(&snapshot->failures, dump_add(dump, "failures"));
@@ -113,6 +137,7 @@ void prepare_others(struct snapshot *snapshot, double timeout, struct text *note
 		text_add(notes, "missing: %zu of the oldest live or closed records\n",
 			 others->count - kept);
 	others->count = kept;
+	mark_frozen_owners(others);
 	add_details(snapshot, others, timeout, notes);
 	add_details(snapshot, &snapshot->crashes, timeout, notes);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include "collect/prober.h"
 #include "collect/sources.h"
 #include "collect/store.h"
+#include "host/saved_facts.h"
 #include "input/live.h"
 #include "model/facts.h"
 
@@ -39,11 +41,14 @@ static void add_probes(struct dump *dump, const struct snapshot *part)
 }
 
 /* Borrows those that are not long before the addition. The crashes are in order of time. */
-static struct records recent_crashes(const struct snapshot *snapshot)
+static struct records recent_crashes(const struct snapshot *snapshot, const struct records *fresh)
 {
-	double since = first_trouble(snapshot) - LEAD_SECONDS;
+	double since = first_trouble(snapshot);
 	struct records crashes = snapshot->crashes;
 
+	if (fresh->count)
+		since = fmin(since, origin_mono(fresh->items[0]));
+	since -= LEAD_SECONDS;
 	for (; crashes.count && origin_mono(crashes.items[0]) < since; crashes.count--)
 		crashes.items++;
 	return crashes;
@@ -62,7 +67,7 @@ static int stage_addition(const struct config *config, const struct snapshot *sn
 		part = *snapshot;
 	part.failures = addition->records[FAILURE];
 	part.stalls = addition->records[STALL];
-	part.crashes = recent_crashes(&part);
+	part.crashes = recent_crashes(&part, &addition->records[CRASH]);
 	text_add(&notes, "%s%s", addition->gathers ? host_notes : "",
 		 addition->fresh.count ? "" : ONLY_CHANGES ": 1\n");
 	if (addition->gathers)
@@ -131,7 +136,7 @@ static enum outcome run_pass(const struct config *config, bool takes_new, struct
 {
 	__attribute__((cleanup(pass_free))) struct pass pass = { config };
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
-	const char *problem = module_read(&snapshot, 0);
+	const char *problem = module_read(&snapshot, WITH_RECOVERIES);
 	int err;
 
 	if (problem) {
@@ -139,6 +144,7 @@ static enum outcome run_pass(const struct config *config, bool takes_new, struct
 		return PASS_FAILED;
 	}
 	ledger_load(&pass.ledger, snapshot.load_id, config);
+	saved_facts_prune(&snapshot.failures, snapshot.load_id);
 	pass_find_changes(&pass, &snapshot);
 	if (takes_new)
 		pass_find_new(&pass, &snapshot);

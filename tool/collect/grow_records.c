@@ -86,8 +86,7 @@ static void inherit(struct record *later, const struct record *saved)
 /* What the host looked like soon after the failure outranks what it looks like later. */
 static void keep_first_details(struct record *later, const struct record *saved)
 {
-	static const enum key keys[] = { KEY_NEIGHBOUR, KEY_COUNTER_RISES, KEY_COUNTER_WINDOW,
-					 KEY_COUNTER_QUIET, KEY_CMDLINE };
+	static const enum key keys[] = { KEY_COUNTER_RISES, KEY_COUNTER_WINDOW, KEY_COUNTER_QUIET };
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(keys); i++) {

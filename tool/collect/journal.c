@@ -41,22 +41,38 @@ static void plan_entry(struct journal *journal, const struct journal_entry *entr
 	journal->entries[journal->count++] = *entry;
 }
 
+static bool spend_budget(struct share *share, const struct record *record, double time)
+{
+	if (!share->budget_used || time > share->budget_began + BUDGET_SECONDS) {
+		share->budget_began = time;
+		share->budget_used = 0;
+	}
+	if (is_process(record) && share->budget_used >= USER_BUDGET)
+		return false;
+	share->budget_used++;
+	return true;
+}
+
 void journal_add(struct journal *journal, struct ledger *ledger, struct record *record,
 		 enum trouble trouble)
 {
 	const char *holder = holder_of(record);
 	struct share *share = ledger_share(ledger, holder);
 
-	if (!share->budget_used || share->latest > share->budget_began + BUDGET_SECONDS) {
-		share->budget_began = share->latest;
-		share->budget_used = 0;
-	}
-	if (is_process(record) && share->budget_used >= USER_BUDGET)
+	if (!spend_budget(share, record, share->latest))
 		return;
-	share->budget_used++;
 	share->entries++;
 	plan_entry(journal,
 		   &(struct journal_entry){ record, trouble, holder, ledger->storm.dump, *share });
+}
+
+void journal_add_death(struct journal *journal, struct ledger *ledger, struct record *record)
+{
+	const char *holder = holder_of(record);
+	struct share *share = ledger_share(ledger, holder);
+
+	if (spend_budget(share, record, origin_mono(record)))
+		plan_entry(journal, &(struct journal_entry){ record, CRASH, holder, NULL, *share });
 }
 
 void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
@@ -157,7 +173,8 @@ static void send_entry(const struct journal_entry *entry, const char *directory)
 	add_field(&message, "RDMA_QPERR_UID", record_get(record, KEY_UID));
 	add_field(&message, "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE));
 	add_field(&message, "RDMA_QPERR_PEER", peer_address(record));
-	add_field(&message, "RDMA_QPERR_DUMP", intern_format("%s/%s", directory, entry->dump));
+	if (entry->dump)
+		add_field(&message, "RDMA_QPERR_DUMP", intern_format("%s/%s", directory, entry->dump));
 	add_field(&message, "PRIORITY", "4");
 	add_field(&message, "SYSLOG_IDENTIFIER", "rdma-qperr");
 	/* For "journalctl -u". The journal cannot find the unit of a sender that has exited. */

@@ -21,6 +21,8 @@ struct journal {
 /* Both only plan entries, and charge them to the ledger. @record is borrowed. */
 void journal_add(struct journal *journal, struct ledger *ledger, struct record *record,
 		 enum trouble trouble);
+/* For a QP of a dead process that is no trouble of its own, and so is not counted. */
+void journal_add_death(struct journal *journal, struct ledger *ledger, struct record *record);
 /* The true count of a holder's storm, if its entries fall short. Unless @final, it may wait. */
 void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
 		       bool final);

@@ -50,8 +50,8 @@ static void write_ledger(struct text *text, const struct ledger *ledger)
 	const struct saved *saved;
 	size_t i;
 
-	text_add(text, "load %s %jd %jd\n", ledger->load_id, ledger->cursors[FAILURE],
-		 ledger->cursors[STALL]);
+	text_add(text, "load %s %jd %jd %jd %jd\n", ledger->load_id, ledger->cursors[FAILURE],
+		 ledger->cursors[STALL], ledger->cursors[CRASH], ledger->cursors[REFUSAL]);
 	if (storm->dump)
 		text_add(text, "storm %s %f %f %ju %ju %ju\n", storm->dump, storm->began,
 			 storm->latest, storm->failed, storm->records, storm->gatherings);

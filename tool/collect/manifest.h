@@ -10,6 +10,8 @@
 enum trouble {
 	FAILURE,
 	STALL,
+	CRASH, /* these two cause a dump, but their records are among its surroundings */
+	REFUSAL,
 	TROUBLES
 };
 

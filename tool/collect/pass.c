@@ -5,19 +5,25 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "codes/signals.h"
 #include "collect/grow_records.h"
 #include "collect/holders.h"
 #include "collect/pass.h"
 #include "host/probe.h"
 #include "model/facts.h"
+#include "model/refusal.h"
 
 #define MAX_STORM 16384
 /* A long backlog is worked off in steps, each of which is safe once it is done. */
 #define MAX_NEW_DUMPS 8
 
-static const struct records *list_of(const struct snapshot *snapshot, enum trouble trouble)
+static const struct records *list_of(const struct pass *pass, const struct snapshot *snapshot,
+				     enum trouble trouble)
 {
-	return trouble == STALL ? &snapshot->stalls : &snapshot->failures;
+	const struct records *lists[TROUBLES] = { &snapshot->failures, &snapshot->stalls,
+						  &pass->crashes, &pass->refusals };
+
+	return lists[trouble];
 }
 
 static struct addition *addition_to(struct pass *pass, const char *dump)
@@ -65,9 +71,9 @@ void pass_find_changes(struct pass *pass, const struct snapshot *snapshot)
 	enum trouble trouble;
 	size_t i;
 
-	for (trouble = 0; trouble < TROUBLES; trouble++) {
-		for (i = 0; i < list_of(snapshot, trouble)->count; i++)
-			find_change(pass, list_of(snapshot, trouble)->items[i], trouble);
+	for (trouble = 0; trouble <= STALL; trouble++) {
+		for (i = 0; i < list_of(pass, snapshot, trouble)->count; i++)
+			find_change(pass, list_of(pass, snapshot, trouble)->items[i], trouble);
 	}
 }
 
@@ -105,6 +111,7 @@ static bool ends_storm(struct pass *pass, const struct record *next, enum troubl
 /* Named after its first record, so that a repeated pass adds to the same dump. */
 static void begin_storm(struct ledger *ledger, struct record *first, enum trouble trouble)
 {
+	static const char *const kinds[TROUBLES] = { "", "stall", "crash", "refusal" };
 	const char *at = (trouble == STALL ? record_get(first, KEY_STALLED_AT) : origin_at(first));
 	AUTO_TEXT struct text time = {};
 
@@ -115,7 +122,7 @@ static void begin_storm(struct ledger *ledger, struct record *first, enum troubl
 	}
 	ledger->storm = (struct storm){
 		.dump = intern_format("qperr-%sZ-%.8s-%s%jd.tar.gz", text_of(&time),
-				      ledger->load_id, trouble == STALL ? "stall" : "",
+				      ledger->load_id, kinds[trouble],
 				      trouble_id(first, trouble)),
 		.began = trouble_time(first, trouble),
 	};
@@ -146,6 +153,27 @@ static void add_to_storm(struct pass *pass, struct record *record, enum trouble 
 	addition->gathers = true;
 }
 
+static bool is_fault(const struct record *crash)
+{
+	return record_get(crash, KEY_OOM_KILLED) ||
+	       qperr_is_fault_signal(record_number(crash, KEY_EXIT_SIGNAL));
+}
+
+/* Each of its QPs explains a failure on another host. A job that is cancelled stays silent. */
+static void note_death(struct pass *pass, size_t first)
+{
+	struct record *record = pass->crashes.items[first];
+	int64_t id = trouble_id(record, CRASH);
+	size_t i;
+
+	if (config_ignores(pass->config, record_get(record, KEY_OWNER)) ||
+	    (!is_fault(record) && record_number(record, KEY_EXIT_SIGNAL) != SIGKILL))
+		return;
+	for (i = first + is_fault(record);
+	     i < pass->crashes.count && trouble_id(pass->crashes.items[i], CRASH) == id; i++)
+		journal_add_death(&pass->journal, &pass->ledger, pass->crashes.items[i]);
+}
+
 /* Returns false if it must wait for the next pass. */
 static bool take_new(struct pass *pass, struct record *record, enum trouble trouble, size_t *dumps)
 {
@@ -156,6 +184,8 @@ static bool take_new(struct pass *pass, struct record *record, enum trouble trou
 			follow_numbers(share, record);
 		return true;
 	}
+	if (trouble == CRASH && !is_fault(record))
+		return true;
 	if (is_quiet(pass, share->latest, trouble_time(record, trouble))) {
 		journal_add_count(&pass->journal, &pass->ledger, holder_of(record), true);
 		*share = (struct share){ 0, share->module_storm, share->module_index };
@@ -173,7 +203,7 @@ static bool take_new(struct pass *pass, struct record *record, enum trouble trou
 static struct record *next_of(const struct pass *pass, const struct snapshot *snapshot,
 			      enum trouble trouble, size_t *position)
 {
-	const struct records *list = list_of(snapshot, trouble);
+	const struct records *list = list_of(pass, snapshot, trouble);
 
 	while (*position < list->count &&
 	       trouble_id(list->items[*position], trouble) <= pass->ledger.cursors[trouble])
@@ -181,26 +211,56 @@ static struct record *next_of(const struct pass *pass, const struct snapshot *sn
 	return *position < list->count ? list->items[*position] : NULL;
 }
 
+static int by_id(const void *left, const void *right, void *trouble)
+{
+	const struct record *a = *(struct record *const *)left, *b = *(struct record *const *)right;
+
+	return compare_numbers((double)trouble_id(a, *(enum trouble *)trouble),
+			       (double)trouble_id(b, *(enum trouble *)trouble));
+}
+
+static void order_by_id(struct records *records, enum trouble trouble)
+{
+	if (records->count)
+		qsort_r(records->items, records->count, sizeof(void *), by_id, &trouble);
+}
+
+/* The earliest that is past its cursor, or NULL. */
+static struct record *next_of_any(const struct pass *pass, const struct snapshot *snapshot,
+				  size_t *positions, enum trouble *its_trouble)
+{
+	struct record *record, *earliest = NULL;
+	enum trouble trouble;
+
+	for (trouble = 0; trouble < TROUBLES; trouble++) {
+		record = next_of(pass, snapshot, trouble, &positions[trouble]);
+		if (record && (!earliest || trouble_time(record, trouble) <
+						    trouble_time(earliest, *its_trouble))) {
+			earliest = record;
+			*its_trouble = trouble;
+		}
+	}
+	return earliest;
+}
+
 void pass_find_new(struct pass *pass, const struct snapshot *snapshot)
 {
 	size_t i, dumps = 0, positions[TROUBLES] = {};
-	struct record *failure, *stall, *record;
-	enum trouble trouble;
+	enum trouble trouble = FAILURE;
+	struct record *record;
 
-	while (!pass->has_more) {
-		failure = next_of(pass, snapshot, FAILURE, &positions[FAILURE]);
-		stall = next_of(pass, snapshot, STALL, &positions[STALL]);
-		if (!failure && !stall)
+	for (i = 0; i < snapshot->crashes.count; i++)
+		records_add(&pass->crashes, snapshot->crashes.items[i]);
+	refusals_parse(&pass->refusals, text_of(&snapshot->events));
+	order_by_id(&pass->crashes, CRASH);
+	order_by_id(&pass->refusals, REFUSAL);
+	while ((record = next_of_any(pass, snapshot, positions, &trouble))) {
+		pass->has_more = !take_new(pass, record, trouble, &dumps);
+		if (pass->has_more)
 			break;
-		trouble = stall && (!failure ||
-				    trouble_time(stall, STALL) < trouble_time(failure, FAILURE)) ?
-				  STALL :
-				  FAILURE;
-		record = trouble == STALL ? stall : failure;
-		if (take_new(pass, record, trouble, &dumps))
-			pass->ledger.cursors[trouble] = trouble_id(record, trouble);
-		else
-			pass->has_more = true;
+		pass->ledger.cursors[trouble] = trouble_id(record, trouble);
+		if (trouble == CRASH)
+			note_death(pass, positions[CRASH]);
 	}
 	for (i = 0; i < pass->ledger.shares.count; i++)
 		journal_add_count(&pass->journal, &pass->ledger,
@@ -210,16 +270,19 @@ void pass_find_new(struct pass *pass, const struct snapshot *snapshot)
 void pass_free(struct pass *pass)
 {
 	struct addition *addition;
+	enum trouble trouble;
 	size_t i;
 
 	for (i = 0; i < pass->additions.count; i++) {
 		addition = pass->additions.entries[i]->value;
-		free(addition->records[FAILURE].items);
-		free(addition->records[STALL].items);
+		for (trouble = 0; trouble < TROUBLES; trouble++)
+			free(addition->records[trouble].items);
 		free(addition->fresh.items);
 		free(addition);
 	}
 	map_free(&pass->additions);
 	free(pass->journal.entries);
+	free(pass->crashes.items);
+	records_free(&pass->refusals);
 	ledger_free(&pass->ledger);
 }

@@ -19,6 +19,8 @@ struct pass {
 	struct ledger ledger;
 	struct map additions; /* by the dump's name */
 	struct journal journal;
+	struct records crashes; /* borrowed, and in the order of their ids */
+	struct records refusals;
 	bool has_more; /* new records are left for the next pass */
 };
 

@@ -13,17 +13,12 @@
 /* The path of a while later is not the path that failed. */
 #define MAX_AGE_SECONDS 300
 
-/* The peer has answered, or the fault is in this host. */
-static bool is_settled(const struct record *failure)
+/* In any other case the peer has answered, or the fault is in this host. */
+static bool is_in_doubt(const struct record *failure)
 {
 	return has_any_evidence(cause_of_record(failure).evidence,
-				EVIDENCE(NOBODY_LISTENS, REFUSED, REFUSED_OR_CLOSED_PORT,
-					 DEVICE_FAILED, DEVICE_FAILED_OR_WAS_RESET,
-					 FAILED_WITH_DEVICE, DEVICE_WAS_RESET, SOME_KEY_REFUSED,
-					 CQ_OVERRAN, CQ_FAILED, RKEY_REFUSED, LKEY_REFUSED,
-					 RECEIVER_NOT_READY, MESSAGE_TOO_LONG, RECEIVER_REFUSED,
-					 BAD_REQUEST, PEER_REPORTED_FAULT, GID_UNUSABLE, NO_ROUTE,
-					 MOVE_INVALID));
+				EVIDENCE(SILENCE, COULD_NOT_SEND, PEER_DISCONNECTED, REPLY_UNANSWERED,
+					 REQUEST_UNANSWERED, ADDRESS_UNRESOLVED, CONNECT_FAILED));
 }
 
 static bool deserves_probe(const struct record *record)
@@ -34,7 +29,7 @@ static bool deserves_probe(const struct record *record)
 	if (!has_failed(record))
 		return record_is(record, KEY_STATUS, "live") &&
 		       !record_get(record, KEY_STALL_ENDED_AT);
-	return monotonic_now() - origin_mono(record) < MAX_AGE_SECONDS && !is_settled(record);
+	return monotonic_now() - origin_mono(record) < MAX_AGE_SECONDS && is_in_doubt(record);
 }
 
 /* One that began after the record's trouble serves it too. Returns an index plus 1, or 0. */

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "commands/command.h"
+#include "diagnose/hypotheses.h"
 
 void die(const char *format, ...)
 {
@@ -36,13 +37,31 @@ void die_on_problem(const char *problem)
 		die("%s", problem);
 }
 
-bool read_sources(struct sources *sources, const struct paths *paths, const struct filter *filter,
-		  unsigned int parts)
+static const char *verdict_problem(const char *pattern)
 {
-	const char *problem = filter_problem(filter);
+	AUTO_TEXT struct text names = {};
+	size_t i;
+
+	for (i = HYP_NONE + 1; i < HYPOTHESES; i++) {
+		if (filter_matches(pattern, hypotheses[i].name))
+			return NULL;
+		text_join(&names, ", ", "%s", hypotheses[i].name);
+	}
+	return intern_format("no verdict is named '%s'; the verdicts are %s", pattern, names.data);
+}
+
+void check_filter(const struct filter *filter)
+{
+	const char *problem = filter_problem(filter) ?: verdict_problem(filter->verdict);
 
 	if (problem)
 		die_of_usage("%s", problem);
+}
+
+bool read_sources(struct sources *sources, const struct paths *paths, const struct filter *filter,
+		  unsigned int parts)
+{
+	check_filter(filter);
 	die_on_problem(sources_read(sources, paths, filter, parts));
 	/* An empty answer would be a claim about what was not read. */
 	if (!sources->read)
@@ -85,7 +104,7 @@ struct observation *find_qp(struct source *source, const struct paths *paths, co
 	if (!parse_number(slash ? slash + 1 : name, &number))
 		die_of_usage("'%s' is neither DEV/QPN nor a failure's id", name);
 	read_sources(&sources, paths, &(struct filter){},
-		     WITHOUT_DETAILS | (device ? WITH_OTHERS | WITH_TEXT_OF_OTHERS : 0));
+		     WITHOUT_DETAILS | WITH_RECOVERIES | (device ? WITH_OTHERS | WITH_TEXT_OF_OTHERS : 0));
 	for (each = sources.items; each < sources.items + sources.count; each++) {
 		if (!newest_named(each, device, number))
 			continue;

@@ -32,6 +32,8 @@ PRINTF(1) __attribute__((noreturn)) void die_of_usage(const char *format, ...);
 /* For the functions below commands/, which return NULL or what went wrong. */
 void die_on_problem(const char *problem);
 
+/* One that can match nothing is fatal. */
+void check_filter(const struct filter *filter);
 /* sources_read(), where a bad filter or no readable input is fatal. False if some was left out. */
 bool read_sources(struct sources *sources, const struct paths *paths, const struct filter *filter,
 		  unsigned int parts);

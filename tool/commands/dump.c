@@ -5,21 +5,46 @@
 #include "collect/config.h"
 #include "collect/redact.h"
 #include "commands/command.h"
+#include "diagnose/diagnosis.h"
+#include "model/observe.h"
 #include "report/summary.h"
+
+static void keep_verdict(struct records *records, const char *pattern)
+{
+	struct observation qp;
+	size_t i, kept = 0;
+
+	if (!pattern)
+		return;
+	for (i = 0; i < records->count; i++) {
+		qp = observe_record(records->items[i], NULL);
+		if (filter_matches(pattern, diagnose(&qp, NULL).verdict->name))
+			records->items[kept++] = records->items[i];
+		else
+			record_free(records->items[i]);
+	}
+	records->count = kept;
+}
 
 static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 {
 	AUTO_SNAPSHOT struct snapshot snapshot = {};
 	AUTO_TEXT struct text notes = {};
+	AUTO_MAP struct map devices = {};
 	struct config config;
 
 	config_load(&config, arguments->config);
-	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS));
+	check_filter(&arguments->filter);
+	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS | WITH_RECOVERIES));
+	snapshot_name_devices(&snapshot, &devices);
+	die_on_problem(filter_device_problem(&arguments->filter, &devices));
+	add_details(&snapshot, &snapshot.failures, config.source_timeout, &notes);
 	filter_apply(&arguments->filter, &snapshot.failures);
 	filter_apply(&arguments->filter, &snapshot.stalls);
 	filter_apply(&arguments->filter, &snapshot.crashes);
 	filter_apply(&arguments->filter, &snapshot.others);
-	add_details(&snapshot, &snapshot.failures, config.source_timeout, &notes);
+	keep_verdict(&snapshot.failures, arguments->filter.verdict);
+	keep_verdict(&snapshot.stalls, arguments->filter.verdict);
 	add_details(&snapshot, &snapshot.stalls, config.source_timeout, &notes);
 	prepare_others(&snapshot, config.source_timeout / 4, &notes);
 	/* Nothing says whether a filter would have taken a record that is gone. */

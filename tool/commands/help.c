@@ -4,8 +4,8 @@
 
 static const char filter_help[] =
 	"A name, address or cause may be a shell pattern. A TIME is a date such as\n"
-	"2026-03-01T04:05, or an age such as 90s, 15m, 2h or 1d. A filter may also be written as\n"
-	"an option, such as --dev.\n";
+	"2026-03-01T04:05, a time of day such as 04:38, today, yesterday, or an age such as 90s,\n"
+	"15m, 2h, 1d or 1w. A filter may also be written as an option, such as --dev.\n";
 
 const char *usage_of(const struct command *command)
 {
@@ -40,7 +40,7 @@ static void print_options_of(FILE *out, const struct command *command, enum opti
 			text_add(&names, "-%c, ", option->letter);
 		text_add(&names, "%s%s %s", scope == FOR_FILTERS ? "" : "--", option->name,
 			 option->argument ?: "");
-		fprintf(out, "%s  %-18s %s\n", heading, names.data, option->help);
+		fprintf(out, "%s  %-19s %s\n", heading, names.data, option->help);
 		heading = "";
 	}
 }

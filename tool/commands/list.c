@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "commands/command.h"
+#include "report/gaps.h"
 #include "report/qp.h"
 
 static int run(const struct arguments *arguments)
@@ -19,10 +20,13 @@ static int run(const struct arguments *arguments)
 		for (i = 0; i < source->qps.count; i++) {
 			row = qp_row(&source->qps.items[i]);
 			put_string(row, "host", sources.host_count > 1 ? source->host : NULL);
-			json_object_array_add(rows, row);
+			if (filter_matches(arguments->filter.verdict, get_string(row, "verdict")))
+				json_object_array_add(rows, row);
+			else
+				json_object_put(row);
 		}
 	}
-	print_answer(rows, draw_qp_list);
+	print_with_gaps(rows, draw_qp_list, &sources);
 	return !is_whole;
 }
 

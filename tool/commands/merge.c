@@ -32,7 +32,7 @@ static int run(const struct arguments *arguments)
 			die_of_usage("name the page with '--html -o %s'", arguments->words[i]);
 	}
 	is_whole = read_sources(&sources, &paths, &arguments->filter,
-				WITH_OTHERS | WITH_STALLS | WITH_GAPS);
+				WITH_OTHERS | WITH_TROUBLES | WITH_GAPS);
 	fleet_add_all(&fleet, &sources);
 	fleet_connect(&fleet, true);
 	if (arguments->html)

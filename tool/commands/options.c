@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/map.h"
@@ -42,13 +43,52 @@ void set_count(const struct option_row *option, void *member, const char *value)
 
 void set_moment(const struct option_row *option, void *member, const char *value)
 {
-	double age, *time = member;
+	if (!parse_moment(value, member))
+		die_of_usage("'%s' is neither a time (2026-03-01T04:05, 04:38, yesterday) nor an "
+			     "age (15m, 1w)",
+			     value);
+}
 
-	if (parse_wall_time(value, time))
+void set_link(const struct option_row *option, void *member, const char *value)
+{
+	const char *slash = strchr(value, '/');
+	struct filter *filter = member;
+
+	filter->device = intern_format("%.*s", (int)strcspn(value, "/"), value);
+	if (slash && slash[1] && (!parse_number(slash + 1, &filter->port) || !filter->port))
+		die_of_usage("in '%s', a port's number must follow the slash", value);
+}
+
+/* An IPv6 address has a port only in brackets, as in [2001:db8::1]:4420. */
+void set_peer(const struct option_row *option, void *member, const char *value)
+{
+	const char *colon = strrchr(value, ':');
+	struct filter *filter = member;
+	int length = colon ? (int)(colon - value) : 0;
+
+	filter->peer = value;
+	if (!colon || !parse_number(colon + 1, &filter->peer_port))
 		return;
-	if (!parse_duration(value, &age))
-		die_of_usage("'%s' is neither a time (2026-03-01T04:05) nor an age (15m)", value);
-	*time = wall_now() - age;
+	if (*value == '[' && colon[-1] == ']')
+		filter->peer = intern_format("%.*s", length - 2, value + 1);
+	else if (colon == strchr(value, ':'))
+		filter->peer = intern_format("%.*s", length, value);
+	else
+		filter->peer_port = 0;
+}
+
+void set_disk(const struct option_row *option, void *member, const char *value)
+{
+	set_text(option, member, starts_with(value, "/dev/") ? value + strlen("/dev/") : value);
+}
+
+void set_mount(const struct option_row *option, void *member, const char *value)
+{
+	size_t length = strlen(value);
+
+	while (length > 1 && value[length - 1] == '/')
+		length--;
+	set_text(option, member, intern_format("%.*s", (int)length, value));
 }
 
 bool command_takes(const struct command *command, const struct option_row *option)
@@ -120,21 +160,35 @@ void parse_options(struct arguments *arguments, int argc, char **argv)
 		arguments->words[arguments->word_count++] = argv[optind++];
 }
 
-static void apply_filter_words(struct arguments *arguments)
+static const struct option_row *filter_named(const char *name)
 {
 	const struct option_row *option = option_table;
 
-	while (option->name &&
-	       (option->scope != FOR_FILTERS || !equals(option->name, arguments->words[0])))
+	while (option->name && (option->scope != FOR_FILTERS || !equals(option->name, name)))
 		option++;
-	if (!option->name)
-		die_of_usage("'%s' is no filter; the command's --help lists the filters",
-			     arguments->words[0]);
-	if (arguments->word_count < 2)
-		die_of_usage("the filter '%s' needs a value", option->name);
-	apply_option(arguments, option, arguments->words[1]);
-	arguments->words += 2;
-	arguments->word_count -= 2;
+	return option->name ? option : NULL;
+}
+
+/* The words that are left are the command's own. */
+static void apply_filter_words(struct arguments *arguments, const struct command *command)
+{
+	const struct option_row *option;
+	int i, kept = 0;
+	char *word;
+
+	for (i = 0; i < arguments->word_count; i++) {
+		word = arguments->words[i];
+		option = filter_named(word);
+		if (option && i + 1 == arguments->word_count)
+			die_of_usage("the filter '%s' needs a value", word);
+		if (option)
+			apply_option(arguments, option, arguments->words[++i]);
+		else if (command->max_words && (strpbrk(word, "/.-") || !access(word, F_OK)))
+			arguments->words[kept++] = word;
+		else
+			die_of_usage("'%s' is no filter; the command's --help lists the filters", word);
+	}
+	arguments->word_count = kept;
 }
 
 void check_arguments(struct arguments *arguments, const struct command *command)
@@ -147,8 +201,8 @@ void check_arguments(struct arguments *arguments, const struct command *command)
 				     option->scope == FOR_FILTERS ? "filter" :
 								    option_spelling(option));
 	}
-	while (command->takes_filters && arguments->word_count > command->max_words)
-		apply_filter_words(arguments);
+	if (command->takes_filters)
+		apply_filter_words(arguments, command);
 	if (arguments->word_count < command->min_words ||
 	    arguments->word_count > command->max_words)
 		die_of_usage("usage: %s", usage_of(command));

@@ -36,6 +36,7 @@ struct option_row;
 /* Checks @value, and stores it in @member. A bad value is fatal. */
 typedef void option_setter(const struct option_row *option, void *member, const char *value);
 option_setter set_flag, set_text, add_path, set_count, set_moment;
+option_setter set_link, set_peer, set_disk, set_mount;
 
 struct option_row {
 	const char *name;
@@ -70,16 +71,34 @@ static const struct option_row option_table[] = {
 	{ "redact-key", 0, "FILE", FOR_LISTED, set_text, MEMBER(redact_key),
 	  "Redact with the secret in FILE, so that several dumps' stand-ins agree." },
 
-	{ "dev", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.device),
-	  "Keep the QPs of this RDMA device." },
-	{ "device", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.device),
+	{ "dev", 0, "NAME[/PORT]", FOR_FILTERS, set_link, MEMBER(filter),
+	  "Keep the QPs of this RDMA device, or of one of its ports." },
+	{ "device", 0, "NAME[/PORT]", FOR_FILTERS, set_link, MEMBER(filter),
 	  "This is another name for dev." },
+	{ "link", 0, "NAME[/PORT]", FOR_FILTERS, set_link, MEMBER(filter),
+	  "So is this." },
+	{ "lqpn", 0, "N", FOR_FILTERS, set_count, MEMBER(filter.qpn),
+	  "Keep the QPs with this number." },
+	{ "pid", 0, "N", FOR_FILTERS, set_count, MEMBER(filter.pid),
+	  "Keep the QPs of this process." },
+	{ "job", 0, "JOB", FOR_FILTERS, set_text, MEMBER(filter.job),
+	  "Keep the QPs of this job." },
+	{ "rank", 0, "N", FOR_FILTERS, set_text, MEMBER(filter.rank),
+	  "Keep the QPs of this rank." },
+	{ "pod", 0, "UID", FOR_FILTERS, set_text, MEMBER(filter.pod),
+	  "Keep the QPs of this pod." },
+	{ "disk", 0, "NAME", FOR_FILTERS, set_disk, MEMBER(filter.disk),
+	  "Keep the failures that took this disk, such as nvme0n1." },
+	{ "mount", 0, "FOLDER", FOR_FILTERS, set_mount, MEMBER(filter.mount),
+	  "Keep the failures that took this mount." },
 	{ "owner", 0, "NAME", FOR_FILTERS, set_text, MEMBER(filter.owner),
 	  "Keep the QPs of this kernel module or program." },
-	{ "peer", 0, "ADDRESS", FOR_FILTERS, set_text, MEMBER(filter.peer),
+	{ "peer", 0, "ADDRESS[:PORT]", FOR_FILTERS, set_peer, MEMBER(filter),
 	  "Keep the QPs whose peer has this IP address or GID." },
 	{ "cause", 0, "CAUSE", FOR_FILTERS, set_text, MEMBER(filter.cause),
 	  "Keep the failures with this cause, such as wc_retry_exc_err." },
+	{ "verdict", 0, "VERDICT", FOR_FILTERS, set_text, MEMBER(filter.verdict),
+	  "Keep what has this verdict, such as link_down." },
 	{ "since", 0, "TIME", FOR_FILTERS, set_moment, MEMBER(filter.since),
 	  "Keep what happened at or after this time." },
 	{ "until", 0, "TIME", FOR_FILTERS, set_moment, MEMBER(filter.until),

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "commands/command.h"
+#include "diagnose/diagnosis.h"
 #include "input/live.h"
 #include "report/qp.h"
 
@@ -23,8 +24,11 @@ static bool print_source(const struct source *source, struct filter *filter, uin
 {
 	size_t i;
 
-	for (i = 0; i < source->qps.count && *left; i++, --*left) {
+	for (i = 0; i < source->qps.count && *left; i++) {
 		filter->after_id = source->qps.items[i].id;
+		if (!filter_matches(filter->verdict, diagnose(&source->qps.items[i], NULL).verdict->name))
+			continue;
+		--*left;
 		print_answer(qp_row(&source->qps.items[i]),
 			     print_options.details ? draw_qp_report : draw_qp_line);
 	}

@@ -6,6 +6,7 @@
 #include "codes/mlx5.h"
 #include "decode/drivers.h"
 #include "decode/status.h"
+#include "decode/timers.h"
 
 #define IRDMA_MAJOR_FLUSH 1
 #define SWEPT_WITHOUT_REASON                                                                     \
@@ -57,6 +58,12 @@ static const char *name_in(const struct driver_code *table, int64_t value)
 	return code ? code->name : NULL;
 }
 
+/* As others have measured on a ConnectX-6: a timeout of 14 with 7 retries fails after 3.8 s. */
+static double mlx5_retry_seconds(int64_t timeout, int64_t retries)
+{
+	return 2 * ack_timeout_seconds(timeout < 16 ? 16 : timeout) * (double)(retries ?: 1);
+}
+
 static const char *mlx5_vendor_name(int64_t code, int status)
 {
 	if (status == WC_FLUSH && code == 0x05)
@@ -97,6 +104,7 @@ static const char *erdma_vendor_name(int64_t code, int status)
 const struct driver drivers[] = {
 	{
 		.name = "mlx5",
+		.retry_seconds = mlx5_retry_seconds,
 		.device_prefixes = { "mlx5_", "mlx5_bond_", "mlx5_ib" },
 		.vendor_name = mlx5_vendor_name,
 		.companion = "rdma_qperr_mlx5",

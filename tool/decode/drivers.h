@@ -28,6 +28,8 @@ struct driver {
 	/* What we cannot see on it. NULL if that is the same as on most hardware. */
 	const char *blind_spots;
 	const char *blind_spots_with_companion;
+	/* How long it retries, if not for as long as the specification says. */
+	double (*retry_seconds)(int64_t timeout, int64_t retries);
 	bool retries_for_ever_at_7; /* it takes retry_cnt 7 as no limit */
 	bool ignores_timeout;
 	bool hides_psns; /* its query gives the first ones for ever */

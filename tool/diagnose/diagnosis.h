@@ -9,22 +9,27 @@
 struct diagnosis {
 	const struct observation *failure;
 	const struct hypothesis *verdict;
-	const struct rule *rule;
 	struct evidence_set evidence;
+	enum confidence confidence;
+	enum evidence decisive; /* what gave the best hypothesis the most points */
 };
 
 struct candidate {
 	const struct hypothesis *hypothesis;
-	const char *check; /* the command that would show whether it is right */
+	int points;
 };
 
 /* @peer, the other end, may be NULL. */
 struct diagnosis diagnose(const struct observation *failure, const struct observation *peer);
-/* For an open verdict, those that the evidence leaves standing. Returns how many. */
-size_t find_candidates(const struct diagnosis *diagnosis,
-		       struct candidate candidates[CANDIDATE_LIST_SIZE]);
-/* The command to run next, with its placeholders. */
+
+/* Those that the evidence leaves standing, best first. Returns how many. */
+size_t find_candidates(const struct diagnosis *diagnosis, struct candidate candidates[HYPOTHESES]);
+
+/* Commands, with their placeholders: what would confirm one, and what separates the best two. */
+const char *check_of(const struct diagnosis *diagnosis, const struct hypothesis *hypothesis);
 const char *next_check(const struct diagnosis *diagnosis);
-bool speaks_against(const struct diagnosis *diagnosis, enum evidence evidence);
+
+/* Whether it speaks for the answer (1), against it (-1), or has no bearing on it. */
+int bearing_of(const struct diagnosis *diagnosis, enum evidence evidence);
 
 #endif

@@ -124,7 +124,7 @@ void fleet_connect(struct fleet *fleet, bool use_peers)
 	align_clocks(fleet);
 	for (i = 0; i < fleet->end_count; i++) {
 		end = &fleet->ends[i];
-		if (is_failure(&end->qp))
+		if (is_trouble(&end->qp))
 			end->diagnosis = diagnose(&end->qp,
 						  use_peers && end->peer ? &end->peer->qp : NULL);
 	}

@@ -6,9 +6,9 @@
 #include "decode/hypothesis_id.h"
 #include "model/evidence.h"
 
-/* Lists end with a zero, and these sizes leave room for it. */
-#define EVIDENCE_LIST_SIZE 6
-#define CANDIDATE_LIST_SIZE 8
+/* A list of evidence ends with a zero, and this size leaves room for it. */
+#define EVIDENCE_LIST_SIZE 4
+#define RULES_OUT INT8_MIN
 
 /* Where the fault lies. Grouping and ordering go by this, and never by a verdict's name. */
 enum fault_class {
@@ -28,31 +28,9 @@ enum confidence {
 	CERTAIN
 };
 
-/* Of the rules that fit, the one that comes first here decides. */
-enum precedence {
-	BY_OWN_CODE,
-	BY_BOTH_CODES, /* one fault that both ends take part in, named by the end that can tell */
-	BY_PEER_REFUSAL,
-	BY_OWN_PORT,
-	BY_PEER_FAULT,
-	BY_PEER_CLOSE,
-	BY_DISCONNECT,
-	BY_UNANSWERED_REQUEST,
-	/* Status 12 and its kin, which one end's record alone cannot tell apart. */
-	BY_PACKET_SIZE,
-	BY_LOSS,
-	BY_NO_ARRIVAL,
-	BY_DEAD_PATH,
-	BY_CATCH_ALL_EVENT,
-	BY_SILENCE,
-	BY_DEFAULT,
-};
-
-/* What would show whether a candidate is right, sooner than its own check. */
-enum settled_by {
-	SETTLED_BY_OWN_CHECK,
-	SETTLED_BY_PROBE,
-	SETTLED_BY_PEER_RECORD,
+struct weight {
+	enum evidence evidence;
+	int points;
 };
 
 /* It holds if there is all of the first evidence, and none of the second. */
@@ -61,26 +39,19 @@ struct condition {
 	enum evidence none_of[EVIDENCE_LIST_SIZE];
 };
 
-/* One way to arrive at a hypothesis. */
-struct rule {
-	const char *name;
-	enum precedence precedence;
-	enum confidence confidence;
-	struct condition needs;
-	enum hypothesis_id candidates[CANDIDATE_LIST_SIZE]; /* if it is OPEN */
-};
-
+/*
+ * A hypothesis starts with the points of the best symptom that it explains, and all other evidence
+ * adds its own. Both lists end with an empty entry, and are NULL if only logs refer to the row.
+ */
 struct hypothesis {
 	const char *name;
 	enum fault_class fault_class;
 	const char *summary;
-	const char *check; /* a command; it may have @QP, @DEV, @PEER and @IF in it */
-	enum settled_by settled_by;
-	/* Ends with an empty one. NULL if only a log's likely causes refer to the row. */
-	const struct rule *rules;
-	/* Any of these takes it off a list of candidates. NULL, or ends with an empty one. */
-	const struct condition *ruled_out_by;
-	enum evidence doubted_by[EVIDENCE_LIST_SIZE]; /* shown as evidence against it */
+	const char *check; /* a command; it may have @QP, @DEV, @PEER, @IF, @LID and @PID in it */
+	const char *check_on_infiniband; /* NULL if it is the same */
+	const struct weight *explains;
+	const struct weight *weighs;
+	struct condition proof; /* evidence that no other cause produces; it may be empty */
 };
 
 extern const struct hypothesis hypotheses[HYPOTHESES];

@@ -7,6 +7,7 @@
 #include "host/baseline.h"
 #include "host/details.h"
 #include "host/probe.h"
+#include "host/saved_facts.h"
 
 struct request {
 	struct record **records;
@@ -66,7 +67,8 @@ static void find_counters_of_all(const void *context)
 static void receive_details(const struct request *request, struct text *output)
 {
 	char *line, *value, *cursor = output->data;
-	enum key key;
+	const struct key_row *key;
+	struct record *record;
 	size_t index;
 
 	/* A child that was cut off may leave half a line. */
@@ -76,9 +78,10 @@ static void receive_details(const struct request *request, struct text *output)
 		if (!value || index >= request->count)
 			continue;
 		*value = '\0';
-		key = key_named(line + 1)->id;
-		if (key != KEY_NONE)
-			record_set(request->records[index], key, value + 1);
+		key = key_named(line + 1);
+		record = request->records[index];
+		if (key->id && !(key->flags & FIRST_COUNTS && record_get(record, key->id)))
+			record_set(record, key->id, value + 1);
 	}
 }
 
@@ -102,5 +105,6 @@ const char *details_add(struct record **records, size_t count, const char *load_
 		text_free(&jobs[i].output);
 		problem = problem ?: jobs[i].problem;
 	}
+	saved_facts_keep(&(struct records){ records, count }, load_id);
 	return problem;
 }

@@ -20,6 +20,11 @@ void put_detail(struct details *found, enum key key, const char *value);
 /* Leaves them empty. */
 void details_free(struct details *found);
 
+/* Whether the host is still much as it was when the QP failed, or is now if it has not. */
+bool is_fresh(const struct record *record);
+/* Whether its pid is still that of its owner. */
+bool is_same_process(const struct record *record);
+
 /* owner.c, path.c and lustre.c */
 void find_owner_details(const struct record *record, struct details *found);
 void find_path_details(const struct record *record, struct details *found);

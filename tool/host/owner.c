@@ -6,17 +6,16 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "codes/cgroup.h"
 #include "host/lookup.h"
 #include "host/ulps.h"
 #include "model/facts.h"
 
 #define START_TIME_FIELD 22
-#define CONTAINER_ID_LENGTH 64
-#define CONTAINER_SHORT_ID 12
 
-static bool is_same_process(const struct record *record, long long pid)
+bool is_same_process(const struct record *record)
 {
-	AUTO_FREE char *stat = read_value("/proc/%lld/stat", pid);
+	AUTO_FREE char *stat = read_value("/proc/%jd/stat", record_number(record, KEY_PID));
 	const char *at = stat ? strrchr(stat, ')') : NULL;
 	double ticks = (double)sysconf(_SC_CLK_TCK), difference;
 	int field;
@@ -30,18 +29,29 @@ static bool is_same_process(const struct record *record, long long pid)
 	return difference > -0.01 && difference < 1.01;
 }
 
-/* Docker, containerd, CRI-O and Podman all put the id in the cgroup's path. */
-static void find_container(const char *cgroup, struct details *found)
+/* No cgroup has a pod's name, but the kubelet has a folder NAMESPACE_NAME_UID for its logs. */
+static void find_pod_name(const char *uid, struct details *found)
 {
-	char id[CONTAINER_SHORT_ID + 1];
+	AUTO_GLOB glob_t folders;
+	AUTO_FREE char *name = NULL;
 
-	for (; cgroup && *cgroup; cgroup++) {
-		if (strspn(cgroup, "0123456789abcdef") == CONTAINER_ID_LENGTH) {
-			snprintf(id, sizeof(id), "%s", cgroup);
-			put_detail(found, KEY_CONTAINER, id);
-			return;
-		}
-	}
+	find_paths(&folders, "/var/log/pods/*_*_%s", uid);
+	if (!folders.gl_pathc)
+		return;
+	name = copy_string(last_component(folders.gl_pathv[0]));
+	*strrchr(name, '_') = '\0';
+	*strchrnul(name, '_') = '/';
+	put_detail(found, KEY_POD_NAME, name);
+}
+
+static void find_container(const struct record *record, struct details *found)
+{
+	struct qperr_cgroup_names names;
+
+	qperr_cgroup_read_names(record_get(record, KEY_CGROUP) ?: "", &names);
+	put_detail(found, KEY_CONTAINER, names.container);
+	if (*names.pod && !record_get(record, KEY_POD_NAME))
+		find_pod_name(names.pod, found);
 }
 
 static void find_process(const struct record *record, struct details *found)
@@ -51,10 +61,10 @@ static void find_process(const struct record *record, struct details *found)
 	AUTO_TEXT struct text words = {};
 	size_t i;
 
-	find_container(record_get(record, KEY_CGROUP), found);
+	find_container(record, found);
 	/* Checked on both sides of the read, since the pid can be reused at any time. */
-	if (!is_same_process(record, pid) || read_file(path, &words) ||
-	    !is_same_process(record, pid)) {
+	if (!is_same_process(record) || read_file(path, &words) ||
+	    !is_same_process(record)) {
 		put_detail(found, KEY_PROCESS, pid > 0 ? "exited" : NULL);
 		return;
 	}

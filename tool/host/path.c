@@ -3,15 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "host/lookup.h"
 #include "host/network.h"
 #include "model/facts.h"
-
-/* Past this, today's neighbour entry says nothing about the failure. */
-#define NEIGHBOUR_RELEVANT_SECONDS 300
 
 struct path {
 	char key[160];
@@ -22,7 +18,7 @@ struct path {
 
 static void look_up(struct path *path, const struct record *record)
 {
-	const char *netdev = record_get(record, KEY_NETDEV);
+	const char *netdev = record_get(record, KEY_INTERFACE) ?: record_get(record, KEY_NETDEV);
 
 	free(path->mtu);
 	path->mtu = NULL;
@@ -41,15 +37,20 @@ void find_path_details(const struct record *record, struct details *found)
 	static struct path last;
 	char key[sizeof(last.key)];
 
-	snprintf(key, sizeof(key), "%s %s %s", record_get(record, KEY_NETDEV) ?: "",
+	/* The host of today, or its own interface of that name, says nothing about it. */
+	if (!is_fresh(record) || record_get(record, KEY_NETNS))
+		return;
+	snprintf(key, sizeof(key), "%s %s %s",
+		 record_get(record, KEY_INTERFACE) ?: record_get(record, KEY_NETDEV) ?: "",
 		 local_address(record) ?: "", peer_address(record) ?: "");
 	if (!equals(key, last.key))
 		look_up(&last, record);
 	memcpy(last.key, key, sizeof(key));
 	put_detail(found, KEY_INTERFACE, last.interface);
-	put_detail(found, KEY_INTERFACE_MTU, last.mtu);
-	if (has_failed(record) &&
-	    monotonic_now() - origin_mono(record) < NEIGHBOUR_RELEVANT_SECONDS)
+	/* The module saves the MTU at the failure. One that has been changed since would mislead. */
+	if (!has_failed(record))
+		put_detail(found, KEY_INTERFACE_MTU, last.mtu);
+	else
 		put_detail(found, KEY_NEIGHBOUR, last.neighbour);
 
 	if (!ignores_ping)

@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <mntent.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "host/network.h"
+#include "host/disks.h"
 #include "host/ulps.h"
 #include "model/facts.h"
+#include "model/outage.h"
 
+#define NVME "/sys/class/nvme/"
 #define SCSI_HOSTS "/sys/class/scsi_host/"
 
 /* Whether "a=1,b=2" has "key=value". */
@@ -19,105 +24,198 @@ static bool has_option(const char *options, const char *key, const char *value)
 	return strstr(padded, wanted);
 }
 
-/* Several controllers can share a portal; without an id, all of them are named. */
-static void find_nvme_controllers(const struct record *record, struct details *found)
+static void put_names(struct details *found, enum key key, const struct map *names)
 {
-	const char *controller_id = record_get(record, KEY_CONTROLLER_ID);
-	AUTO_TEXT struct text names = {}, subsystems = {};
+	AUTO_TEXT struct text list = {};
+	size_t i;
+
+	for (i = 0; i < names->count; i++)
+		text_join(&list, ", ", "%s", names->entries[i]->key);
+	put_detail(found, key, list.data ?: "none");
+}
+
+static void note_gone(const struct record *record, struct details *found)
+{
+	AUTO_FREE char *now = format_wall_time(wall_now());
+
+	if (!has_failed(record))
+		return;
+	if (awaits_recovery(record))
+		put_detail(found, KEY_ABANDONED_AT, now);
+	if (!record_get(record, KEY_DISKS) && !record_get(record, KEY_NFS_MOUNT) &&
+	    record_get(record, KEY_ESTABLISHED_AT))
+		put_detail(found, KEY_NOT_SAVED, "what it served was gone before anything looked");
+}
+
+static void put_disks(const struct record *record, const struct map *disks,
+		      const struct map *other_paths, bool is_out, struct details *found)
+{
+	AUTO_TEXT struct text mounts = {};
+
+	if (!is_fresh(record) && !(is_out && awaits_recovery(record))) {
+		put_detail(found, KEY_NOT_SAVED, "its disks and mounts at the time of the failure");
+		return;
+	}
+	find_mounts_on(disks, &mounts);
+	put_names(found, KEY_DISKS, disks);
+	put_names(found, KEY_OTHER_PATHS, other_paths);
+	put_detail(found, KEY_MOUNTS, mounts.data);
+}
+
+static bool is_at_peer(const struct record *record, const char *controller)
+{
+	AUTO_FREE char *address = read_value(NVME "%s/address", controller);
+
+	return has_option(address, "traddr", peer_address(record)) &&
+	       (!record_get(record, KEY_PEER_PORT) ||
+		has_option(address, "trsvcid", record_get(record, KEY_PEER_PORT)));
+}
+
+/* A name alone can be a later controller's. */
+static bool is_same_controller(const struct record *record, const char *controller)
+{
+	struct stat status;
+
+	if (stat(intern_format(NVME "%s", controller), &status))
+		return false;
+	if (record_get(record, KEY_SYSFS_INODE))
+		return (uint32_t)status.st_ino == (uint32_t)record_number(record, KEY_SYSFS_INODE);
+	return is_at_peer(record, controller);
+}
+
+/* Where the module could not name it: the only one at that address, or with that id there. */
+static const char *guess_controller(const struct record *record)
+{
+	const char *id = record_get(record, KEY_CONTROLLER_ID), *found = NULL;
+	AUTO_GLOB glob_t folders;
+	size_t i, matches = 0;
+
+	find_paths(&folders, NVME "nvme*");
+	for (i = 0; is_fresh(record) && i < folders.gl_pathc; i++) {
+		const char *name = last_component(folders.gl_pathv[i]);
+		AUTO_FREE char *its_id = read_value(NVME "%s/cntlid", name);
+
+		if (is_at_peer(record, name) && (!id || equals(id, its_id)) && !matches++)
+			found = intern(name);
+	}
+	return matches == 1 ? found : NULL;
+}
+
+/* With multipath, a controller's nvme0c1n1 is a path to the disk nvme0n1. */
+static void find_namespaces(const char *controller, struct map *disks)
+{
+	AUTO_GLOB glob_t found;
+	size_t i;
+
+	find_paths(&found, NVME "%s/nvme*n*", controller);
+	for (i = 0; i < found.gl_pathc; i++) {
+		const char *name = last_component(found.gl_pathv[i]), *path = strchr(name, 'c');
+
+		map_add(disks, path ? intern_format("%.*s%s", (int)(path - name), name,
+						    strrchr(name, 'n')) :
+				      name);
+	}
+}
+
+static void find_other_controllers(const char *controller, const char *subsystem, struct map *live)
+{
 	AUTO_GLOB glob_t folders;
 	size_t i;
 
-	find_paths(&folders, "/sys/class/nvme/nvme*");
+	find_paths(&folders, NVME "nvme*");
 	for (i = 0; i < folders.gl_pathc; i++) {
-		AUTO_FREE char *address = read_value("%s/address", folders.gl_pathv[i]);
-		AUTO_FREE char *transport = read_value("%s/transport", folders.gl_pathv[i]);
-		AUTO_FREE char *subsystem = read_value("%s/subsysnqn", folders.gl_pathv[i]);
-		AUTO_FREE char *id = read_value("%s/cntlid", folders.gl_pathv[i]);
+		const char *name = last_component(folders.gl_pathv[i]);
+		AUTO_FREE char *its_subsystem = read_value(NVME "%s/subsysnqn", name);
+		AUTO_FREE char *state = read_value(NVME "%s/state", name);
 
-		if (!equals(transport, "rdma") || !subsystem ||
-		    !has_option(address, "traddr", peer_address(record)) ||
-		    !has_option(address, "trsvcid", record_get(record, KEY_PEER_PORT)) ||
-		    (strstr(address, "host_traddr=") &&
-		     !has_option(address, "host_traddr", local_address(record))))
-			continue;
-		if (equals(id, controller_id)) {
-			text_clear(&names);
-			text_clear(&subsystems);
-		}
-		text_join(&names, " or ", "%s", last_component(folders.gl_pathv[i]));
-		text_join(&subsystems, " or ", "%s", subsystem);
-		if (equals(id, controller_id))
-			break;
+		if (!equals(name, controller) && equals(its_subsystem, subsystem) &&
+		    equals(state, "live"))
+			map_add(live, name);
 	}
-	put_detail(found, KEY_NVME_CONTROLLER, names.data);
-	put_detail(found, KEY_NVME_SUBSYSTEM, subsystems.data);
+}
+
+static void find_nvme_details(const struct record *record, struct details *found)
+{
+	const char *controller = record_get(record, KEY_NVME_CONTROLLER) ?: guess_controller(record);
+	AUTO_MAP struct map disks = {}, others = {};
+	AUTO_FREE char *subsystem = NULL, *state = NULL;
+
+	if (!controller)
+		return;
+	if (!is_same_controller(record, controller)) {
+		note_gone(record, found);
+		return;
+	}
+	subsystem = read_value(NVME "%s/subsysnqn", controller);
+	put_detail(found, KEY_NVME_CONTROLLER, controller);
+	put_detail(found, KEY_NVME_SUBSYSTEM, subsystem);
+	if (!has_failed(record) || record_get(record, KEY_DISKS))
+		return;
+	state = read_value(NVME "%s/state", controller);
+	find_namespaces(controller, &disks);
+	find_other_controllers(controller, subsystem, &others);
+	put_disks(record, &disks, &others, !equals(state, "live"), found);
+}
+
+static bool is_mount_of(const struct record *record, const struct mntent *mount)
+{
+	const char *port = record_get(record, KEY_PEER_PORT);
+
+	return starts_with(mount->mnt_type, "nfs") && strstr(mount->mnt_opts, "proto=rdma") &&
+	       has_option(mount->mnt_opts, "addr", peer_address(record)) &&
+	       (!port || !strstr(mount->mnt_opts, ",port=") ||
+		has_option(mount->mnt_opts, "port", port) || has_option(mount->mnt_opts, "port", "0"));
 }
 
 /* From the table alone: a look at the mount itself would hang with its server. */
 static void find_nfs_mounts(const struct record *record, struct details *found)
 {
-	FILE *table = setmntent("/proc/self/mounts", "re");
 	AUTO_TEXT struct text mounts = {};
 	const struct mntent *mount;
+	FILE *table;
 
+	table = record_is(record, KEY_ROLE, "server") ? NULL : setmntent("/proc/self/mounts", "re");
 	if (!table)
 		return;
 	while ((mount = getmntent(table))) {
-		if (starts_with(mount->mnt_type, "nfs") && strstr(mount->mnt_opts, "proto=rdma") &&
-		    has_option(mount->mnt_opts, "addr", peer_address(record)))
+		if (is_mount_of(record, mount))
 			text_join(&mounts, ", ", "%s", mount->mnt_dir);
 	}
 	endmntent(table);
-	if (record_is(record, KEY_ROLE, "client"))
+	if (!mounts.length)
+		note_gone(record, found);
+	else if (is_fresh(record) || awaits_recovery(record))
 		put_detail(found, KEY_NFS_MOUNT, mounts.data);
+	else if (!record_get(record, KEY_NFS_MOUNT))
+		put_detail(found, KEY_NOT_SAVED, "its mounts at the time of the failure");
 }
 
-static bool is_peer(const struct record *record, const char *text)
+/* The kernel never gives a host's number to another. */
+static void find_scsi_details(const struct record *record, struct details *found)
 {
-	return same_address(text, peer_address(record)) ||
-	       same_address(text, record_get(record, KEY_PEER_GID));
-}
-
-static bool is_on_its_device(const struct record *record, const char *host)
-{
-	AUTO_FREE char *device = read_value(SCSI_HOSTS "%s/local_ib_device", host);
-
-	return record_is(record, KEY_DEVICE, device);
-}
-
-/* Over rdma_cm, SRP shows no peer, and then any of its hosts on the device could be the one. */
-static void find_scsi_hosts(const struct record *record, const char *peer_file,
-			    struct details *found)
-{
-	AUTO_TEXT struct text hosts = {};
-	AUTO_GLOB glob_t files;
+	const char *host = record_get(record, KEY_SCSI_HOST);
+	AUTO_MAP struct map disks = {}, others = {};
+	AUTO_GLOB glob_t folders = {};
 	size_t i;
 
-	find_paths(&files, SCSI_HOSTS "host*/%s", peer_file);
-	for (i = 0; i < files.gl_pathc; i++) {
-		AUTO_FREE char *peer = read_value("%s", files.gl_pathv[i]);
-		AUTO_FREE char *host = path_component(files.gl_pathv[i], 3);
-
-		if (peer ? is_peer(record, peer) : is_on_its_device(record, host))
-			text_join(&hosts, " or ", "%s", host);
+	if (!host || !has_failed(record))
+		return;
+	if (access(intern_format(SCSI_HOSTS "%s", host), F_OK)) {
+		note_gone(record, found);
+		return;
 	}
-	put_detail(found, KEY_SCSI_HOST, hosts.data);
-}
-
-static void find_srp_hosts(const struct record *record, struct details *found)
-{
-	find_scsi_hosts(record, "dgid", found);
-}
-
-static void find_iser_hosts(const struct record *record, struct details *found)
-{
-	find_scsi_hosts(record, "device/session*/connection*/iscsi_connection/*/persistent_address",
-			found);
+	if (record_get(record, KEY_DISKS))
+		return;
+	find_paths(&folders, SCSI_HOSTS "%s/device/{,session*/}target*/*/block/*", host);
+	for (i = 0; i < folders.gl_pathc; i++)
+		map_add(&disks, last_component(folders.gl_pathv[i]));
+	find_other_scsi_paths(&disks, &others);
+	put_disks(record, &disks, &others, true, found);
 }
 
 static const struct ulp ulps[] = {
-	{ "nvme_rdma", find_nvme_controllers }, { "rpcrdma", find_nfs_mounts },
-	{ "ib_srp", find_srp_hosts },		{ "ib_iser", find_iser_hosts },
+	{ "nvme_rdma", find_nvme_details }, { "rpcrdma", find_nfs_mounts },
+	{ "ib_srp", find_scsi_details },    { "ib_iser", find_scsi_details },
 	{ "ko2iblnd", find_lustre_mounts },
 };
 

@@ -5,6 +5,7 @@
 #include "input/dump.h"
 #include "input/entries.h"
 #include "model/facts.h"
+#include "model/outage.h"
 
 const char *const record_members[] = { "manifest", "failures", "stalls",   "crashes",
 				       "others",   "events",   "counters", NULL };
@@ -65,7 +66,7 @@ const char *dump_read(const struct dump *dump, const char *name, struct snapshot
 	problem = parse_member(dump, "failures", &snapshot->failures);
 	problem = problem ?: parse_member(dump, "stalls", &snapshot->stalls);
 	problem = problem ?: parse_member(dump, "crashes", &snapshot->crashes);
-	if (!problem && needs_others(dump, parts))
+	if (!problem && (needs_others(dump, parts) || any_awaits_recovery(&snapshot->failures)))
 		problem = parse_member(dump, "others", &snapshot->others);
 	return problem;
 }

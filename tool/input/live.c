@@ -12,9 +12,12 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "host/frozen.h"
+#include "host/saved_facts.h"
 #include "input/live.h"
 #include "model/facts.h"
 #include "model/gaps.h"
+#include "model/outage.h"
 
 const char *module_problem(void)
 {
@@ -80,6 +83,19 @@ void module_read_counters(struct text *counters)
 	}
 }
 
+static void find_recoveries(struct snapshot *snapshot, bool has_others)
+{
+	AUTO_SNAPSHOT struct snapshot later = {};
+
+	if (!any_awaits_recovery(&snapshot->failures))
+		return;
+	if (!has_others)
+		module_read_others(&later);
+	note_recoveries(&snapshot->failures, has_others ? &snapshot->others : &later.others);
+	/* The record of the connection that ended an outage may not be kept for long. */
+	saved_facts_keep(&snapshot->failures, snapshot->load_id);
+}
+
 const char *module_read(struct snapshot *snapshot, unsigned int parts)
 {
 	const char *problem = module_problem();
@@ -107,6 +123,11 @@ const char *module_read(struct snapshot *snapshot, unsigned int parts)
 		problem = read_records(MODULE_DEBUGFS "/failures", &snapshot->failures, false);
 	if (problem)
 		return problem;
+	saved_facts_apply(&snapshot->failures, snapshot->load_id);
+	if (parts & (WITH_RECOVERIES | WITH_GAPS))
+		find_recoveries(snapshot, parts & WITH_OTHERS);
+	if (parts & WITH_TROUBLES)
+		mark_frozen_owners(&snapshot->others);
 	read_file(MODULE_DEBUGFS "/events", &snapshot->events);
 	if (parts & WITH_COUNTERS && !snapshot->counters.length)
 		module_read_counters(&snapshot->counters);

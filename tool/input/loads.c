@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "input/loads.h"
 #include "model/observe.h"
+#include "model/outage.h"
+#include "model/refusal.h"
 
 /* What one snapshot says of one QP. */
 struct sighting {
@@ -27,6 +30,17 @@ static void add_sighting(struct load *load, const struct observation *qp, double
 	load->sightings[load->count++].qp.host = load->source.host;
 }
 
+/* On the QP's own clock. */
+static double last_seen(const struct observation *qp, double taken)
+{
+	double wall;
+
+	parse_wall_time(record_get(qp->record, KEY_LAST_SEEN_AT), &taken);
+	if (!taken || !parse_wall_time(qp->wall_time, &wall))
+		return INFINITY;
+	return qp->when.latest + taken - wall;
+}
+
 static void add_records(struct load *load, struct records *records, double taken,
 			unsigned int parts)
 {
@@ -35,7 +49,9 @@ static void add_records(struct load *load, struct records *records, double taken
 
 	for (i = 0; i < records->count; i++) {
 		qp = observe_record(records->items[i], NULL);
-		if (!is_failure(&qp) && !is_stall(&qp) && !(parts & WITH_TEXT_OF_OTHERS))
+		qp.load = load->is_loose ? NULL : load->source.load_id;
+		qp.seen = last_seen(&qp, taken);
+		if (!is_trouble(&qp) && !(parts & WITH_TEXT_OF_OTHERS))
 			observation_free(&qp);
 		add_sighting(load, &qp, taken);
 	}
@@ -48,6 +64,7 @@ void loads_add(struct loads *loads, struct snapshot *snapshot, unsigned int part
 	struct map_entry *entry = map_add(&loads->by_id,
 					  intern_format("%s%s", snapshot->load_id ? "" : "\n", id));
 	struct load *load = entry->value ?: allocate(1, sizeof(*load));
+	AUTO_RECORDS struct records refusals = {};
 	double taken = 0;
 
 	if (!entry->value) {
@@ -57,7 +74,12 @@ void loads_add(struct loads *loads, struct snapshot *snapshot, unsigned int part
 	}
 	snapshot_name_devices(snapshot, &loads->devices);
 	parse_wall_time(snapshot->taken_at, &taken);
+	if (any_awaits_recovery(&snapshot->failures))
+		note_recoveries(&snapshot->failures, &snapshot->others);
+	if (parts & WITH_TROUBLES)
+		refusals_parse(&refusals, text_of(&snapshot->events));
 	add_records(load, &snapshot->failures, taken, parts);
+	add_records(load, &refusals, taken, parts);
 	add_records(load, &snapshot->others, taken, parts);
 	add_records(load, &snapshot->stalls, taken, parts);
 	add_records(load, &snapshot->crashes, taken, parts);
@@ -158,7 +180,8 @@ static int by_qp_then_newest(const void *left, const void *right)
 	order = order ?: compare_numbers((double)a->qp.id, (double)b->qp.id);
 	for (i = 0; !order && i < ARRAY_SIZE(rising); i++)
 		order = compare_key(&b->qp, &a->qp, rising[i]);
-	return order ?: compare_numbers(b->taken, a->taken) ?:
+	order = order ?: compare_numbers(b->taken, a->taken);
+	return order ?: is_frozen(&b->qp) - is_frozen(&a->qp) ?:
 			compare_numbers((double)a->order, (double)b->order);
 }
 

@@ -27,9 +27,10 @@ enum snapshot_parts {
 	WITH_OTHERS = 1 << 0,
 	WITH_COUNTERS = 1 << 1,
 	WITH_TEXT_OF_OTHERS = 1 << 2, /* for source_read(): they keep their records too */
-	WITH_STALLS = 1 << 3, /* likewise: of the others, those that have stalled */
+	WITH_TROUBLES = 1 << 3, /* likewise: stalls, crashes, refusals and frozen owners */
 	WITH_GAPS = 1 << 4, /* what it takes to say what is missing or unverified */
 	WITHOUT_DETAILS = 1 << 5, /* the running system is not asked about the QPs */
+	WITH_RECOVERIES = 1 << 6, /* when each failure's outage ended; WITH_GAPS implies it */
 };
 
 /*

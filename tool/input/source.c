@@ -6,6 +6,8 @@
 #include "input/live.h"
 #include "input/loads.h"
 #include "model/observe.h"
+#include "model/outage.h"
+#include "model/refusal.h"
 
 struct request {
 	struct loads loads;
@@ -25,7 +27,9 @@ static const char *add_dump(void *context, struct dump *dump, const char *name)
 
 static bool is_asked_for(const struct observation *qp, unsigned int parts)
 {
-	return is_failure(qp) || parts & WITH_OTHERS || (parts & WITH_STALLS && is_stall(qp));
+	if (is_refusal(qp))
+		return refusal_stands(qp->record);
+	return is_failure(qp) || parts & WITH_OTHERS || (parts & WITH_TROUBLES && is_trouble(qp));
 }
 
 /* Only now, since an older dump may say of a QP what no longer holds. */
@@ -36,6 +40,7 @@ static void select_qps(struct source *source, const struct filter *filter, unsig
 	bool accepted;
 
 	source->gaps = find_gaps(&source->qps, text_of(&source->counters), filter->device);
+	pool_outage_evidence(source->qps.items, source->qps.count);
 	for (i = 0; i < source->qps.count; i++) {
 		qp = &source->qps.items[i];
 		accepted = filter_accepts_qp(filter, qp);
@@ -103,7 +108,8 @@ const char *sources_read(struct sources *sources, const struct paths *paths,
 	else
 		problem = read_module(&request, sources);
 	loads_finish(&request.loads, sources);
-	if (paths && sources->read)
+	/* To a command that waits, a device can still come. */
+	if (sources->read && (paths || parts & WITH_GAPS))
 		problem = filter_device_problem(filter, &request.loads.devices);
 	map_free(&request.loads.devices);
 	for (i = 0; i < sources->count; i++)
@@ -111,6 +117,8 @@ const char *sources_read(struct sources *sources, const struct paths *paths,
 	if (!paths && !problem && !(parts & WITHOUT_DETAILS))
 		add_details_of_host(sources->items->qps.items, sources->items->qps.count,
 				    sources->items->load_id);
+	for (i = 0; i < sources->count; i++)
+		filter_by_storage(filter, &sources->items[i].qps);
 	return problem;
 }
 
@@ -152,7 +160,7 @@ void source_from_snapshot(struct source *source, struct snapshot *snapshot, unsi
 	loads_finish(&loads, &sources);
 	map_free(&loads.devices);
 	take_latest(source, &sources);
-	select_qps(source, &(struct filter){}, parts | WITH_STALLS);
+	select_qps(source, &(struct filter){}, parts | WITH_TROUBLES);
 }
 
 void source_free(struct source *source)

@@ -10,6 +10,10 @@
 #include "model/facts.h"
 #include "model/refused_move.h"
 
+#define REJECT_INVALID_GID 12
+#define REJECT_INVALID_LID 13
+#define REJECT_BY_CONSUMER 28
+
 struct cause_row {
 	const char *name; /* one that ends with '_' is a prefix */
 	enum cause_kind kind;
@@ -25,8 +29,10 @@ static enum evidence status_evidence(const struct record *record)
 		[WC_LOC_LEN] = MESSAGE_TOO_LONG,
 		[WC_LOC_QP_OP] = BAD_REQUEST,
 		[WC_LOC_PROT] = LKEY_REFUSED,
-		[WC_LOC_ACCESS] = RKEY_REFUSED,
-		[WC_REM_INV_REQ] = RECEIVER_REFUSED,
+		[WC_MW_BIND] = BIND_FAILED,
+		[WC_BAD_RESP] = BAD_RESPONSE,
+		[WC_LOC_ACCESS] = WE_REFUSED_RKEY,
+		[WC_REM_INV_REQ] = REQUEST_INVALID,
 		[WC_REM_ACCESS] = RKEY_REFUSED,
 		[WC_REM_OP] = RECEIVER_REFUSED,
 		[WC_RETRY_EXC] = RETRIES_RAN_OUT,
@@ -45,18 +51,20 @@ static enum evidence terminate_evidence(const struct record *record)
 	int64_t code = record_number(record, KEY_TERMINATE_CODE);
 	bool sent = record_is(record, KEY_TERMINATE, "sent");
 
-	if (layer > 1 || (layer == 0 && type > 1))
-		return NO_EVIDENCE;
+	if (layer > 1)
+		return code == 2 ? CORRUPT_DATA : BAD_RESPONSE;
+	if (layer == 0 && type > 1)
+		return sent ? WE_REFUSED_REQUEST : REQUEST_INVALID;
 	if (type == 0)
 		return sent ? status_evidence(record) ?: BAD_REQUEST : PEER_REPORTED_FAULT;
 	if (type == 1)
-		return RKEY_REFUSED;
+		return sent ? WE_REFUSED_RKEY : RKEY_REFUSED;
 	if (code == 5 || (code == 2 && sent && status_of(record) == WC_LOC_LEN))
 		return MESSAGE_TOO_LONG;
 	/* siw sends "no buffer" for a small one too, and only its own end can tell. */
 	if (code == 2)
 		return sent ? RECEIVER_NOT_READY : RECEIVER_REFUSED;
-	return NO_EVIDENCE;
+	return BAD_RESPONSE;
 }
 
 /* A TERMINATE or a status can come with any cause, and says more than most. */
@@ -66,21 +74,22 @@ static enum evidence code_evidence(const struct record *record)
 						   status_evidence(record);
 }
 
-static bool has_decisive_code(const struct record *record)
-{
-	return record_get(record, KEY_TERMINATE) || status_evidence(record) != NO_EVIDENCE;
-}
-
 static enum evidence access_error_evidence(const struct record *record)
 {
-	return has_decisive_code(record) ? code_evidence(record) : RKEY_REFUSED;
+	return code_evidence(record) ?: WE_REFUSED_RKEY;
+}
+
+static enum evidence request_error_evidence(const struct record *record)
+{
+	enum evidence evidence = code_evidence(record);
+
+	return !evidence || evidence == BAD_REQUEST ? WE_REFUSED_REQUEST : evidence;
 }
 
 static enum evidence unknown_evidence(const struct record *record)
 {
-	if (has_decisive_code(record))
-		return code_evidence(record);
-	return record_get(record, KEY_FOUND_AT) ? FOUND_IN_ERR : NO_EVIDENCE;
+	return code_evidence(record) ?: record_get(record, KEY_FOUND_AT) ? FOUND_IN_ERR :
+									   ENTERED_ERR;
 }
 
 static enum evidence cq_error_evidence(const struct record *record)
@@ -101,15 +110,32 @@ static enum evidence reject_evidence(const struct record *record)
 		return REPLY_UNANSWERED;
 	if (reason == REJECT_NO_LISTENER)
 		return NOBODY_LISTENS;
-	if (record_number(record, KEY_REJECT_ERRNO) != ECONNREFUSED)
+	if (reason == REJECT_INVALID_GID || reason == REJECT_INVALID_LID)
+		return GID_REJECTED;
+	if (record_get(record, KEY_REJECT_DATA) && (reason < 0 || reason == REJECT_BY_CONSUMER))
 		return REFUSED;
+	if (reason >= 0 && reason != REJECT_BY_CONSUMER)
+		return REFUSED_BY_CM;
+	if (record_number(record, KEY_REJECT_ERRNO) != ECONNREFUSED)
+		return REFUSED_WITHOUT_REASON;
 	/* When the call itself is refused, it was TCP that refused. */
 	return record_event(record, "connect refused", 0) ? NOBODY_LISTENS : REFUSED_OR_CLOSED_PORT;
 }
 
 static enum evidence unreachable_evidence(const struct record *record)
 {
+	if (record_event(record, "connect refused -101", 0))
+		return NO_ROUTE;
 	return record_is(record, KEY_ROLE, "server") ? REPLY_UNANSWERED : REQUEST_UNANSWERED;
+}
+
+static enum evidence connect_error_evidence(const struct record *record)
+{
+	if (record_event(record, "cm_addr_error", 0))
+		return ADDRESS_UNRESOLVED;
+	if (!record_event(record, "cm_route_error", 0))
+		return CONNECT_FAILED;
+	return record_is(record, KEY_TRANSPORT, "ib") ? NO_PATH_RECORD : NO_ROUTE;
 }
 
 /* The first row that fits counts, and the last fits every name. */
@@ -117,22 +143,24 @@ static const struct cause_row causes[] = {
 	{ "wc_", CAUSE_COMPLETION, -1, .find_evidence = code_evidence },
 	{ "event_cq_err", CAUSE_EVENT, IBV_EVENT_CQ_ERR, .find_evidence = cq_error_evidence },
 	{ "event_qp_fatal", CAUSE_EVENT, IBV_EVENT_QP_FATAL, .find_evidence = code_evidence },
-	{ "event_qp_req_err", CAUSE_EVENT, IBV_EVENT_QP_REQ_ERR, .find_evidence = code_evidence },
+	{ "event_qp_req_err", CAUSE_EVENT, IBV_EVENT_QP_REQ_ERR,
+	  .find_evidence = request_error_evidence },
 	{ "event_qp_access_err", CAUSE_EVENT, IBV_EVENT_QP_ACCESS_ERR,
 	  .find_evidence = access_error_evidence },
 	{ "event_device_fatal", CAUSE_EVENT, IBV_EVENT_DEVICE_FATAL, DEVICE_FAILED },
-	{ "event_srq_err", CAUSE_EVENT, IBV_EVENT_SRQ_ERR, .find_evidence = code_evidence },
+	{ "event_srq_err", CAUSE_EVENT, IBV_EVENT_SRQ_ERR, SRQ_FAILED },
 	{ "event_", CAUSE_EVENT, -1, .find_evidence = code_evidence },
 	{ "cm_rejected", CAUSE_CM_REJECTED, -1, .find_evidence = reject_evidence },
 	{ "cm_unreachable", CAUSE_CM_UNREACHABLE, -1, .find_evidence = unreachable_evidence },
-	{ "cm_connect_error", CAUSE_CM_CONNECT_ERROR, -1, .find_evidence = code_evidence },
-	{ "cm_", CAUSE_CM_EVENT, -1, .find_evidence = code_evidence },
+	{ "cm_connect_error", CAUSE_CM_CONNECT_ERROR, -1, .find_evidence = connect_error_evidence },
+	{ "cm_", CAUSE_CM_EVENT, -1, CONNECT_FAILED },
 	{ "terminate", CAUSE_TERMINATE, -1, .find_evidence = code_evidence },
 	{ "syndrome", CAUSE_SYNDROME, -1, .find_evidence = code_evidence },
 	{ "adapter_code", CAUSE_ADAPTER_CODE, -1, .find_evidence = code_evidence },
 	{ "device_reset", CAUSE_DEVICE_RESET, -1, DEVICE_WAS_RESET },
 	{ "peer_disconnect", CAUSE_PEER_DISCONNECT, -1, PEER_DISCONNECTED },
 	{ "owner_recovery", CAUSE_OWNER_RECOVERY, -1, OWNER_GAVE_UP },
+	{ "login_refused", CAUSE_LOGIN_REFUSED, -1, REFUSED },
 	{ "modify_refused", CAUSE_MOVE_REFUSED, -1, .find_evidence = refused_move_evidence },
 	{ "create_qp_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
 	{ "create_cq_refused", CAUSE_CALL_REFUSED, -1, LIMIT_REFUSED },
@@ -151,7 +179,9 @@ const char *const cause_names[] = {
 	"wc_inv_eec_state_err", "wc_fatal_err", "wc_resp_timeout_err", "wc_general_err",
 	"event_cq_err", "event_qp_fatal", "event_qp_req_err", "event_qp_access_err",
 	"event_device_fatal", "event_srq_err", "cm_rejected", "cm_unreachable", "cm_connect_error",
-	"terminate", "syndrome", "peer_disconnect", "owner_recovery", "unknown", NULL
+	"terminate", "syndrome", "peer_disconnect", "owner_recovery", "unknown", "adapter_code",
+	"device_reset", "login_refused", "modify_refused", "create_qp_refused", "create_cq_refused",
+	"reg_mr_refused", "cgroup_refused", NULL
 };
 
 /* clang-format on */
@@ -206,6 +236,7 @@ struct cause cause_of_record(const struct record *record)
 		.from_shared_queue = record_get(record, KEY_FAILED_QUEUE),
 	};
 	const struct cause_row *row;
+	enum evidence usual;
 
 	if (!cause.name)
 		return cause;
@@ -213,9 +244,8 @@ struct cause cause_of_record(const struct record *record)
 	cause.kind = row->kind;
 	cause.code = code_of(record, row);
 	cause.direction = direction_of(record, row->kind);
-	add_evidence(&cause.evidence,
-		     evidence_on_driver(record, row->find_evidence ? row->find_evidence(record) :
-								     row->evidence));
+	usual = row->find_evidence ? row->find_evidence(record) : row->evidence;
+	add_evidence(&cause.evidence, evidence_on_driver(record, usual) ?: NO_REASON_GIVEN);
 	if (has_any_evidence(cause.evidence, EVIDENCE(RETRIES_RAN_OUT, OWNER_GAVE_UP, FOUND_IN_ERR,
 						      CATCH_ALL_EVENT)))
 		add_evidence(&cause.evidence, SILENCE);
@@ -225,5 +255,6 @@ struct cause cause_of_record(const struct record *record)
 bool is_connect_failure(const struct cause *cause)
 {
 	return cause->kind == CAUSE_CM_REJECTED || cause->kind == CAUSE_CM_UNREACHABLE ||
-	       cause->kind == CAUSE_CM_CONNECT_ERROR || cause->kind == CAUSE_CM_EVENT;
+	       cause->kind == CAUSE_CM_CONNECT_ERROR || cause->kind == CAUSE_CM_EVENT ||
+	       cause->kind == CAUSE_LOGIN_REFUSED;
 }

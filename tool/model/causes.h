@@ -23,6 +23,7 @@ enum cause_kind {
 	CAUSE_CM_EVENT, /* code: another event of the connection manager */
 	CAUSE_PEER_DISCONNECT,
 	CAUSE_OWNER_RECOVERY,
+	CAUSE_LOGIN_REFUSED, /* the ULP connected, and its peer refused to serve it */
 	CAUSE_MOVE_REFUSED, /* code: the errno */
 	CAUSE_CALL_REFUSED, /* code: the errno; there is no QP */
 };

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
 #include "base/memory.h"
 #include "decode/status.h"
 #include "model/driver_evidence.h"
@@ -40,18 +42,34 @@ static enum evidence on_cxgb4(const struct record *record, enum evidence usual)
 {
 	if (has_only_event(record, "event_qp_access_err"))
 		return SOME_KEY_REFUSED;
+	/* A key's bounds give status 1 too. */
+	if (usual == MESSAGE_TOO_LONG)
+		return WE_REFUSED_REQUEST;
 	if (usual == DEVICE_FAILED && !record_is(record, KEY_CAUSE, "event_device_fatal"))
 		return NO_EVIDENCE;
 	return usual;
 }
 
-/* Only the companion can tell a fault from a planned reset. */
 static enum evidence on_mlx5(const struct record *record, enum evidence usual)
 {
+	int64_t vendor_syndrome = record_number(record, KEY_VENDOR_SYNDROME);
+
+	/* Only the companion can tell a fault from a planned reset. */
 	if (record_is(record, KEY_CAUSE, "event_device_fatal") &&
 	    !record_get(record, KEY_DEVICE_FAULTY))
 		return DEVICE_FAILED_OR_WAS_RESET;
+	/* A responder that refuses an rkey has the syndrome of a bad lkey, but no completion. */
+	if (usual == LKEY_REFUSED && !record_get(record, KEY_WC_STATUS) &&
+	    (record_event(record, "event_qp_access_err", INFINITY) || vendor_syndrome == 0x3a ||
+	     vendor_syndrome == 0x3b || record_is(record, KEY_CAUSE, "event_qp_access_err")))
+		return WE_REFUSED_RKEY;
 	return usual;
+}
+
+/* It routes each packet itself, and gives status 2 if it cannot. */
+static enum evidence on_rxe(const struct record *record, enum evidence usual)
+{
+	return usual == BAD_REQUEST ? COULD_NOT_SEND : usual;
 }
 
 enum evidence evidence_on_driver(const struct record *record, enum evidence usual)
@@ -64,6 +82,7 @@ enum evidence evidence_on_driver(const struct record *record, enum evidence usua
 		{ "irdma", on_irdma },
 		{ "cxgb4", on_cxgb4 },
 		{ "mlx5", on_mlx5 },
+		{ "rxe", on_rxe },
 	};
 	size_t i;
 

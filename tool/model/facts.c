@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "base/map.h"
+#include "codes/cgroup.h"
 #include "decode/drivers.h"
 #include "decode/timers.h"
 #include "model/facts.h"
@@ -80,9 +84,64 @@ double retry_budget(const struct record *record)
 {
 	const struct driver *driver = driver_named(record_get(record, KEY_DRIVER));
 	int64_t retries = record_number(record, KEY_RETRY_CNT);
+	int64_t timeout = record_number(record, KEY_TIMEOUT);
 
 	if (retries < 0 || driver->ignores_timeout ||
 	    (retries == 7 && driver->retries_for_ever_at_7))
 		return 0;
-	return ack_timeout_seconds(record_number(record, KEY_TIMEOUT)) * ((double)retries + 1);
+	if (timeout > 0 && driver->retry_seconds)
+		return driver->retry_seconds(timeout, retries);
+	return ack_timeout_seconds(timeout) * ((double)retries + 1);
+}
+
+/* A failure that was only found can have happened at any time since the QP was last well. */
+double earliest_mono(const struct record *record)
+{
+	double latest = origin_mono(record), healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
+	double created = record_seconds(record, KEY_CREATED_MONO);
+
+	if (!has_failed(record) || record_get(record, KEY_FAILED_AT))
+		return latest;
+	if (healthy >= 0 && healthy <= latest)
+		return healthy;
+	return created >= 0 && created < latest ? created : -INFINITY;
+}
+
+double connected_mono(const struct record *record)
+{
+	const struct ring_event *move = record_event(record, "modify RTR", INFINITY);
+
+	if (record_get(record, KEY_ESTABLISHED_MONO) || !move)
+		return record_seconds(record, KEY_ESTABLISHED_MONO);
+	return origin_mono(record) + event_offset(move);
+}
+
+double death_mono(const struct record *record)
+{
+	const struct ring_event *destroy = record_event(record, "destroy", INFINITY);
+
+	if (record_number(record, KEY_EXIT_SIGNAL) <= 0)
+		return -1;
+	if (record_get(record, KEY_SIGNALLED_MONO))
+		return record_seconds(record, KEY_SIGNALLED_MONO);
+	return destroy ? origin_mono(record) + event_offset(destroy) :
+			 record_seconds(record, KEY_TEARDOWN_MONO);
+}
+
+bool owner_is_frozen(const struct record *record)
+{
+	return record_is(record, KEY_STATUS, "live") &&
+	       (record_is(record, KEY_PROCESS, "stopped") ||
+		record_is(record, KEY_PROCESS, "blocked")) &&
+	       (record_is(record, KEY_STATE, "RTS") || record_is(record, KEY_STATE, "RTR"));
+}
+
+const char *pod_of(const struct record *record)
+{
+	struct qperr_cgroup_names names;
+
+	if (record_get(record, KEY_POD) || !record_get(record, KEY_CGROUP))
+		return record_get(record, KEY_POD);
+	qperr_cgroup_read_names(record_get(record, KEY_CGROUP), &names);
+	return *names.pod ? intern(names.pod) : NULL;
 }

@@ -7,10 +7,18 @@
 
 bool has_failed(const struct record *record);
 bool is_process(const struct record *record);
+/* It is connected, and its process is stopped or stuck. */
+bool owner_is_frozen(const struct record *record);
+/* Its pod's UID, or NULL. */
+const char *pod_of(const struct record *record);
 /* When it failed or was found to have, or else closed, or else began: its events' origin. */
 const char *origin_at(const struct record *record);
 double origin_mono(const struct record *record);
 double birth_mono(const struct record *record);
+double earliest_mono(const struct record *record);
+/* These two give -1 if it never connected, or if no signal ended its process. */
+double connected_mono(const struct record *record);
+double death_mono(const struct record *record);
 /* The completion status that its first completion or its syndrome gives; -1 if none. */
 int status_of(const struct record *record);
 /* An IP address where there is one, or else a GID. NULL if there is neither. */

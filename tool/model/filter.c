@@ -4,16 +4,18 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "model/facts.h"
 #include "model/filter.h"
 #include "model/observe.h"
 
 bool filter_is_empty(const struct filter *filter)
 {
-	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&
-	       !filter->since && !filter->until && !filter->after_id;
+	static const struct filter empty;
+
+	return !memcmp(filter, &empty, sizeof(empty));
 }
 
-static bool matches(const char *pattern, const char *value)
+bool filter_matches(const char *pattern, const char *value)
 {
 	return !pattern || equals(pattern, value) || (value && !fnmatch(pattern, value, 0));
 }
@@ -30,7 +32,7 @@ static bool matches_address(const char *pattern, const char *value)
 {
 	struct in6_addr a, b;
 
-	return matches(pattern, value) ||
+	return filter_matches(pattern, value) ||
 	       (parse_gid(pattern, &a) && parse_gid(value, &b) && !memcmp(&a, &b, sizeof(a)));
 }
 
@@ -57,13 +59,73 @@ static bool is_in_time(const struct filter *filter, const struct observation *qp
 					 qp->stall == STALLED ? NULL : stall_end));
 }
 
+static bool is_wanted_number(uint64_t wanted, int64_t number)
+{
+	return !wanted || (int64_t)wanted == number;
+}
+
+static bool matches_owner(const struct filter *filter, const struct observation *qp)
+{
+	return filter_matches(filter->owner, qp->owner) && is_wanted_number(filter->pid, qp->pid) &&
+	       filter_matches(filter->job, qp->job) && filter_matches(filter->rank, qp->rank) &&
+	       (!filter->pod || filter_matches(filter->pod, pod_of(qp->record)) ||
+		filter_matches(filter->pod, record_get(qp->record, KEY_POD_NAME)));
+}
+
+static bool matches_path(const struct filter *filter, const struct observation *qp)
+{
+	return filter_matches(filter->device, qp->device) &&
+	       is_wanted_number(filter->port, qp->port < 0 ? 1 : qp->port) &&
+	       is_wanted_number(filter->qpn, qp->local.qpn) &&
+	       is_wanted_number(filter->peer_port, qp->peer.service_port) &&
+	       (matches_address(filter->peer, qp->peer.address) ||
+		matches_address(filter->peer, qp->peer.gid));
+}
+
 bool filter_accepts_qp(const struct filter *filter, const struct observation *qp)
 {
-	return matches(filter->device, qp->device) && matches(filter->owner, qp->owner) &&
-	       matches(filter->cause, qp->cause.name) &&
-	       (matches_address(filter->peer, qp->peer.address) ||
-		matches_address(filter->peer, qp->peer.gid)) &&
+	return matches_owner(filter, qp) && matches_path(filter, qp) &&
+	       filter_matches(filter->cause, qp->cause.name) &&
 	       (!filter->after_id || qp->id > filter->after_id) && is_in_time(filter, qp);
+}
+
+static bool lists(const char *pattern, const struct record *record, enum key key)
+{
+	AUTO_FREE char *copy = copy_string(record_get(record, key) ?: "");
+	char *next, *item;
+
+	for (item = copy; *item; item = next) {
+		next = strstr(item, ", ") ?: strchr(item, '\0');
+		if (*next) {
+			*next = '\0';
+			next += 2;
+		}
+		if (filter_matches(pattern, item))
+			return true;
+	}
+	return false;
+}
+
+static bool matches_storage(const struct filter *filter, const struct record *record)
+{
+	return (!filter->disk || lists(filter->disk, record, KEY_DISKS) ||
+		lists(filter->disk, record, KEY_NVME_CONTROLLER)) &&
+	       (!filter->mount || lists(filter->mount, record, KEY_MOUNTS) ||
+		lists(filter->mount, record, KEY_NFS_MOUNT) ||
+		lists(filter->mount, record, KEY_LUSTRE_MOUNT));
+}
+
+void filter_by_storage(const struct filter *filter, struct observations *qps)
+{
+	size_t i, kept = 0;
+
+	for (i = 0; i < qps->count; i++) {
+		if (matches_storage(filter, qps->items[i].record))
+			qps->items[kept++] = qps->items[i];
+		else
+			observation_free(&qps->items[i]);
+	}
+	qps->count = kept;
 }
 
 bool filter_accepts(const struct filter *filter, const struct record *record)
@@ -73,7 +135,7 @@ bool filter_accepts(const struct filter *filter, const struct record *record)
 	if (filter_is_empty(filter))
 		return true;
 	qp = observe_record((struct record *)record, NULL);
-	return filter_accepts_qp(filter, &qp);
+	return filter_accepts_qp(filter, &qp) && matches_storage(filter, record);
 }
 
 static const char *cause_problem(const char *pattern)
@@ -85,7 +147,7 @@ static const char *cause_problem(const char *pattern)
 	if (!pattern || !fnmatch("wc_[0-9][0-9]*", pattern, 0))
 		return NULL;
 	for (name = cause_names; *name; name++) {
-		if (matches(pattern, *name))
+		if (filter_matches(pattern, *name))
 			return NULL;
 		text_join(&names, ", ", "%s", *name);
 	}
@@ -100,7 +162,7 @@ const char *filter_problem(const struct filter *filter)
 		return "'since' is later than 'until', so nothing can match";
 	if (filter->peer && !strpbrk(filter->peer, "*?[") && !parse_gid(filter->peer, &gid))
 		return intern_format("the peer '%s' is no IP address, GID or pattern; records hold "
-				     "no host names or ports", filter->peer);
+				     "no host names", filter->peer);
 	return cause_problem(filter->cause);
 }
 
@@ -110,7 +172,7 @@ const char *filter_device_problem(const struct filter *filter, const struct map 
 	size_t i;
 
 	for (i = 0; filter->device && i < devices->count; i++) {
-		if (matches(filter->device, devices->entries[i]->key))
+		if (filter_matches(filter->device, devices->entries[i]->key))
 			return NULL;
 		text_join(&names, ", ", "%s", devices->entries[i]->key);
 	}

@@ -1,39 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <infiniband/verbs.h>
 #include <math.h>
+#include <signal.h>
 
+#include "base/text.h"
+#include "codes/signals.h"
 #include "decode/drivers.h"
 #include "model/counter_evidence.h"
 #include "model/facts.h"
 #include "model/host_evidence.h"
+#include "model/port_evidence.h"
+#include "model/probe_evidence.h"
 
 #define PSN_MASK 0xffffff
 #define ROCE_V2_OVERHEAD 60
-/* How long an owner's own timers can take to notice a dead link. */
-#define NOTICE_SECONDS 120
-/* A driver may fail its QPs just before it reports the port. */
-#define PORT_EVENT_DELAY 1.0
-#define MAX_PROBE_DELAY 3600
+/* More than rxe sends before it waits for an acknowledgment. */
+#define FEW_PACKETS 256
+#define MOMENT_SECONDS 1.0
 
-static bool port_went_down(const struct record *record)
+/* -1 if unknown. */
+static int64_t packets_between(const struct record *record, enum key first, enum key last)
 {
-	bool driver_did_it = record_is(record, KEY_CAUSE, "unknown");
-	const struct ring_event *down, *up;
-
-	/* irdma reports its port as down before every removal. */
-	if (record_is(record, KEY_CAUSE, "device_reset"))
-		return false;
-	down = record_event(record, "port_err", driver_did_it ? PORT_EVENT_DELAY : 0);
-	up = record_event(record, "port_active", 0);
-	/* A link that was back for the whole retry budget is not to blame. */
-	if (down && up && up > down && event_offset(up) < -(retry_budget(record) ?: NOTICE_SECONDS))
-		return false;
-	return down;
+	if (!record_get(record, first) || !record_get(record, last) ||
+	    driver_named(record_get(record, KEY_DRIVER))->hides_psns)
+		return -1;
+	return (record_number(record, last) - record_number(record, first)) & PSN_MASK;
 }
 
-static bool psn_moved(const struct record *record)
+static bool received_packets(const struct record *record)
 {
-	return record_get(record, KEY_RQ_PSN) && record_get(record, KEY_END_RQ_PSN) &&
-	       record_number(record, KEY_RQ_PSN) != record_number(record, KEY_END_RQ_PSN);
+	return packets_between(record, KEY_RQ_PSN, KEY_END_RQ_PSN) > 0;
 }
 
 /* What the adapter holds before the first acknowledgment is not documented, so allow for both. */
@@ -42,39 +38,33 @@ static enum evidence progress_evidence(const struct record *record)
 	int64_t first = record_number(record, KEY_SQ_PSN);
 	int64_t last = record_number(record, KEY_LAST_ACKED_PSN);
 
-	if (record_get(record, KEY_ESTABLISHED_AT) || psn_moved(record))
+	if (record_get(record, KEY_ESTABLISHED_AT) || received_packets(record) ||
+	    (record_is(record, KEY_DRIVER, "rxe") &&
+	     packets_between(record, KEY_SQ_PSN, KEY_END_SQ_PSN) > FEW_PACKETS))
 		return REACHED_PEER;
 	if (first < 0 || last < 0 || last == first || (!last && first != 1))
 		return NO_EVIDENCE;
 	return last == ((first - 1) & PSN_MASK) ? NEVER_ACKNOWLEDGED : REACHED_PEER;
 }
 
-static enum evidence probe_evidence(const struct record *record)
+static double connected_seconds(const struct record *record)
 {
-	double sent = (double)record_number(record, KEY_PROBE_SENT);
-	double small, full;
+	double since = connected_mono(record) >= 0 ? connected_mono(record) :
+						     record_seconds(record, KEY_CREATED_MONO);
 
-	if (sent <= 0)
-		return NO_EVIDENCE;
-	if (record_seconds(record, KEY_PROBE_DELAY) > MAX_PROBE_DELAY)
-		return PROBE_TOO_LATE;
-	small = (double)record_number(record, KEY_PROBE_SMALL) / sent;
-	full = (double)record_number(record, KEY_PROBE_FULL) / sent;
-	if (!small && !full)
-		return PROBE_UNANSWERED;
-	if (small >= 0.9 && !full)
-		return PROBE_LOST_FULL_SIZE;
-	if (small >= 0.9 && full >= 0.9)
-		return PROBE_ANSWERED;
-	/* Few small answers and no large one fit heavy loss, and loss on top of a black hole. */
-	return full ? PROBE_LOST_SOME : NO_EVIDENCE;
+	return since < 0 ? INFINITY : origin_mono(record) - since;
 }
 
-static bool happened_recently(const struct record *record, const char *name)
+/* A wrong key fails when it is first used. A good one fails when its owner lets it go. */
+static enum evidence key_evidence(const struct record *record)
 {
-	const struct ring_event *event = record_event(record, name, 0);
+	int64_t sent = packets_between(record, KEY_SQ_PSN, KEY_END_SQ_PSN);
 
-	return event && event_offset(event) > -NOTICE_SECONDS;
+	if (!is_process(record))
+		return record_is(record, KEY_ROLE, "server") ? INITIATOR_OWNS_KEY : NO_EVIDENCE;
+	if (sent >= 0)
+		return sent > FEW_PACKETS ? KEY_FAILED_LATE : KEY_FAILED_EARLY;
+	return connected_seconds(record) < MOMENT_SECONDS ? KEY_FAILED_EARLY : NO_EVIDENCE;
 }
 
 /* NULL if the last such event has a status: then it was a timeout, and not the peer's message. */
@@ -85,28 +75,124 @@ static const struct ring_event *disconnect_from_peer(const struct record *record
 	return event && equals(event->what, "cm_disconnected") ? event : NULL;
 }
 
-struct evidence_set host_evidence(const struct record *record)
+static enum evidence disconnect_evidence(const struct record *record, struct evidence_set set)
 {
-	const struct ring_event *disconnected = disconnect_from_peer(record, 0);
-	int64_t interface_mtu = record_number(record, KEY_INTERFACE_MTU);
-	struct evidence_set set = {};
+	const struct ring_event *event = disconnect_from_peer(record, INFINITY);
 
-	add_evidence(&set, progress_evidence(record));
-	add_evidence(&set, probe_evidence(record));
-	if (port_went_down(record))
-		add_evidence(&set, PORT_WENT_DOWN);
-	if (happened_recently(record, "gid_change") || happened_recently(record, "lid_change") ||
-	    happened_recently(record, "pkey_change"))
-		add_evidence(&set, ADDRESSING_CHANGED);
+	if (!event)
+		return has_evidence(set, SILENCE) && record_get(record, KEY_ESTABLISHED_AT) ?
+			       NO_DISCONNECT_CAME :
+			       NO_EVIDENCE;
+	/* An iWARP driver raises that event by itself, at any close. */
+	if (record_is(record, KEY_TRANSPORT, "iwarp") && event_offset(event) > 0)
+		return NO_EVIDENCE;
+	if (record_event(record, "disconnect", event_offset(event)))
+		return DISCONNECT_ANSWERED;
+	if (event_offset(event) <= 0)
+		return PEER_DISCONNECTED;
+	return event_offset(event) < MOMENT_SECONDS ? DISCONNECT_FOLLOWED : NO_EVIDENCE;
+}
+
+static bool lacks_rights(const struct record *record)
+{
+	int64_t flags = record_number(record, KEY_ACCESS_FLAGS);
+
+	return flags >= 0 && !(flags & IBV_ACCESS_REMOTE_WRITE);
+}
+
+/* An exit revokes keys before it destroys QPs, so the error can be the death's own doing. */
+static bool died_first(const struct record *record, struct evidence_set set)
+{
+	double died = death_mono(record);
+
+	if (died < 0 || !has_failed(record))
+		return died >= 0;
+	if (!has_any_evidence(set, EVIDENCE(WE_REFUSED_RKEY, SOME_KEY_REFUSED, ENTERED_ERR)))
+		return false;
+	if (record_get(record, KEY_SIGNALLED_MONO))
+		return died <= origin_mono(record);
+	/* A program aborts in answer to an error. */
+	return record_number(record, KEY_EXIT_SIGNAL) != SIGABRT &&
+	       died < origin_mono(record) + MOMENT_SECONDS;
+}
+
+/* Not during a stall, which a watchdog ends with an abort. */
+static bool crashed(const struct record *record)
+{
+	return (record_get(record, KEY_OOM_KILLED) ||
+		qperr_is_fault_signal(record_number(record, KEY_EXIT_SIGNAL))) &&
+	       record_seconds(record, KEY_STALL_ENDED_MONO) < death_mono(record) - MOMENT_SECONDS;
+}
+
+static void add_kind(struct evidence_set *set, const struct record *record)
+{
+	add_evidence(set, is_process(record) ? OF_PROCESS : OF_KERNEL);
+	if (record_is(record, KEY_TRANSPORT, "ib"))
+		add_evidence(set, ON_INFINIBAND);
+	if (record_is(record, KEY_DRIVER, "rxe") || record_is(record, KEY_DRIVER, "siw"))
+		add_evidence(set, ON_SOFTWARE_DRIVER);
+}
+
+static void add_path(struct evidence_set *set, const struct record *record)
+{
+	int64_t interface_mtu = record_number(record, KEY_INTERFACE_MTU);
+	struct evidence_set of_cause = *set;
+
+	add_evidence(set, port_evidence(record, of_cause));
+	add_evidence(set, address_evidence(record, of_cause));
+	add_all_evidence(set, probe_evidence(record));
 	if (interface_mtu > 0 &&
 	    record_number(record, KEY_MTU) > interface_mtu - ROCE_V2_OVERHEAD &&
 	    record_is(record, KEY_GID_TYPE, "roce_v2"))
-		add_evidence(&set, MTU_OVER_INTERFACE);
+		add_evidence(set, MTU_OVER_INTERFACE);
 	if (record_is(record, KEY_NEIGHBOUR, "failed"))
-		add_evidence(&set, NEIGHBOUR_FAILED);
-	add_all_evidence(&set, counter_evidence(record));
-	if (disconnected && !record_event(record, "disconnect", event_offset(disconnected)))
-		add_evidence(&set, PEER_DISCONNECTED);
+		add_evidence(set, NEIGHBOUR_FAILED);
+	add_all_evidence(set, counter_evidence(record));
+}
+
+static void add_traffic(struct evidence_set *set, const struct record *record)
+{
+	const char *acknowledged = record_get(record, KEY_SENDS_ACKNOWLEDGED);
+
+	add_evidence(set, progress_evidence(record));
+	add_evidence(set, disconnect_evidence(record, *set));
+	if (acknowledged && has_evidence(*set, OWNER_GAVE_UP))
+		add_evidence(set, equals(acknowledged, "yes") ? ALL_ACKNOWLEDGED : SENDS_WAITING);
+	if (has_evidence(*set, RETRIES_RAN_OUT) && !has_evidence(*set, REACHED_PEER) &&
+	    connected_seconds(record) < 2 * retry_budget(record) + MOMENT_SECONDS)
+		add_evidence(set, FAILED_AT_ONCE);
+	if (has_evidence(*set, RKEY_REFUSED))
+		add_evidence(set, key_evidence(record));
+	if (has_evidence(*set, CQ_OVERRAN) && record_event(record, "flush", -1e-6))
+		add_evidence(set, FLUSHES_CAME_FIRST);
+	if (lacks_rights(record))
+		add_evidence(set, LACKS_RIGHTS);
+}
+
+struct evidence_set host_evidence(const struct record *record, struct evidence_set of_cause)
+{
+	struct evidence_set set = of_cause;
+
+	/* A job that hangs is killed in the end, and that is not what went wrong. */
+	if (!has_failed(record) && record_get(record, KEY_STALLED_AT) && !crashed(record))
+		add_evidence(&set, NO_PROGRESS);
+	else if (died_first(record, set))
+		add_evidence(&set, OWNER_DIED);
+	else if (owner_is_frozen(record))
+		add_evidence(&set, OWNER_FROZEN);
+	add_kind(&set, record);
+	add_traffic(&set, record);
+	if (record_get(record, KEY_CAUSE) || has_evidence(set, NO_PROGRESS))
+		add_path(&set, record);
+	if (has_any_evidence(set, EVIDENCE(ENTERED_ERR, COULD_NOT_SEND, NO_REASON_GIVEN)) &&
+	    has_any_evidence(set, EVIDENCE(PORT_WENT_DOWN, PORT_FLAPPED, ADDRESS_GONE, ADDRESS_MOVED,
+					   ADDRESSING_CHANGED))) {
+		remove_evidence(&set, NO_REASON_GIVEN);
+		remove_evidence(&set, COULD_NOT_SEND);
+		add_evidence(&set, ENTERED_ERR);
+	} else if (has_evidence(set, ENTERED_ERR)) {
+		add_evidence(&set, UNEXPLAINED_ERR);
+	}
 	return set;
 }
 
@@ -116,15 +202,24 @@ struct evidence_set evidence_for_peer(const struct record *record)
 	const struct ring_event *up = record_event(record, "port_active", INFINITY);
 	struct evidence_set set = {};
 
-	if (psn_moved(record))
+	if (received_packets(record))
 		add_evidence(&set, REACHED_PEER);
-	if (down && (!up || up < down))
+	if ((down && (!up || up < down)) || record_get(record, KEY_ADDRESS_GONE))
 		add_evidence(&set, PEER_PORT_WENT_DOWN);
 	if (record_get(record, KEY_IGNORES_PING))
 		add_evidence(&set, PEER_IGNORES_PING);
 	if (has_evidence(counter_evidence(record), SEQUENCE_ERRORS))
 		add_evidence(&set, SEQUENCE_ERRORS);
-	if (disconnect_from_peer(record, INFINITY))
+	if (disconnect_from_peer(record, INFINITY) && !record_is(record, KEY_TRANSPORT, "iwarp"))
 		add_evidence(&set, PEER_HEARD_DISCONNECT);
+	if (lacks_rights(record))
+		add_evidence(&set, PEER_LACKS_RIGHTS);
+	if (is_process(record) && record_get(record, KEY_ROUTINE) && !record_get(record, KEY_REJECT))
+		add_evidence(&set, PEER_FAILED_AS_IT_EXITED);
+	if (owner_is_frozen(record) || record_is(record, KEY_PROCESS, "stopped"))
+		add_evidence(&set, PEER_FROZEN);
+	if (!record_get(record, KEY_TEARDOWN_MONO) ||
+	    record_seconds(record, KEY_TEARDOWN_MONO) > origin_mono(record) + MOMENT_SECONDS)
+		add_evidence(&set, KEY_OWNER_LIVED_ON);
 	return set;
 }

@@ -4,10 +4,11 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "codes/signals.h"
 #include "model/observation.h"
 #include "model/record.h"
 
-_Static_assert(sizeof(struct observation) <= 416, "a fleet has millions of live QPs");
+_Static_assert(sizeof(struct observation) <= 512, "a fleet has millions of live QPs");
 
 struct observation empty_observation(void)
 {
@@ -26,6 +27,9 @@ struct observation empty_observation(void)
 		.when = { -INFINITY, INFINITY, CLOCK_KIND_NONE },
 		.created = -1,
 		.established = -1,
+		.connected = -1,
+		.died = -1,
+		.seen = INFINITY,
 	};
 }
 
@@ -53,4 +57,9 @@ const char *port_name(const struct observation *observation)
 {
 	return intern_format("%s/%jd", observation->device ?: "",
 			     observation->port < 0 ? 1 : observation->port);
+}
+
+bool died_of_fault(const struct observation *observation)
+{
+	return observation->oom_killed || qperr_is_fault_signal(observation->exit_signal);
 }

@@ -7,6 +7,8 @@
 #ifndef TOOL_MODEL_OBSERVATION_H
 #define TOOL_MODEL_OBSERVATION_H
 
+#include <stddef.h>
+
 #include "model/causes.h"
 
 #define TIME_TEXT_SIZE 32
@@ -19,6 +21,7 @@ enum qp_status {
 	QP_UNVERIFIED, /* it was closed, and nothing could say whether it had failed */
 	QP_CLOSED,
 	QP_FAILED,
+	QP_REFUSED, /* there is no QP: a limit refused a call */
 };
 
 enum stall {
@@ -62,7 +65,13 @@ struct observation {
 	const char *owner;
 	int64_t pid;
 	int64_t queue;
+	const char *job;
+	const char *rank;
+	const char *load; /* of the module: its times are on one clock */
 	bool owner_is_process;
+	bool owner_is_frozen; /* stopped, or stuck in the kernel, when it was read */
+	bool oom_killed;
+	uint8_t exit_signal;
 
 	enum qp_status status;
 	const char *status_name;
@@ -78,15 +87,19 @@ struct observation {
 	char wall_time[TIME_TEXT_SIZE]; /* @when.latest as the input wrote it; may be empty */
 	double created; /* on @when's clock; if older than the module, when it was first seen */
 	double established;
+	double connected; /* @established, or else its move to RTR */
+	double died; /* when a signal began to end its process */
+	double seen; /* when it was last read; INFINITY if unknown */
 	double handshake_seconds;
 	double retry_seconds; /* until status 12; 0 if unknown or for ever */
 
 	struct evidence_set evidence; /* all that its own host knows, with the cause's */
+	struct evidence_set pooled; /* what the other failures of its outage show */
 	struct evidence_set evidence_for_peer; /* what it adds to a failure of the other end */
 	bool is_older_than_module;
 	bool received_nothing; /* its receive PSN is known to have stood still */
 
-	/* A record's text, which only a failure or a stall keeps unless the reader is asked for more. */
+	/* A record's text, which only a trouble keeps unless the reader is asked for more. */
 	struct record *record;
 	/* For a line of a log: what its error means, and the log reader's own details. */
 	const struct error_info *error;
@@ -115,8 +128,34 @@ static inline bool is_failure(const struct observation *observation)
 /* A QP that stalled and then failed is a failure. */
 static inline bool is_stall(const struct observation *observation)
 {
-	return observation->stall != NEVER_STALLED && !is_failure(observation);
+	return has_evidence(observation->evidence, NO_PROGRESS);
 }
+
+/* Any signal ended its process, and no failure came first. */
+static inline bool is_crash(const struct observation *observation)
+{
+	return has_evidence(observation->evidence, OWNER_DIED);
+}
+
+static inline bool is_refusal(const struct observation *observation)
+{
+	return observation->status == QP_REFUSED;
+}
+
+static inline bool is_frozen(const struct observation *observation)
+{
+	return observation->status == QP_LIVE && observation->owner_is_frozen;
+}
+
+/* Anything that has a verdict. */
+static inline bool is_trouble(const struct observation *observation)
+{
+	return is_failure(observation) || is_stall(observation) || is_crash(observation) ||
+	       is_refusal(observation) || is_frozen(observation);
+}
+
+/* Whether its process crashed or ran out of memory, and was not ended on purpose. */
+bool died_of_fault(const struct observation *observation);
 
 /* Such as "mlx5_0/1". A QP that never got a port counts for the first. */
 const char *port_name(const struct observation *observation);

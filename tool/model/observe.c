@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "codes/cgroup.h"
 #include "decode/drivers.h"
 #include "model/facts.h"
 #include "model/host_evidence.h"
@@ -12,6 +13,8 @@ static enum qp_status qp_status_of(const struct record *record)
 {
 	if (has_failed(record))
 		return QP_FAILED;
+	if (record_is(record, KEY_STATUS, "refused"))
+		return QP_REFUSED;
 	if (!record_is(record, KEY_STATUS, "closed"))
 		return QP_LIVE;
 	return record_is(record, KEY_UNVERIFIED, "yes") ? QP_UNVERIFIED : QP_CLOSED;
@@ -27,23 +30,6 @@ static enum stall stall_of(const struct record *record)
 		       STALLED;
 }
 
-/* A failure that was only found can have happened at any time since the QP was last well. */
-static struct interval interval_of(const struct record *record, double created)
-{
-	double latest = origin_mono(record), healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
-	struct interval when = { latest, latest, CLOCK_KIND_MONOTONIC };
-
-	if (!has_failed(record) || record_get(record, KEY_FAILED_AT))
-		return when;
-	if (healthy >= 0 && healthy < latest)
-		when.earliest = healthy;
-	else if (record_get(record, KEY_CREATED_MONO) && created < latest)
-		when.earliest = created;
-	else
-		when.earliest = -INFINITY;
-	return when;
-}
-
 static double handshake_seconds(const struct observation *qp, const struct record *record)
 {
 	const struct ring_event *call = record_event(record, "accept", INFINITY) ?:
@@ -57,7 +43,7 @@ static void observe_endpoints(struct observation *qp, const struct record *recor
 	qp->local = (struct endpoint){
 		.address = intern(local_address(record)),
 		.gid = intern(record_get(record, KEY_LOCAL_GID)),
-		.lid = -1,
+		.lid = record_number(record, KEY_LOCAL_LID),
 		.qpn = record_number(record, KEY_QPN),
 		.service_port = record_number(record, KEY_LOCAL_PORT),
 		.first_psn = record_number(record, KEY_SQ_PSN),
@@ -70,6 +56,21 @@ static void observe_endpoints(struct observation *qp, const struct record *recor
 		.service_port = record_number(record, KEY_PEER_PORT),
 		.first_psn = record_number(record, KEY_RQ_PSN),
 	};
+}
+
+/* Older records have only the cgroup's path. */
+static void observe_process(struct observation *qp, const struct record *record)
+{
+	int64_t signal = record_number(record, KEY_EXIT_SIGNAL);
+	struct qperr_cgroup_names names = {};
+
+	if (record_get(record, KEY_CGROUP) && !record_get(record, KEY_JOB))
+		qperr_cgroup_read_names(record_get(record, KEY_CGROUP), &names);
+	qp->job = intern(*names.job ? names.job : record_get(record, KEY_JOB));
+	qp->rank = intern(record_get(record, KEY_RANK) ?: *names.task ? names.task : NULL);
+	qp->exit_signal = signal > 0 && signal <= UINT8_MAX ? signal : 0;
+	qp->oom_killed = record_get(record, KEY_OOM_KILLED);
+	qp->owner_is_frozen = owner_is_frozen(record);
 }
 
 struct observation observe_record(struct record *record, const char *host)
@@ -93,16 +94,20 @@ struct observation observe_record(struct record *record, const char *host)
 		.created = birth_mono(record),
 		.established = record_seconds(record, KEY_ESTABLISHED_MONO),
 		.retry_seconds = retry_budget(record),
-		.evidence = host_evidence(record),
+		.connected = connected_mono(record),
+		.died = death_mono(record),
+		.seen = INFINITY,
 		.evidence_for_peer = evidence_for_peer(record),
 		.record = record,
 	};
 
 	observe_endpoints(&qp, record);
-	qp.when = interval_of(record, qp.created);
+	qp.when = (struct interval){ earliest_mono(record), origin_mono(record),
+				     CLOCK_KIND_MONOTONIC };
 	qp.handshake_seconds = handshake_seconds(&qp, record);
 	snprintf(qp.wall_time, sizeof(qp.wall_time), "%s", origin_at(record) ?: "");
-	add_all_evidence(&qp.evidence, qp.cause.evidence);
+	observe_process(&qp, record);
+	qp.evidence = host_evidence(record, qp.cause.evidence);
 	qp.received_nothing = qp.peer.first_psn >= 0 &&
 			      !driver_named(record_get(record, KEY_DRIVER))->hides_psns &&
 			      qp.peer.first_psn == record_number(record, KEY_END_RQ_PSN);
@@ -116,6 +121,9 @@ void observe_again(struct observation *qp)
 	fresh.storm_size = qp->storm_size;
 	fresh.storm_kept = qp->storm_kept;
 	fresh.dropped = qp->dropped;
+	fresh.load = qp->load;
+	fresh.pooled = qp->pooled;
+	fresh.seen = qp->seen;
 	*qp = fresh;
 }
 

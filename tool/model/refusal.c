@@ -55,6 +55,7 @@ static struct record *parse_refusal(char *line)
 	record_set(record, KEY_OWNER_TYPE, "process");
 	record_set(record, KEY_FAILED_AT, wall);
 	record_set(record, KEY_FAILED_MONO, mono);
+	record_set(record, KEY_CREATED_MONO, mono);
 	set_details(record, line);
 	record_set_headline(record, format_string("%s %.*s refused: %s pid %s: %s", device,
 						  (int)(strlen(call) - strlen(SUFFIX)), call,
@@ -98,4 +99,9 @@ void describe_remedy(struct text *text, const struct record *record)
 	else if (limit)
 		text_add(text, "ask for no more than the adapter's %s, which 'ibv_devinfo -v' shows",
 			 limit);
+}
+
+bool refusal_stands(const struct record *refusal)
+{
+	return record_get(refusal, KEY_LIMITED_BY) && record_is(refusal, KEY_SUCCEEDED_LATER, "no");
 }

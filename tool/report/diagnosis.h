@@ -10,6 +10,7 @@
 void put_verdict(json *object, const struct diagnosis *diagnosis);
 /* Those, and "diagnosis" with the reasons. */
 void put_diagnosis(json *object, const struct diagnosis *diagnosis);
-void draw_diagnosis(FILE *out, json *object);
+/* -d overrides @is_brief. */
+void draw_diagnosis(FILE *out, json *object, bool is_brief);
 
 #endif

@@ -8,6 +8,8 @@
 
 /* An array, oldest first. */
 json *incidents_report(const struct fleet *fleet);
+/* Only those whose verdict fits the shell @pattern, which may be NULL. */
+json *incidents_with_verdict(const struct fleet *fleet, const char *pattern);
 void draw_incidents(FILE *out, json *incidents);
 
 /* put_qp(), with the host and the verdict. */

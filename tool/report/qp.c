@@ -10,12 +10,16 @@ const struct column qp_columns[] = { { "ID", "id" },
 				     { "DEV", "ifname" },
 				     { "LQPN", "lqpn" },
 				     { "STATUS", "status" },
-				     { "OWNER", "owner" },
+				     { "UNVERIFIED", "unverified" },
+{ "OWNER", "owner" },
 				     { "PID", "pid" },
-				     { "QUEUE", "queue" },
+				     { "JOB", "job" },
+{ "RANK", "rank" },
+{ "QUEUE", "queue" },
 				     { "PEER", "peer" },
 				     { "CAUSE", "cause" },
-				     { "VERDICT", "verdict" },
+				     { "REPEATS", "repeats" },
+{ "VERDICT", "verdict" },
 				     {} };
 
 void put_qp(json *object, const struct observation *qp)
@@ -27,8 +31,15 @@ void put_qp(json *object, const struct observation *qp)
 	put_known_number(object, "lqpn", qp->local.qpn);
 	put_known_number(object, "rqpn", qp->peer.qpn);
 	put_string(object, "status", qp->status_name);
+	if (qp->status == QP_UNVERIFIED)
+		put_string(object, "unverified", "yes");
+	if (qp->exit_signal)
+		put_number(object, "exit_signal", qp->exit_signal);
 	put_string(object, "owner", qp->owner);
 	put_known_number(object, "pid", qp->pid);
+	put_string(object, "job", qp->job);
+	put_string(object, "rank", qp->rank);
+	put_string(object, "pod", pod_of(qp->record));
 	put_known_number(object, "queue", qp->queue);
 	put_string(object, "peer", qp->peer.address);
 	put_string(object, "cause", qp->cause.name);
@@ -45,7 +56,7 @@ json *qp_row(const struct observation *qp)
 		return qp_report(qp);
 	row = json_object_new_object();
 	put_qp(row, qp);
-	if (is_failure(qp)) {
+	if (is_trouble(qp)) {
 		diagnosis = diagnose(qp, NULL);
 		put_verdict(row, &diagnosis);
 	}
@@ -84,7 +95,7 @@ json *qp_report(const struct observation *qp)
 	put_qp(report, qp);
 	put_string(report, "headline", record->headline);
 	put_meaning(report, record);
-	if (is_failure(qp)) {
+	if (is_trouble(qp)) {
 		diagnosis = diagnose(qp, NULL);
 		put_diagnosis(report, &diagnosis);
 	}
@@ -131,7 +142,7 @@ void draw_qp_report(FILE *out, json *report)
 	draw_field(out, "Meaning", get_string(report, "meaning"));
 	draw_field(out, "Other end", get_string(report, "other_end"));
 	draw_field(out, "Vendor code", get_string(report, "vendor_code"));
-	draw_diagnosis(out, report);
+	draw_diagnosis(out, report, false);
 	fputc('\n', out);
 	draw_sections(out, get_child(report, "record"));
 	fputs("\n  Timeline, in seconds\n", out);
@@ -165,5 +176,5 @@ void draw_qp_list(FILE *out, json *rows)
 void draw_qp_verdict(FILE *out, json *report)
 {
 	draw_heading(out, "%s", get_string(report, "headline"));
-	draw_diagnosis(out, report);
+	draw_diagnosis(out, report, false);
 }

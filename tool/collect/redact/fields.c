@@ -96,21 +96,23 @@ static const struct field_kind field_kinds[] = {
 		"counter_quiet "
 		"probe_count probe_leading probe_rdma_sent probe_rdma_answered probe_resolved "
 		"dump_format tool_version failures failures_kept stalls crashes holders first_id "
-		"last_id rank summarised only_changes device_faulty" },
+		"last_id rank summarised only_changes device_faulty errno gid_table_size access_flags "
+		"address_gone nvme_status oom_killed crash_id sends_acknowledged waited_ms disks "
+		"other_paths refusals" },
 	{ keep_own_words, "cause reason driver note teardown_stack counter_rises not_saved routine "
 			  "refused_state gid_entry adapter_status adapter_code adapter_code_of" },
 	{ hide_owner, "owner" },
 	{ keep_owner_type, "owner_type" },
 	{ hide_program, "teardown_by" },
 	{ hide_command_line, "cmdline" },
-	{ hide_name, "label job pod user" },
+	{ hide_name, "label job pod pod_name user" },
 	{ hide_id, "container load_id boot_id" },
 	{ hide_host, "host" },
 	{ hide_device, "device" },
 	{ hide_interface, "netdev interface" },
 	{ hide_address, "local_addr peer_addr local_gid peer_gid" },
 	{ hide_subsystems, "nvme_subsystem" },
-	{ hide_mounts, "nfs_mount lustre_mount" },
+	{ hide_mounts, "nfs_mount lustre_mount mounts" },
 	{ hide_path, "cgroup" },
 	{ hide_private_data, "reject_data" },
 	{ hide_in_prose, "missing added gid_table" },
