@@ -4,6 +4,7 @@
 MATRIX ?= 5.10 6.1-old 6.1 6.12 6.12-rt 7.3
 STRESS ?= reloads hotplug scale outsiders outside_suites
 SEED ?= 1
+PARTS ?= roce storage iwarp mlx5
 export SEED SCALE
 
 .PHONY: test-host test-matrix test-configs test-debug test-stock test-install test-merge stress scorecard bench
@@ -35,8 +36,9 @@ test-merge: ## Merge the dumps of two guests whose clocks disagree
 stress: ## Run the stress runs [STRESS="reloads scale"] [SEED=1] [SCALE=100]
 	@scripts/test --kernel $(KERNEL) --timeout 36000 --memory 8G $(addprefix stress/,$(STRESS))
 
-scorecard: ## Cause many faults, and score the verdicts [SEED=1]
-	@scripts/test --kernel $(KERNEL) scorecard
+scorecard: ## Cause many faults, and score the verdicts [SEED=1] [PARTS="roce storage iwarp mlx5"]
+	@scripts/test --kernel $(KERNEL) --results build/scorecard $(addprefix scorecard/,$(PARTS))
+	@tool/tests/scorecard.py build/scorecard/faults
 
 bench: ## Count the module's instructions beside bpftrace's, and time the tool
 	@scripts/test --kernel $(KERNEL) --icount --timeout 14400 --memory 4G bench/data_path bench/scale bench/adapter

@@ -4,7 +4,7 @@
 
 NFS_PORT=20049 NFS_EXPORT=$SCRATCH/export NFS_MOUNT=$SCRATCH/nfs
 
-# nfs_server_up [LEASE_SECONDS]
+# nfs_server_up [LEASE_SECONDS]: it serves a tmpfs, or the $NFS_FILE_SYSTEM on $NFS_DISK.
 nfs_server_up() {
 	local nfsd=/proc/fs/nfsd
 
@@ -17,7 +17,7 @@ nfs_server_up() {
 	file_is "$nfsd/threads" 0 || skip_all "this machine already serves NFS"
 
 	must mkdir -p "$NFS_EXPORT"
-	must mount -t tmpfs tmpfs "$NFS_EXPORT"
+	must mount -t "${NFS_FILE_SYSTEM:-tmpfs}" "${NFS_DISK:-tmpfs}" "$NFS_EXPORT"
 	defer umount -l "$NFS_EXPORT"
 	must exportfs -i -o rw,fsid=0,insecure,no_root_squash,no_subtree_check "$ADDR_A:$NFS_EXPORT"
 	defer exportfs -u "$ADDR_A:$NFS_EXPORT"

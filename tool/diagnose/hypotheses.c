@@ -309,21 +309,6 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		EXPLAINS({ OWNER_FROZEN, 40 }),
 		.proof = { { OWNER_FROZEN } },
 	},
-	[HYP_PEER_PROCESS_DIED] = {
-		"peer_process_died", CLASS_VICTIM_OF_CLOSE,
-		"the other end's process was killed or crashed",
-		"ssh @PEER journalctl -n 50",
-	},
-	[HYP_RDMA_BLOCKED] = {
-		"rdma_blocked", CLASS_PATH,
-		"the peer answers over IP, but not over RDMA",
-		"nft list ruleset",
-	},
-	[HYP_CONGESTION] = {
-		"congestion", CLASS_PATH,
-		"pauses or congestion marks held the traffic up",
-		"rdma statistic show link",
-	},
 	[HYP_DEVICE_UNUSABLE] = {
 		"device_unusable", CLASS_OWN_DEVICE,
 		"the program cannot see or open the adapter",

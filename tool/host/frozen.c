@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <poll.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/file.h"

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "model/facts.h"
 #include "model/filter.h"
 #include "model/observe.h"
