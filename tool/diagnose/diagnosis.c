@@ -155,7 +155,7 @@ const char *next_check(const struct diagnosis *diagnosis)
 	return check_of(diagnosis, candidates[0].hypothesis);
 }
 
-int bearing_of(const struct diagnosis *diagnosis, enum evidence evidence)
+int side_taken_by(const struct diagnosis *diagnosis, enum evidence evidence)
 {
 	struct candidate candidates[HYPOTHESES];
 	size_t i, count = find_candidates(diagnosis, candidates);

@@ -30,6 +30,6 @@ const char *check_of(const struct diagnosis *diagnosis, const struct hypothesis 
 const char *next_check(const struct diagnosis *diagnosis);
 
 /* Whether it speaks for the answer (1), against it (-1), or has no bearing on it. */
-int bearing_of(const struct diagnosis *diagnosis, enum evidence evidence);
+int side_taken_by(const struct diagnosis *diagnosis, enum evidence evidence);
 
 #endif

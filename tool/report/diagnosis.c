@@ -133,7 +133,7 @@ void put_diagnosis(json *object, const struct diagnosis *diagnosis)
 	against = array_at(reasons, "evidence_against");
 	for (evidence = 0; evidence < EVIDENCE_KINDS; evidence++) {
 		bearing = has_evidence(diagnosis->evidence, evidence) && evidence_sentence(evidence) ?
-				  bearing_of(diagnosis, evidence) :
+				  side_taken_by(diagnosis, evidence) :
 				  0;
 		if (bearing)
 			add_string(bearing > 0 ? in_favour : against, evidence_sentence(evidence));
