@@ -11,6 +11,9 @@
 	PRINTERS(NVME, NVME_TARGET, SPDK, NFS, NFS_SERVER, ISER, ISER_TARGET, LUSTRE, BEEGFS, \
 		 GPFS, KSMBD, CIFS)
 
+#define IN_KERNEL \
+	PRINTERS(NVME, NVME_TARGET, NFS, NFS_SERVER, ISER, ISER_TARGET, LUSTRE, KSMBD, CIFS)
+
 enum link {
 	ANY_LINK,
 	NOT_INFINIBAND,
@@ -44,21 +47,21 @@ enum link {
 		  "full-size packets are dropped: the MTUs differ along the path", CHECK_MTU }, \
 			NOT_INFINIBAND                                                          \
 	}
-#define NO_ROCE_PATH                                                                               \
-	{                                                                                          \
-		{ HYP_NEVER_REACHED_PEER,                                                          \
-		  "if it fails at the start: these two adapters cannot reach each other (another " \
-		  "rail or subnet, or a wrong GID index)",                                         \
-		  CHECK_GIDS },                                                                    \
-			NOT_INFINIBAND                                                             \
+#define NO_ROCE_PATH                                                                          \
+	{                                                                                     \
+		{ HYP_NEVER_REACHED_PEER,                                                     \
+		  "these two adapters cannot reach each other (another rail or subnet, or a " \
+		  "wrong GID index), if it failed at the start",                              \
+		  CHECK_GIDS },                                                               \
+			NOT_INFINIBAND                                                        \
 	}
-#define NO_FABRIC_PATH                                                                   \
-	{                                                                                \
-		{ HYP_NEVER_REACHED_PEER,                                                \
-		  "if it fails at the start: the two ports are on different fabrics or " \
-		  "partitions",                                                          \
-		  "ibstat; sminfo" },                                                    \
-			ONLY_INFINIBAND                                                  \
+#define NO_FABRIC_PATH                                                                         \
+	{                                                                                      \
+		{ HYP_NEVER_REACHED_PEER,                                                      \
+		  "the two ports are on different fabrics or partitions, if it failed at the " \
+		  "start",                                                                     \
+		  "ibstat; sminfo" },                                                          \
+			ONLY_INFINIBAND                                                        \
 	}
 #define GPU_DIRECT                                                                                \
 	{                                                                                         \
@@ -185,11 +188,23 @@ static const struct advice {
 	  { LOSSY_ETHERNET, RANK_DIED, BAD_FABRIC_LINK },
 	  "the other end's output: if it ended or failed first, this end is its victim" },
 
+	{ TOPIC(LOCAL_PROTECTION),
+	  PRINTERS(UCX, NIXL),
+	  SIGN_GPU_DIRECT,
+	  { GPU_DIRECT },
+	  UCX_NO_GDR },
+	{ TOPIC(LIMIT), IN_KERNEL,
+	  .causes = { { { HYP_RESOURCE_LIMIT, "the queues are too deep or too many for the adapter",
+			  "rdma resource show; ibv_devinfo -v | grep max_" } },
+		      { { HYP_RESOURCE_LIMIT, "the kernel found no memory for them",
+			  "dmesg | grep 'allocation failure'" } } },
+	  "fewer or shorter queues" },
+
 	{ TOPIC(SILENCE), PRINTERS(NCCL, GLOO),
 	  .causes = { NO_ROCE_PATH,
 		      NO_FABRIC_PATH,
 		      { { HYP_PEER_PROCESS_DIED,
-			  "if it had been running: the peer's rank died, or its port went down",
+			  "the peer's rank died, or its port went down, if it had been running",
 			  CHECK_PEER_ALIVE } },
 		      LOSSY_ETHERNET,
 		      BAD_FABRIC_LINK,
@@ -235,7 +250,10 @@ static const struct advice {
 	  .separator = "--mca btl_openib_if_include with the same one port on every host" },
 	{ TOPIC(SILENCE) | ADDRESSING, PRINTERS(MVAPICH),
 	  .separator = "MV2_IBA_HCA with the same one adapter on every host" },
-	{ TOPIC(SILENCE) | ADDRESSING, PRINTERS(MPICH, LIBFABRIC),
+	{ ADDRESSING, PRINTERS(MPICH, LIBFABRIC, DAOS),
+	  .separator =
+		  "FI_VERBS_GID_IDX with the index of the GID that has the adapter's IP address" },
+	{ TOPIC(SILENCE), PRINTERS(MPICH, LIBFABRIC),
 	  .separator = "FI_PROVIDER=tcp: if that fails too, the fault is not in RDMA" },
 	{ TOPIC(NO_DEVICE), PRINTERS(MPICH, LIBFABRIC, LIBFABRIC_EFA, NCCL_OFI, DAOS),
 	  .separator = "fi_info inside the job: FI_PROVIDER may name only what it lists" },
@@ -277,12 +295,19 @@ static const struct advice {
 	{ ADDRESSING, PRINTERS(QPERF), .separator = "-cm1, which qperf needs on RoCE and iWARP" },
 	{ TOPIC(LOCAL_PROTECTION), PRINTERS(PERFTEST), .causes = { GPU_DIRECT, PEER_MEMORY },
 	  "the same test without --use_cuda: if that works, the fault is in GPUDirect" },
+	{ TOPIC(GPU_MEMORY), PRINTERS(PERFTEST),
+	  .separator = "--use_cuda_dmabuf, which needs NVIDIA's open driver, or without it "
+		       "nvidia_peermem" },
 	{ TOPIC(REMOTE_OPERATION), PRINTERS(PERFTEST),
 	  .causes = { PEERS_GPU_DIRECT,
 		      { { HYP_SETTINGS_MISMATCH,
 			  "the two ends were given different sizes or options",
 			  CHECK_PEER_LOG } } },
 	  "the same options on both ends, without --use_cuda" },
+
+	{ TOPIC(REMOTE_OPERATION), PRINTERS(EXAMPLES, QPERF),
+	  .causes = { { { HYP_RECEIVE_TOO_SMALL, "the two ends were given different sizes",
+			  CHECK_PEER_LOG } } } },
 
 	{ TOPIC(SILENCE), STORAGE,
 	  .causes = { { { HYP_PEER_WENT_SILENT,

@@ -15,6 +15,7 @@ enum sign {
 	SIGN_OTHER_RAIL = 1 << 5, /* the two adapters have different names */
 	SIGN_NEVER_WORKED = 1 << 6,
 	SIGN_HAD_WORKED = 1 << 7,
+	SIGN_GPU_DIRECT = 1 << 8, /* a vendor code that reports of such faults have */
 };
 
 /* Returns @info if there is nothing to add. Equal answers have one address. */

@@ -9,6 +9,7 @@
 #define OF(call) (1U << CALL_##call)
 #define QUEUES (OF(CREATE_QP) | OF(CREATE_CQ) | OF(CREATE_SRQ))
 #define OBJECTS (QUEUES | OF(ALLOC_PD) | OF(DEVX))
+#define REGIONS (OF(REG_MR) | OF(REG_GPU_MR))
 #define PATHS (OF(TO_RTR) | OF(CREATE_AH))
 #define NOT_SUPPORTED EOPNOTSUPP, EPROTONOSUPPORT, ENOSYS
 
@@ -28,6 +29,20 @@
 			"it is GPU memory, and neither a peer-memory module nor DMA-BUF is in " \
 			"use",                                                                  \
 			CHECK_PEER_MEMORY                                                       \
+	}
+#define VIRTUAL_GPU_MEMORY                                                                   \
+	{                                                                                    \
+		HYP_DMA_FAULT,                                                               \
+			"it comes from CUDA's virtual memory management, as with PyTorch's " \
+			"expandable_segments",                                               \
+			"env | grep ALLOC_CONF"                                              \
+	}
+#define OVER_LIMITS                                                                             \
+	{                                                                                       \
+		HYP_RESOURCE_LIMIT,                                                             \
+			"too many of them, or too large, for the adapter's limits or the RDMA " \
+			"cgroup",                                                               \
+			"rdma resource show; ibv_devinfo -v | grep max_"                        \
 	}
 #define HOST_MEMORY "the same transfer from host memory: if that works, the fault is in GPUDirect"
 #define OVER_CAPS                                                                        \
@@ -72,6 +87,8 @@ static const char *const titles[CALLS] = {
 	[CALL_QUERY_GID] = "no usable GID was found",
 	[CALL_ALLOC_PD] = "a protection domain could not be allocated",
 	[CALL_REG_MR] = "memory registration failed",
+	[CALL_REG_GPU_MR] = "memory registration failed",
+	[CALL_OPEN_ENDPOINT] = "libfabric could not open an endpoint",
 	[CALL_CREATE_CQ] = "a CQ could not be created",
 	[CALL_CREATE_SRQ] = "an SRQ could not be created",
 	[CALL_CREATE_QP] = "a QP could not be created",
@@ -98,7 +115,7 @@ static const struct refusal {
 	const char *separator;
 	enum topic topic;
 } refusals[] = {
-	{ PATHS,
+	{ PATHS | OF(ACCEPT),
 	  { ETIMEDOUT },
 	  "On RoCE this step resolves the peer's GID to a MAC address, and no ARP or neighbour "
 	  "answer came on the interface of our GID.",
@@ -115,7 +132,7 @@ static const struct refusal {
 	  "ping -I INTERFACE PEER, from the interface of our GID: if that works, the GID index is "
 	  "wrong",
 	  TOPIC_NO_NEIGHBOUR },
-	{ PATHS,
+	{ PATHS | OF(ACCEPT),
 	  { ENETUNREACH, EHOSTUNREACH },
 	  "There is no route to the peer's GID from the interface of our GID.",
 	  { { HYP_BAD_ADDRESS,
@@ -137,8 +154,8 @@ static const struct refusal {
 	      "grep -r . /sys/class/infiniband/*/ports/*/gid_attrs/ndevs; ip link" },
 	    { HYP_ADDRESS_CHANGED, "the interface or its address was removed, and the GID with it",
 	      CHECK_GIDS } },
-	  "the same run on the host's network (--network host, or hostNetwork: true)",
-	  TOPIC_BAD_GID },
+	  "the same run on the host's network (--network host, or hostNetwork: true), or with the "
+	  "GID index of an interface that the container has" },
 	{ PATHS | OF(QUERY_GID),
 	  { ENODATA, ENOENT, EADDRNOTAVAIL },
 	  "The entry at the chosen GID index is empty.",
@@ -201,6 +218,8 @@ static const struct refusal {
 	  "This step sets only the port, the P_Key and the rights. No peer is involved.",
 	  { { HYP_BAD_ADDRESS, "the port number or the P_Key index does not exist",
 	      "ibv_devinfo; grep -v 0x0000 /sys/class/infiniband/*/ports/*/pkeys/*" },
+	    { HYP_NOT_SUPPORTED, "a right that the adapter lacks, such as atomics",
+	      "ibv_devinfo -v | grep atomic_cap" },
 	    FAILED_DEVICE } },
 	{ OF(TO_RTS),
 	  {},
@@ -210,7 +229,7 @@ static const struct refusal {
 	    { HYP_UNDETERMINED, "the move to RTR had failed, or the QP was in ERR already",
 	      CHECK_KERNEL_LOG } } },
 
-	{ OF(REG_MR),
+	{ REGIONS,
 	  { ENOMEM, EPERM, EAGAIN, ENOSPC },
 	  "The registration ran into a limit.",
 	  { MEMLOCK,
@@ -218,19 +237,16 @@ static const struct refusal {
 	      "the adapter's limit on regions or pages, or for GPU memory the size of BAR1",
 	      "rdma resource show; ibv_devinfo -v | grep max_mr" } },
 	  LIFT_MEMLOCK },
-	{ OF(REG_MR),
+	{ REGIONS,
 	  { EFAULT },
 	  "The range could not be pinned. The limit on locked memory gives another errno.",
 	  { NO_PEER_MEMORY,
-	    { HYP_DMA_FAULT,
-	      "it comes from CUDA's virtual memory management, as with PyTorch's "
-	      "expandable_segments",
-	      "env | grep ALLOC_CONF" },
+	    VIRTUAL_GPU_MEMORY,
 	    { HYP_BAD_WORK_REQUEST, "part of the range is unmapped, read-only or a mapped file",
 	      "cat /proc/PID/maps" } },
 	  HOST_MEMORY,
 	  TOPIC_GPU_MEMORY },
-	{ OF(REG_MR),
+	{ REGIONS,
 	  { EINVAL },
 	  "The range or its access flags were refused. The limit on locked memory gives another "
 	  "errno.",
@@ -244,7 +260,7 @@ static const struct refusal {
 	      "ibv_devinfo -v | grep max_mr_size" } },
 	  HOST_MEMORY,
 	  TOPIC_GPU_MEMORY },
-	{ OF(REG_MR),
+	{ REGIONS,
 	  { NOT_SUPPORTED },
 	  "The kernel or the driver lacks this kind of registration.",
 	  { { HYP_NOT_SUPPORTED,
@@ -253,20 +269,40 @@ static const struct refusal {
 	    NO_PEER_MEMORY },
 	  HOST_MEMORY,
 	  TOPIC_GPU_MEMORY },
-	{ OF(REG_MR),
+	{ OF(REG_GPU_MR),
+	  {},
+	  "GPU memory could not be pinned and registered with the adapter.",
+	  { NO_PEER_MEMORY,
+	    VIRTUAL_GPU_MEMORY,
+	    { HYP_RESOURCE_LIMIT, "the GPU's BAR1 is used up", "nvidia-smi -q -d MEMORY" } },
+	  HOST_MEMORY,
+	  TOPIC_GPU_MEMORY },
+	{ REGIONS,
 	  {},
 	  "Memory could not be pinned and registered with the adapter.",
 	  { MEMLOCK, NO_PEER_MEMORY },
 	  LIFT_MEMLOCK },
 
-	{ OBJECTS,
+	{ OF(ALLOC_PD),
+	  { ENOMEM, EAGAIN, ENOSPC },
+	  "The adapter has no more of them to give. No peer is involved.",
+	  { OVER_LIMITS } },
+	{ OBJECTS | OF(OPEN_ENDPOINT),
 	  { ENOMEM, EAGAIN, ENOSPC },
 	  "The call ran into a limit. No peer is involved.",
-	  { MEMLOCK,
-	    { HYP_RESOURCE_LIMIT,
-	      "too many of them, or too large, for the adapter's limits or the RDMA cgroup",
-	      "rdma resource show; ibv_devinfo -v | grep max_" } },
-	  LIFT_MEMLOCK },
+	  { MEMLOCK, OVER_LIMITS },
+	  LIFT_MEMLOCK,
+	  TOPIC_LIMIT },
+	{ OF(OPEN_ENDPOINT),
+	  {},
+	  "The provider could not set itself up on the adapter that it chose. No peer is involved.",
+	  { { HYP_NOT_SUPPORTED,
+	      "the provider does not suit this adapter, or lacks a feature that was asked for",
+	      "fi_info" },
+	    MEMLOCK,
+	    OVER_LIMITS },
+	  "FI_LOG_LEVEL=warn, which prints the call that was refused; or another FI_PROVIDER, such "
+	  "as tcp" },
 	{ OBJECTS,
 	  { EPERM, EACCES },
 	  "The process lacks a right that the call needs.",
@@ -301,6 +337,14 @@ static const struct refusal {
 	  { EIO, ETIMEDOUT },
 	  "The adapter did not carry out the command.",
 	  { FAILED_DEVICE } },
+	{ OF(DEVX),
+	  {},
+	  "The program drives the adapter directly, and was refused. No peer is involved.",
+	  { { HYP_DEVICE_UNUSABLE,
+	      "a container lacks the rights for DEVX, or the driver has it turned off",
+	      "grep Cap /proc/self/status; ls -l /dev/infiniband" },
+	    OVER_LIMITS },
+	  "the same run in a privileged container, or on the host" },
 	{ OBJECTS,
 	  {},
 	  "The call was refused on this host. No peer is involved.",
@@ -308,7 +352,8 @@ static const struct refusal {
 	    OVER_CAPS,
 	    { HYP_NOT_SUPPORTED, "a type or a feature that this adapter or its driver lacks",
 	      "ibv_devinfo -v" } },
-	  LIFT_MEMLOCK },
+	  LIFT_MEMLOCK,
+	  TOPIC_LIMIT },
 
 	{ OF(OPEN_DEVICE),
 	  { ENOMEM, EAGAIN, EMFILE },

@@ -12,11 +12,13 @@ enum call {
 	CALL_QUERY_GID,
 	CALL_ALLOC_PD,
 	CALL_REG_MR,
+	CALL_REG_GPU_MR, /* the line says that the memory is a GPU's */
 	CALL_CREATE_CQ,
 	CALL_CREATE_SRQ,
 	CALL_CREATE_QP,
 	CALL_CREATE_AH,
 	CALL_DEVX,
+	CALL_OPEN_ENDPOINT, /* libfabric's, or its domain or address vector */
 	CALL_TO_INIT,
 	CALL_TO_RTR, /* also a move whose step the line does not name */
 	CALL_TO_RTS,

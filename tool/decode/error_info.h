@@ -28,6 +28,7 @@ enum topic {
 	TOPIC_PATH_INVALID,
 	TOPIC_GPU_MEMORY,
 	TOPIC_NO_DEVICE,
+	TOPIC_LIMIT,
 };
 
 /* A hypothesis in words that fit this error. Their order is judgement, not measurement. */

@@ -44,7 +44,9 @@ static struct error_group *group_for(struct error_groups *groups,
 	groups->items = grow(groups->items, i, sizeof(*groups->items));
 	groups->items[i].info = observation->error;
 	groups->items[i].bearing = bearing_of(observation);
-	groups->items[i].is_death = observation->line->kind == LINE_DEATH;
+	/* A death that names a QP is RDMA's business even if nothing else failed. */
+	groups->items[i].is_death = observation->line->kind == LINE_DEATH &&
+				    observation->local.qpn < 0;
 	return &groups->items[groups->count++];
 }
 

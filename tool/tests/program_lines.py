@@ -68,10 +68,17 @@ REFUSED_CALLS = [
     ("Mar  1 04:05:06 a1 store[7]: the RDMA handshake with b2 timed out",
      [NOT_UNDERSTOOD, 'the RDMA handshake with b2 timed out"']),
     ("FATAL verbs transport is wedged", [NOT_UNDERSTOOD, "is wedged"]),
+    ("Error 110 on rdma_accept", ["could not be accepted", "ETIMEDOUT", "ARP"]),
+    ("Error 7 listening on the 'rdma' transport", ["could not be bound", "!errno 7"]),
+    ("Failed to post a recv for the qpair 0x1 with errno -22", ["could not be posted", "segments"]),
+    ("infiniband efa_0: Failed to allocate pd[-12]", ["no more of them", "!locked memory"]),
+    ("the RDMA peer is silent: timeout", [NOT_UNDERSTOOD]),
+    ("the RDMA session was rejected", [NOT_UNDERSTOOD]),
+    ("the RDMA session was refused", [NOT_UNDERSTOOD]),
 ]
 
 GPU_JOBS = [
-    (RETRY, ["Likely:? if it fails at the start", "NCCL_IB_HCA"]),
+    (RETRY, ["Likely:? these two adapters cannot", "NCCL_IB_HCA"]),
     (RETRY + " localGid fe80::200:5eff:fe00:5301 remoteGidsfe80::200:5eff:fe00:5302",
      ["Likely:? the GID index picks a link-local", "NCCL_IB_GID_INDEX"]),
     (INFO + "NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1:1/IB [RO]; OOB eno1:192.0.2.3<0>\n" + RETRY,
@@ -100,8 +107,10 @@ GPU_JOBS = [
     (OFI + "aws-ofi-nccl initialization failed", ["found no provider", "fi_info"]),
     (OFI + "No eligible providers were found", ["found no provider"]),
     (IBGDA + "non-zero status: 110 ibv_modify_qp failed", ["NVSHMEM_HCA_LIST", "ETIMEDOUT"]),
-    (IBGDA + "NULL value Unable to create ah.", ["NVSHMEM", "address handle"]),
-    (IBGDA + "non-zero status: 7 ibgda_setup_gpu_state failed.", ["Consequence", "!status 7,"]),
+    (IBGDA + "NULL value Unable to create ah.", ["address handle", "uninitialised"]),
+    (IBGDA + "non-zero status: 7 ibgda_setup_gpu_state failed.", [NOT_UNDERSTOOD, "!status 7,"]),
+    (IBGDA + "NULL value cannot allocate mlx5dv_devx_uar\n" + IBGDA + "non-zero status: 7 setup failed",
+     ["DEVX", "privileged", "Consequence", "!" + NOT_UNDERSTOOD]),
     ("Error in mlx5dv_devx_obj_modify for INIT2RTR_QP with syndrome 1ffea3",
      ["NVSHMEM", "0x1ffea3", "!errno"]),
     ("ibrc.cpp:700: non-zero status: 12 ibv_poll_cq failed, status: 12", ["status 12", "NVSHMEM_"]),
@@ -131,6 +140,22 @@ GPU_JOBS = [
      ["status 12", "Gloo"]),
     ("[enforce fail at gloo/transport/ibverbs/buffer.cc:60] mr_ != nullptr. ibv_reg_mr: Bad address",
      ["Gloo", "EFAULT"]),
+    (WARN + "Error: network IB not found.", ["no usable RDMA device", "NCCL_IB_HCA"]),
+    (NCCL + " : mlx5_4:1 GID table changed\n" + RETRY, ["event 18"]),
+    (NCCL + ": read failed in ncclIbRoceGetVersionNum: Invalid argument", ["no usable GID"]),
+    (OFI + "Couldn't enable endpoint. RC: -22, ERROR: Invalid argument", ["open an endpoint"]),
+    ("modprobe: ERROR: could not insert 'nvidia_peermem': Invalid argument", ["does not load"]),
+    ("I0102 03:04:05.1 7 transfer_engine.cpp:200] Topology discovery complete. Found 0 HCAs.",
+     ["lacks an RDMA device"]),
+    ("local_nic: mlx5_2, peer_nic: b:1@mlx5_2, retry_cnt: 0): local protection error",
+     ["Mooncake", "Likely:? PCIe ACS"]),
+    ("WARN: device erdma_0 is not enumerated as an mlx5 device. Skipping...", ["another vendor"]),
+    (GLOG + "rdma_context.cpp:580] User-specified GID index 0 on mlx5_8/ has no associated network device\n"
+     + GLOG + "rdma_context.cpp:80] Failed to open device mlx5_8 on port 1 with GID 0\n"
+     + GLOG + "rdma_transport.cpp:660] RdmaTransport: No available RNIC\n"
+     + GLOG + "rdma_transport.cpp:100] RdmaTransport: cannot initialize RDMA resources\n"
+     + GLOG + "transfer_engine_impl.cpp:290] Failed to install RDMA transport, type=rdma",
+     ["^[^.]*has no network interface", "MC_GID_INDEX", "!no usable RDMA device"]),
 ]
 
 MPI_JOBS = [
@@ -138,7 +163,7 @@ MPI_JOBS = [
      ["Likely:? the peer's process", "UCX_NET_DEVICES", "PFC"]),
     (UCX_ERROR + "ibv_create_ah(dlid=49152 sl=0 port=1 src_path_bits=0 dgid=::ffff:192.0.2.9 "
      "sgid_index=3 traffic_class=0) for UD verbs connect on mlx5_0 failed: Connection timed out",
-     ["address handle", "ARP", "UCX_IB_GID_INDEX"]),
+     ["address handle", "ARP", r"192\.0\.2\.9", "UCX_IB_GID_INDEX"]),
     (UCX_ERROR + "mlx5dv_devx_obj_create(QP) failed on mlx5_0, syndrome 0x5d668c: Remote I/O error",
      ["QP could not be created", "0x5d668c", "firmware"]),
     (UCX_ERROR + "mlx5dv_devx_obj_modify(opcode=0x503) failed, syndrome 0x1: Remote I/O error",
@@ -188,6 +213,18 @@ MPI_JOBS = [
      ["EINVAL"]),
     ("MPIDI_OFI_handle_cq_error(9): OFI poll failed (ofi_events.c:9:Input/output error)",
      ["errno 5 ", "FI_LOG_LEVEL"]),
+    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x51 hw_synd 0/2)", ["Likely:? PCIe ACS"]),
+    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x52 hw_synd 0/0)", ["Likely:? a buffer"]),
+    (UCX_ERROR + "failed to register address 0x7f00 (cuda) length 4096 on md[4]=mlx5_0: "
+     "Input/output error", ["Likely:? it is GPU memory", "UCX_IB_GPU_DIRECT_RDMA"]),
+    ("cn1:rank0: PSM3 can't open nic unit: 0 (err=23)", ["FI_PROVIDER", "!errno 23"]),
+    (UCX_ERROR + "ibv_reg_mr(address=0x7f00, length=4096, access=0xf) failed: Bad address\n"
+     + UCX_ERROR + "failed to register address 0x7f00 (host) length 4096: Input/output error",
+     ["EFAULT", "!EIO|Another"]),
+    ("libfabric:7:ofi_rxm:ep_ctrl:rxm_eq_readerr():84<warn> fi_eq_readerr: err: Connection timed out "
+     "(110), prov_err: Invalid argument (22)", ["Nothing answered", "!EINVAL"]),
+    ("na_ofi_getinfo(): fi_getinfo failed, rc: -61(No data available).", ["no usable RDMA device"]),
+    ("[error] util/pingpong.c:1580: fi_av_insert: 0 addresses inserted", ["FI_VERBS_GID_IDX"]),
 ]
 
 STORAGE = [
@@ -232,13 +269,17 @@ STORAGE = [
     ("nvmet: connect request for invalid subsystem nqn.a!", ["no such subsystem"]),
     ("nvmet: connect by host nqn.b for subsystem nqn.a not allowed", ["not allow this host", "nqn.b"]),
     ("ib0: multicast join failed for ff12:401b:ffff::1, status -22", ["multicast join", "EINVAL"]),
+    (SPDK + "NVMe trtype 1 (RDMA) not available", ["--with-rdma"]),
+    (SPDK + "Transport type 'RDMA' unavailable.", ["--with-rdma"]),
+    ("IBSocket RDMA://a/mlx5_0:1/9 accept timeout, port {mlx5_1:1}", ["never came", "GID index"]),
+    ("nvmet_rdma: failed to create_qp ret= -12", ["too deep or too many", "!locked memory"]),
 ]
 
 FABRIC_TESTS = [
     (PERFTEST + "0", ["Likely:? nothing ever completed", "-s 64"]),
     (PERFTEST + "900", ["Likely:? packets are lost under load", "!nothing ever"]),
     (ADDRESSES.format(IPV4_GID + "1", LINK_LOCAL_GID) + "Failed to modify QP 263 to RTR",
-     ["-x with"]),
+     ["Likely:? one GID is IPv4", "-x with"]),
     (" Found Incompatibility issue with GID types.", ["index is wrong", "-x with"]),
     ("Unexpected CM event bl blka 8\n Unable to perform rdma_client function",
      ["connection rejected", "!" + NOT_UNDERSTOOD]),
@@ -266,6 +307,9 @@ FABRIC_TESTS = [
     ("libibverbs: Warning: couldn't load driver 'libmlx4-rdmav34.so': no such file", ["libmlx4"]),
     ("libibverbs: Warning: no userspace device-specific driver found for /sys/x", ["provider library"]),
     ("libibverbs: Warning: RLIMIT_MEMLOCK is 16384 bytes.", ["16384 bytes", "ulimit -l"]),
+    ("ibwarn: [7] mad_rpc_open_port: can't open UMAD port ((null):0)", ["ib_umad"]),
+    ("allocated GPU buffer address at 00007f00 pointer=0x7f00\nCouldn't allocate MR\nfailed to create mr",
+     ["Likely:? it is GPU memory", "--use_cuda_dmabuf", "!locked memory"]),
 ]
 
 MEANINGS = [
@@ -296,6 +340,12 @@ MEANINGS = [
      ["IOMMU fault", "41:00.0", "unrelated"]),
     ("DMAR: [DMA Read NO_PASID] Request device [3b:00.0] fault addr 0x1000 [fault reason 0x06] PTE "
      "Read access is not set", ["IOMMU fault", "3b:00.0", "iommu=pt"]),
+    ("infiniband efa_0: Failed to process command CREATE_QP (opcode 1) comp_status 1 err -22",
+     ["QP could not be created", "EINVAL", "!status 1"]),
+    ("nvme_rdma: disagrees about version of symbol ib_mr_pool_get", ["does not match the RDMA"]),
+    ("ko2iblnd: Unknown symbol rdma_resolve_addr (err -22)", ["does not match the RDMA", "!resolut"]),
+    ("infiniband mlx5_0: Responder error cqe on cqn 0x406:\ninfiniband mlx5_0: syndrome 0x5, vendor "
+     "syndrome 0xf9", ["WR flushed", "!" + NOT_UNDERSTOOD]),
 ]
 
 OWN_LINES = [
@@ -336,4 +386,5 @@ NO_FAILURES = [
     "gateway: Endpoint timeout",
     "Failed to open device /dev/video0",
     "job 7 of the cq service ended with exit status 12",
+    "libfabric:7:verbs:eq:vrb_set_rnr_timer():474<warn> Unable to modify QP attribute",
 ]

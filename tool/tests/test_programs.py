@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """What explain makes of each program's own words."""
+import json
+import re
+from pathlib import Path
+
 from harness import ToolTest
 from program_lines import NO_FAILURES, PROGRAM_LINES
 
@@ -20,6 +24,15 @@ class Programs(ToolTest):
                         self.assertNotRegex(answer, fact[1:])
                     else:
                         self.assertRegex(answer, fact)
+
+    def test_logs_that_are_easy_to_misread(self):
+        for case in json.loads(Path(__file__).with_name("hard_logs.json").read_text())["inputs"]:
+            with self.subTest(case["id"], kind=case["kind"]):
+                answer = self.answer(case["log"])
+                for fact in case["must_say"]:
+                    self.assertRegex(answer, re.compile(fact, re.I), case["facts"])
+                for mistake in case["must_not_say"]:
+                    self.assertNotRegex(answer, re.compile(mistake, re.I), case["facts"])
 
     def test_words_alone_are_no_failure(self):
         for log in NO_FAILURES:

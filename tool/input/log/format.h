@@ -20,6 +20,7 @@ struct reading {
 	const char *line;
 	struct match match;
 	struct log_error *error;
+	const struct log_error *previous; /* the last error of any program, or NULL */
 };
 
 struct format {
@@ -63,7 +64,7 @@ struct format {
 /* What the lines of several programs mean. */
 extern const struct error_info gave_up_info, recovery_info, setup_failed_info, peer_left_info,
 	port_inactive_info, low_memlock_info, wrong_subsystem_info, host_not_allowed_info,
-	not_understood_info;
+	device_missing_info, not_understood_info;
 
 /* Each ends with an empty row. The last two are tried only on lines that no other knows. */
 extern const struct format driver_formats[], own_formats[], ulp_formats[], gpu_formats[],

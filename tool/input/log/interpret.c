@@ -9,6 +9,7 @@
 #include "decode/cm.h"
 #include "decode/event.h"
 #include "decode/status.h"
+#include "input/log/echo.h"
 #include "input/log/format.h"
 #include "input/log/printers.h"
 #include "input/log/refused_call.h"
@@ -16,6 +17,7 @@
 #define MAX_QPN 0xffffff
 /* How far from a match its line is read. */
 #define REACH 500
+#define VENDOR_CODE_SEEN_WITH_ACS 0x51
 
 bool has_capture(const struct reading *reading, enum slot slot)
 {
@@ -137,10 +139,10 @@ bool speaks_of_rdma(const char *line)
 {
 	static struct expression words = {
 		"rdma|ibv|verbs|infiniband|iwarp|cqe|wr_id|vendor|completion|mlx|[rl]key|queue."
-		"pair|ucx|libfabric|nvshmem|ibgda|o2ib|openib|openfabrics|dapl|NET/(?:IB|OFI)|"
-		"protection domain|address handle|memory region:|wc[-. ]|"
-		"(?<![a-z])(?:roce|cq|wc|qp|srq|s?gid\\b|hca|rnic|rt[rs]\\b|ib_|fi_|efa\\b|(?-i:IB|"
-		"MR\\b|PD\\b|AH\\b))"
+		"pair|ucx|libfabric|nvshmem|ibgda|o2ib|openib|openfabrics|dapl|NET/"
+		"(?:IB|OFI)|protection domain|address handle|memory region:|wc[-. "
+		"]|(?<![a-z])(?:roce|cq|wc|qp|srq|s?gid\\b|hca|rnic|rt[rs]\\b|ib_|fi_|efa\\b|(?-i:"
+		"IB|MR\\b|PD\\b|AH\\b))"
 	};
 
 	return expression_is_in(&words, (struct span){ line, line + strlen(line) });
@@ -164,8 +166,9 @@ static unsigned int gid_signs(const struct log_facts *facts)
 	return starts_with(ours, "fe80:") && strstr(ours, "ff:fe") ? SIGN_LINK_LOCAL_GID : 0;
 }
 
-static unsigned int signs_of(const struct log_error *error)
+static unsigned int signs_of(const struct reading *reading)
 {
+	const struct log_error *error = reading->error;
 	const struct log_facts *facts = &error->facts;
 	unsigned int signs = 0;
 
@@ -182,6 +185,8 @@ static unsigned int signs_of(const struct log_error *error)
 		signs |= SIGN_HAD_WORKED;
 	if (*facts->peer_device && *error->device && !equals(facts->peer_device, error->device))
 		signs |= SIGN_OTHER_RAIL;
+	if (number_at(reading, SLOT_VENDOR) == VENDOR_CODE_SEEN_WITH_ACS)
+		signs |= SIGN_GPU_DIRECT;
 	return signs;
 }
 
@@ -194,7 +199,7 @@ static void fit_to_printer(struct reading *reading)
 	if (error->cause.kind == CAUSE_COMPLETION && is_on_efa(error))
 		error->info = efa_status_info(error->cause.code) ?: error->info;
 	if (error->info && error->info->topic)
-		error->info = advise(error->info, error->printer, signs_of(error));
+		error->info = advise(error->info, error->printer, signs_of(reading));
 }
 
 bool interpret(struct reading *reading)
@@ -228,6 +233,8 @@ bool interpret(struct reading *reading)
 	if (format->refine && !format->refine(reading))
 		return false;
 	fit_to_printer(reading);
+	if (!allow_for_echo(error, reading->previous))
+		return false;
 	read_vendor_code(reading);
 	return error->info || format->continues || format->precedes;
 }

@@ -191,6 +191,7 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	reading->format = row->format;
 	reading->line = from;
 	reading->error = &error;
+	reading->previous = sequence_last(&reader->sequence);
 	known = interpret(reading);
 	message->text[end - message->text] = after;
 	if (known) {

@@ -15,12 +15,13 @@ static struct {
 	    "(?:ERROR|WARN|DIAG|FATAL)|\\b(?:ib_mlx5\\w*|ud_ep|rc_verbs\\w*|uct_\\w+)\\.c:" } },
 	{ LIBFABRIC_EFA, { ":efa:|\\befa_(?:rdm|mr|av|ah|cq)|\\brxr_" } },
 	{ DAOS, { "\\bdaos|mercury->|\\bna_ofi|\\bDER_[A-Z]" } },
-	{ LIBFABRIC, { "libfabric:|^fi_\\w+\\(\\): " } },
+	{ LIBFABRIC, { "\\bPSM[23]\\b|libfabric:|fi_av_insert|^fi_\\w+\\(\\): " } },
 	{ NVSHMEM, { "nvshmem|ibgda|\\bib(?:rc|devx)\\.cpp|transport_ib_common" } },
 	{ DEEP_EP, { "deep_?ep" } },
 	{ MOONCAKE,
-	  { "mooncake|\\b(?:rdma_(?:context|endpoint|transport)|worker_pool|transfer_engine\\w*|"
-	    "topology)\\.cpp:" } },
+	  { "mooncake|peer_nic: "
+	    "|\\b(?:rdma_(?:context|endpoint|transport)|worker_pool|transfer_engine\\w*|topology)"
+	    "\\.cpp:" } },
 	{ NIXL, { "nixl|\\b(?:ucx_(?:backend|utils)|libfabric_(?:rail|backend)\\w*)\\.cpp" } },
 	{ GLOO, { "gloo" } },
 	{ OPEN_MPI, { "btl.openib|\\bompi_|Open MPI" } },

@@ -29,9 +29,10 @@ static struct {
 	  { "\\w*(?:modify_qp|qp_modify)\\w*|modify(?:ing)? (?:the |RC |UD )?(?:QP|queue "
 	    "pair)|connect to remote QP" } },
 	{ CALL_REG_MR,
-	  { "\\w*(?<!de)(?:reg_(?:user_|dmabuf_)?mr|mr_reg|umem_reg|ib_umem_get|ucp_mem_map)\\w*|(?"
-	    "<!de|un)register(?:ing)? (?:[a-z]+ ){0,2}(?:MRs?|memory|buffer|address)\\b|"
-	    "\\b(?:mem|memory|MR) registration|" MAKING("(?:MR|memory region|mkey)") } },
+	  { "\\w*(?<!de)(?:reg_(?:user_|dmabuf_)?mr|mr_reg|umem_reg|umem.get|ucp_mem_map)\\w*|(?<!"
+	    "de|un)register(?:ing)? (?:[a-z]+ "
+	    "){0,2}(?:MRs?|memory|buffer|address)\\b|\\b(?:mem|memory|MR) registration|" MAKING(
+		    "(?:MR|memory region|mkey)") } },
 	{ CALL_CREATE_SRQ, { MAKING("(?:SRQ|shared receive queue)") } },
 	{ CALL_CREATE_CQ,
 	  { MAKING("(?:CQs?|completion queue)") "|\\w*(?:cq_open|obj_create\\(CQ\\))|open CQ" } },
@@ -40,26 +41,30 @@ static struct {
 						 "create_rc)" } },
 	{ CALL_CREATE_AH, { MAKING("(?:AH|address handle)") "|\\bfi_av_insert" } },
 	{ CALL_ALLOC_PD, { MAKING("(?:PD|protection domain)") } },
-	{ CALL_DEVX, { "\\w*devx_(?:obj_create|alloc_uar)\\w*" } },
+	{ CALL_DEVX, { "\\w*devx_(?:obj_create|alloc_uar|uar)\\w*" } },
+	{ CALL_OPEN_ENDPOINT,
+	  { "\\bfi_(?:endpoint|enable|domain|fabric|av_open)\\b|NET/OFI "
+	    ".*?\\K(?:creat|allocat|open|enabl)\\w* (?:[a-z]+ ){0,3}(?:endpoint|domain|AV)\\b" } },
 	{ CALL_POST,
-	  { "\\w*(?:ibv?_post_(?:send|recv|srq_recv)|ibv_wr_complete)|\\bpost[ "
-	    "_](?:send|recv|receive)\\b" } },
+	  { "\\w*(?:ibv?_post_(?:send|recv|srq_recv)|ibv_wr_complete)|\\bpost[ _](?:an? "
+	    ")?(?:send|recv|receive)\\b" } },
 	{ CALL_QUERY_GID,
-	  { "\\w*query[ _]gid\\w*|(?:read|get) (?:local )?s?gid|no suitable GID|GID is NULL|find a "
-	    "gid" } },
+	  { "\\w*query[ _]gid\\w*|(?:read|get) (?:local )?s?gid|no suitable "
+	    "GID|roce_?get_?version|GID is NULL|find a gid" } },
 	{ CALL_FIND_DEVICE,
-	  { "\\w*(?:ibv_get_device_list|get_device_list|rdma_get_devices)|\\bno (?:available "
-	    "|active |usable )?(?:IB|RDMA|InfiniBand|RNIC|HCA)(?:[ -](?:capable )?devices?| "
-	    "found|$)|"
-	    "(?:find|get|load) (?:any |the )?(?:IB|RDMA|verbs|InfiniBand(?:/RoCE)?) devices?|\\bIB "
-	    "device \\S+ not found" } },
+	  { "\\w*(?:ibv_get_device_list|get_device_list|rdma_get_devices)|fi_getinfo(?=\\W* "
+	    "failed)|\\bno (?:available |active |usable )?(?:IB|RDMA|InfiniBand|RNIC|HCA)(?:[ "
+	    "-](?:capable )?devices?| found|$)|(?:find|get|load) (?:any |the "
+	    ")?(?:IB|RDMA|verbs|InfiniBand(?:/RoCE)?) devices?|\\bIB device \\S+ not found" } },
 	{ CALL_OPEN_DEVICE,
 	  { "\\w*(?:ibv|mlx5dv)_open_device|\\bopen (?:the |an? )?(?:IB |RDMA |verbs "
 	    ")?(?:device|HCA)\\b|\\bopen \\S*/uverbs\\d" } },
 	{ CALL_OPEN_CM,
 	  { "\\brdma_create_(?:event_channel|id)|\\w*cm_create_(?:event_channel|id)|open RDMA "
 	    "device" } },
-	{ CALL_BIND, { "\\brdma_(?:bind_addr|listen)|\\w*cm_(?:bind_addr|listen)|binding CM ID" } },
+	{ CALL_BIND,
+	  { "\\brdma_(?:bind_addr|listen)|\\w*cm_(?:bind_addr|listen)|binding CM ID|listen(?:ing)? "
+	    "on (?:the )?'?rdma" } },
 	{ CALL_RESOLVE_ADDRESS, { "\\w*rdma_resolve_addr" } },
 	{ CALL_RESOLVE_ROUTE, { "\\w*rdma_resolve_route" } },
 	{ CALL_ACCEPT, { "\\brdma_accept\\b" } },
@@ -68,6 +73,7 @@ static struct {
 
 enum call call_in(struct span text, struct span *words)
 {
+	static struct expression gpu = { "\\((?:cuda|rocm)\\)|VRAM|GPU memory|dmabuf" };
 	struct span found;
 	size_t i;
 
@@ -77,6 +83,8 @@ enum call call_in(struct span text, struct span *words)
 			continue;
 		if (words)
 			*words = found;
+		if (calls[i].call == CALL_REG_MR && expression_is_in(&gpu, text))
+			return CALL_REG_GPU_MR;
 		return calls[i].call;
 	}
 	return CALL_NONE;
@@ -152,7 +160,7 @@ static int errno_by_number(struct span text)
 		"\\b(?:err|error|errcode|code|ret|rc|rv|res|returned|completed|status|failed|with)["
 		"\\s:=,(\\[]*-?(\\d{1,3})\\b(?!\\.\\d|\\s(?:bytes|entries))"
 	};
-	static struct expression negative = { "[:(]\\s?-(\\d{1,3})\\b" };
+	static struct expression negative = { "[:(\\[]\\s?-(\\d{1,3})\\b" };
 	struct span found = expression_find(&labelled, text);
 	long number;
 

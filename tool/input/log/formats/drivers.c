@@ -18,6 +18,19 @@
 	"The line does not say what the device is. If 'lspci -s' shows neither an RDMA adapter " \
 	"nor a GPU, this is unrelated."
 
+static const struct error_info modules_differ = {
+	NULL,
+	"a module does not match the RDMA stack",
+	ROLE_CAUSE,
+	"The module was built for another ib_core than the one that is loaded, so it does not "
+	"load.",
+	NULL,
+	{ { HYP_DEVICE_UNUSABLE,
+	    "a vendor's RDMA stack is mixed with the kernel's own modules, or the module was built "
+	    "for the other",
+	    "modinfo -n ib_core MODULE" } }
+};
+
 static const struct error_info command_failed = {
 	NULL,
 	"firmware command failed",
@@ -296,6 +309,18 @@ static bool read_irdma_event(struct reading *reading)
 	return true;
 }
 
+static bool read_efa_command(struct reading *reading)
+{
+	enum call call = call_in((struct span){ reading->match.start, reading->match.end }, NULL);
+
+	if (call) {
+		set_refused_call(reading->error, call, errno_of(reading));
+		return true;
+	}
+	reading->error->info = &command_failed;
+	return read_errno(reading);
+}
+
 /* Type 1 is the send queue, and so a request of our own. */
 static bool read_cxgb4_event(struct reading *reading)
 {
@@ -329,6 +354,7 @@ static bool read_cxgb4_event(struct reading *reading)
 const struct format driver_formats[] = {
 	{ "mlx5_ib", "dump error cqe", .info = &cut_dump_info },
 	{ "mlx5_ib", "WC error: {status}, Message: {text:w}" },
+	{ "mlx5_ib", "error cqe on cqn {cqn:x}", .precedes = true },
 	{ "mlx5_ib", "syndrome {syndrome:x}, vendor syndrome {vendor:x}" },
 	{ "mlx5_ib", "QP {qpn} error: {text:t} ({vendor:x} {a:x} {b:x})",
 	  .refine = correct_mlx5_text },
@@ -391,8 +417,15 @@ const struct format driver_formats[] = {
 	  MEANS(EVENT, EVENT_QP_ACCESS_ERR) },
 	{ "hns", "local work queue {qpn:x} catast", MEANS(EVENT, EVENT_QP_FATAL) },
 	{ "hns", "CQ 0x{cqn:x} overflow", .info = &cq_overrun_info },
+	{ "efa", "Failed to process command {op:w} (opcode {a}) comp_status {b} err {errno}",
+	  .refine = read_efa_command },
 	{ "efa", "The device didn't send any completion for admin cmd {op:w}(",
 	  .info = &command_timed_out },
+
+	{ "the kernel", "disagrees about version of symbol {text:w}",
+	  MARKS("symbol _*(?:ib|rdma)_"), .info = &modules_differ },
+	{ "the kernel", "Unknown symbol {text:w}", MARKS("symbol _*(?:ib|rdma)_"),
+	  .info = &modules_differ },
 
 	{ "siw", "got TERMINATE. layer {a}, type {b}, code {c}", .refine = read_terminate },
 	{ "rxe", "qp#{qpn} {*}non-flush error status = {status}" },

@@ -29,23 +29,24 @@ const struct error_info not_understood_info = {
 
 static struct expression failure = {
 	"\\b(?:fail(?:ed|ure|s)?|error|err|fatal|unable|cannot|can't|couldn't|could not|timed "
-	"out|ret=-\\d+)\\b|[a-z](?-i:Error)\\b"
+	"out|timeout(?=[,.!]|$)|rejected|refused|ret=-\\d+)\\b|[a-z](?-i:Error)\\b"
 };
 
 /* Chatter, probes that may fail, counts, source code, compilers and call stacks. */
 static struct expression harmless = {
-	"[NR]CCL (?:INFO|TRACE)|UCX (?:INFO|DEBUG|TRACE)|NVSHMEM "
-	"INFO|<(?:info|debug|trace)>|\\w: (?-i:DEBUG|NOTICE):|rdma_qperr|"
-	"\\b(?:no|0|without) (?:error|fail)|\\b(?:failed|error)[:= ]+0\\b(?![x.])|printf "
-	"?\\(|perror ?\\(|^\\W*(?:if|return|#define) |"
-	"undefined (?:reference|symbol)|undeclared|\\.[ch]\\w*:\\d+:\\d+: |\\+0x\\w+/0x|^#\\d+ "
+	"[NR]CCL (?:INFO|TRACE)|UCX (?:INFO|DEBUG|TRACE)|NVSHMEM INFO|<(?:info|debug|trace)>|\\w: "
+	"(?-i:DEBUG|NOTICE):|rdma_qperr|sent help message|set_rnr_timer|\\b(?:no|0|without) "
+	"(?:error|fail)|\\b(?:failed|error)[:= ]+0\\b(?![x.])|printf ?\\(|perror "
+	"?\\(|^\\W*(?:if|return|#define) |undefined "
+	"(?:reference|symbol)|undeclared|\\.[ch]\\w*:\\d+:\\d+: |\\+0x\\w+/0x|^#\\d+ "
 };
 
 static struct expression plainly_rdma = {
 	"(?<![a-z])(?:rdma|ibv_|(?:lib)?ibverbs|verbs\\b|infiniband|roce\\b|iwarp|o2ib|ibgda|"
-	"ibrc\\b|dapl|openib|openfabrics|mlx[45]_(?:\\d|ib|bond)|mlx5dv|bnxt_re|irdma|"
-	"NET/(?:IB|OFI)|IBV?Socket|queue "
-	"pair|ib_(?:md|iface|device|verbs|mlx5)\\w*\\.c|[ur][cd]_(?:verbs|mlx5)|efa:|(?-i:QP)\\b)"
+	"ibrc\\b|dapl|openib|openfabrics|mlx[45]_(?:\\d|ib|bond)|mlx5dv|bnxt_re|irdma|NET/"
+	"(?:IB|OFI)|IBV?Socket|queue "
+	"pair|ib_(?:md|iface|device|verbs|mlx5)\\w*\\.c|[ur][cd]_(?:verbs|mlx5)|efa:|ofi_rx[md]|na_"
+	"ofi|fi_[ce]q_readerr|(?-i:QP)\\b)"
 };
 
 /* A host may be called anything, and the time would keep equal lines from folding. */
@@ -80,11 +81,13 @@ static void quote(struct reading *reading, struct span text)
 		   text.start, is_cut ? "..." : "");
 }
 
-/* NVSHMEM starts with the call's result, or with a code of its own, which is below 8. */
+/* The errno may come first. There NVSHMEM may have a code of its own instead, which is below 8. */
 static int errno_of_call(struct span line, struct span call)
 {
-	static struct expression result = { "non-zero (status: (?:[89]|\\d\\d+) )" };
-	struct span before = expression_find(&result, line);
+	static struct expression result = {
+		"(?|non-zero (status: (?:[89]|\\d\\d+) )|(error -?\\d+) (?:on|from|in) \\w+$)"
+	};
+	struct span before = expression_find(&result, (struct span){ line.start, call.end });
 
 	return errno_in((struct span){ call.end, line.end }) ?:
 		       before.start			     ? errno_in(before) :
@@ -114,7 +117,9 @@ static bool read_failure(struct reading *reading)
 	}
 	if (!expression_is_in(&plainly_rdma, line))
 		return false;
-	if (expression_is_in(&nvshmem, line))
+	/* NVSHMEM prints a line at each level that it returns through. */
+	if (expression_is_in(&nvshmem, line) && reading->previous &&
+	    equals(reading->previous->printer, NVSHMEM))
 		error->info = &setup_failed_info;
 	quote(reading, line);
 	return true;
@@ -130,6 +135,9 @@ const struct format failure_formats[] = { FAILURE("fail"),
 					  FAILURE("can't create"),
 					  FAILURE("can't modify"),
 					  FAILURE("timed out"),
+					  FAILURE("timeout"),
+					  FAILURE("rejected"),
+					  FAILURE("refused"),
 					  /* As perror() prints them. */
 					  FAILURE("ibv_"),
 					  FAILURE("rdma_"),

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "decode/event.h"
 #include "decode/status.h"
 #include "input/log/format.h"
 #include "input/log/refused_call.h"
@@ -11,10 +12,76 @@
 #define NCCL_FIELDS                                                                  \
 	{                                                                            \
 		"vendor err {vendor}", "vendor_err={vendor}", "from peer {peer:w}<", \
-			"hca {dev:w}", "localGid {gid:w}", "remoteGids{peer_gid:w}", \
-			"remoteGid {peer_gid:w}"                                     \
+			"hca {dev:w}", "localGid {gid:w}", "remoteGid {peer_gid:w}", \
+			"remoteGids{peer_gid:w}"                                     \
 	}
 #define NCCL_PORT "NET/IB : {dev:w}:{port} "
+
+static const struct error_info not_mlx5 = {
+	NULL,
+	"NVSHMEM skips an adapter that is not mlx5",
+	ROLE_SYMPTOM,
+	"IBGDA and DEVX work only on adapters whose names start with mlx5. That matters if the job "
+	"has no other.",
+	NULL,
+	{ { HYP_NOT_SUPPORTED, "the adapter is another vendor's, or udev has renamed it",
+	    "ibv_devices; readlink /sys/class/infiniband/*/device/driver" } }
+};
+
+static const struct error_info no_address_handle = {
+	NULL,
+	"an address handle could not be created",
+	ROLE_CAUSE,
+	"NVSHMEM's address for a port was refused on this host. No packet was sent.",
+	NULL,
+	{ { HYP_BAD_WORK_REQUEST, "IBGDA in NVSHMEM 3.4 leaves part of the address uninitialised",
+	    "nvshmem-info -n" },
+	  { HYP_BAD_ADDRESS,
+	    "on RoCE, the GID index is wrong, or the peer has no route from that adapter",
+	    CHECK_GIDS } },
+	"NVSHMEM_HCA_LIST with one adapter, and NVSHMEM_IB_GID_INDEX: if it still fails, try a "
+	"newer NVSHMEM"
+};
+
+static const struct error_info gid_without_interface = {
+	NULL,
+	"the chosen GID has no network interface",
+	ROLE_SYMPTOM,
+	"On RoCE such a GID cannot work. On InfiniBand every GID is like that, and only some "
+	"versions refuse it.",
+	NULL,
+	{ { HYP_BAD_ADDRESS,
+	    "the GID index is wrong, or its interface is in another network namespace",
+	    "grep -r . /sys/class/infiniband/*/ports/*/gid_attrs/ndevs" } },
+	.topic = TOPIC_BAD_GID
+};
+
+static const struct error_info device_skipped = {
+	NULL,
+	"Mooncake cannot use the device",
+	ROLE_SYMPTOM,
+	"It opens the device, checks its port and chooses a GID in one step. The line before says "
+	"which failed.",
+	NULL,
+	{ { HYP_BAD_ADDRESS, "no GID suits it, or MC_GID_INDEX is wrong",
+	    "ibv_devinfo -v | grep GID" },
+	  { HYP_LINK_DOWN, "the port is not active", "rdma link" },
+	  { HYP_DEVICE_UNUSABLE, "the name is wrong, or a container lacks /dev/infiniband",
+	    CHECK_DEVICES } }
+};
+
+static const struct error_info peer_memory_refused = {
+	NULL,
+	"the peer-memory module does not load",
+	ROLE_CAUSE,
+	"nvidia_peermem needs an interface that only the vendor's RDMA stack has. Without it, GPU "
+	"memory is registered only by DMA-BUF.",
+	NULL,
+	{ { HYP_NOT_SUPPORTED,
+	    "the GPU driver was built before that stack was installed, or the kernel's own stack "
+	    "is in use",
+	    "modinfo -n ib_core nvidia_peermem" } }
+};
 
 static const struct error_info adapters_in_use = { NULL, "the adapters in use", ROLE_CONTEXT,
 						   "This is not an error." };
@@ -121,8 +188,8 @@ static const struct error_info kernel_timed_out = {
 	"have been on NVLink.",
 	"it failed, lags, or waits too",
 	{ { HYP_NEVER_REACHED_PEER,
-	    "if it fails at the start: the ranks' adapters cannot reach each other (another rail, "
-	    "or a wrong GID index)",
+	    "the ranks' adapters cannot reach each other (another rail, or a wrong GID index), if "
+	    "it failed at the start",
 	    CHECK_GIDS },
 	  { HYP_PEER_PROCESS_DIED, "a rank died, is stuck, or did not make the same call",
 	    CHECK_PEER_ALIVE },
@@ -159,15 +226,19 @@ static bool read_nccl_call(struct reading *reading)
 	static struct expression info = { "CCL INFO" }, retrying = { "retrying" };
 	struct span line = line_around(reading);
 	enum call call = call_in((struct span){ reading->match.start, line.end }, NULL);
+	char verb[LOG_NAME_SIZE];
 
 	if (expression_is_in(&retrying, line))
 		reading->error->caveat = "NCCL tries again after a line that says 'retrying'. The "
 					 "job failed only if the last attempt did.";
 	else if (expression_is_in(&info, line))
 		return false;
-	if (call)
-		set_refused_call(reading->error, call, errno_of(reading));
-	return call;
+	if (!call)
+		return false;
+	add_detail(reading->error, "ibv_%s",
+		   capture_text(&reading->match, SLOT_TEXT, verb, sizeof(verb)));
+	set_refused_call(reading->error, call, errno_of(reading));
+	return true;
 }
 
 /* Old versions print EFA's completion status where libfabric's errno belongs. */
@@ -203,6 +274,13 @@ static bool read_devx_move(struct reading *reading)
 	return true;
 }
 
+static bool read_no_device_left(struct reading *reading)
+{
+	if (reading->previous && equals(reading->previous->printer, MOONCAKE))
+		reading->error->info = &setup_failed_info;
+	return true;
+}
+
 /* "HOST:PORT@DEVICE" */
 static bool read_mooncake_peer(struct reading *reading)
 {
@@ -231,12 +309,14 @@ const struct format gpu_formats[] = {
 	{ NCCL, "async fatal event{*}: {event:t}", { NCCL_PORT, "qpn={qpn}" } },
 	{ NCCL,
 	  "Call to ibv_{text:w} failed",
-	  { "on dev {dev:w}:{port},", "local GID index {gid_index}", ", local GID {gid:w}",
+	  { "on dev {dev:w}:{port},", "local GID index {gid_index}", "index {a}, local GID {gid:w}",
 	    "remote GID {peer_gid:w}" },
 	  .refine = read_nccl_call },
 	{ NCCL, "NET/IB : Using [0]{*}OOB {text:w}:{address:w}<", .info = &adapters_in_use,
 	  .refine = read_adapter_list, .is_evidence = true },
 	{ NCCL, "No device found", MARKS("NET/IB"), .info = &no_nccl_device },
+	{ NCCL, "Error: network IB not found", .call = CALL_FIND_DEVICE },
+	{ NCCL, "GID table changed", { NCCL_PORT }, MEANS(EVENT, EVENT_GID_CHANGE) },
 	{ NCCL, "Failed to open libibverbs.so", .info = &no_nccl_device },
 	{ NCCL, "incompatible {*}Try selecting NICs", .info = &mixed_links },
 	{ NCCL, "communicator encountered a fatal error", .info = &recovery_info },
@@ -251,6 +331,8 @@ const struct format gpu_formats[] = {
 	  .refine = read_devx_move },
 	{ NVSHMEM, "ibv_poll_cq failed, status: {status}" },
 	{ NVSHMEM, "ibdevx completion with error. hws: {a:x} ves: {vendor:x}, syn: {syndrome:x}" },
+	{ NVSHMEM, "device {dev:w} is not enumerated as an mlx5 device", .info = &not_mlx5 },
+	{ NVSHMEM, "NULL value Unable to create ah", MARKS("ibgda"), .info = &no_address_handle },
 	{ NVSHMEM, "neither nv_peer_mem", .info = &no_peer_memory },
 	{ NVSHMEM, "cudaHostRegister with IoMemory failed", .info = &no_doorbell },
 	{ NVSHMEM, "init failed for transport: IBGDA", .info = &no_nvshmem_transport },
@@ -266,14 +348,21 @@ const struct format gpu_formats[] = {
 	  { "local_nic: {dev:w}", "peer_nic: {peer:w}" },
 	  .refine = read_mooncake_peer },
 	{ MOONCAKE, "Received context async event {event:t} for context {dev:w}" },
-	{ MOONCAKE, "No available RNIC", .call = CALL_FIND_DEVICE },
+	{ MOONCAKE, "No available RNIC", .call = CALL_FIND_DEVICE, .refine = read_no_device_left },
 	{ MOONCAKE, "No RDMA devices found", .call = CALL_FIND_DEVICE },
 	{ MOONCAKE, "No matched device found: {dev:w}", .call = CALL_FIND_DEVICE },
+	{ MOONCAKE, "Found 0 HCAs", .info = &device_missing_info },
+	{ MOONCAKE, "GID index {gid_index} on {*}has no associated network device",
+	  .info = &gid_without_interface },
+	{ MOONCAKE, "Failed to open device {dev:w} on port {*}with GID", .info = &device_skipped },
+	{ MOONCAKE, "cannot initialize RDMA resources", .info = &setup_failed_info },
+	{ MOONCAKE, "Failed to install RDMA transport", .info = &setup_failed_info },
 	{ MOONCAKE, "No suitable GID found", .call = CALL_QUERY_GID },
 	{ MOONCAKE, "GID is NULL, please check", .call = CALL_QUERY_GID },
 	{ MOONCAKE, "Device {dev:w} port not active", .info = &port_inactive_info },
 	{ MOONCAKE, "Cannot make connection for endpoint", .info = &setup_failed_info },
 
 	{ GLOO, "status == IBV_WC_SUCCESS. {status} vs 0" },
+	{ "modprobe", "could not insert 'nvidia_peermem'", .info = &peer_memory_refused },
 	{}
 };

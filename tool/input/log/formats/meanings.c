@@ -94,3 +94,18 @@ const struct error_info host_not_allowed_info = {
 	    "the host's NQN is not among the subsystem's allowed hosts, or has changed",
 	    "cat /etc/nvme/hostnqn" } }
 };
+
+const struct error_info device_missing_info = {
+	NULL,
+	"the program lacks an RDMA device",
+	ROLE_SYMPTOM,
+	"It sees no device, or not one that it was told to use. It goes on with what else it has, "
+	"which may be TCP.",
+	NULL,
+	{ { HYP_DEVICE_UNUSABLE,
+	    "the name is wrong, or a container lacks /dev/infiniband or rdma-core's provider",
+	    CHECK_DEVICES },
+	  { HYP_LINK_DOWN, "the port is not active, or has no GID at the chosen index",
+	    "rdma link; ibv_devinfo -v | grep GID" } },
+	.topic = TOPIC_NO_DEVICE
+};

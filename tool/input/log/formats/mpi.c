@@ -176,7 +176,7 @@ const struct format mpi_formats[] = {
 	{ UCX, "no usable transports/devices", .call = CALL_FIND_DEVICE },
 	{ UCX, "'{dev:w}' is not available, please use",
 	  MARKS("network device '(?!eth|en|bond|ib\\d)|transport '[rud][cd]"),
-	  .call = CALL_FIND_DEVICE },
+	  .info = &device_missing_info },
 
 	{ LIBFABRIC_EFA, "efa_rdm_{*}message: {*}({code})", .codes = efa_statuses,
 	  .refine = read_efa_code },
@@ -185,7 +185,10 @@ const struct format mpi_formats[] = {
 	/* Old versions print the completion status, with the text of the errno of that number. */
 	{ LIBFABRIC_EFA, "rxr_cq_{*}prov_err: {*}({status})", .refine = is_efa_status },
 	{ LIBFABRIC, "fi_getinfo(): {*}ret={errno}", .call = CALL_FIND_DEVICE },
+	{ LIBFABRIC, "fi_eq_readerr: err: {text:t}({errno})", .call = CALL_CONNECT },
 	{ LIBFABRIC, "fi_mr_reg(): {*}ret={errno}", .call = CALL_REG_MR },
+
+	{ LIBFABRIC, "PSM3 can't open nic unit", .call = CALL_OPEN_ENDPOINT, MEANS(ERRNO, 0) },
 
 	{ OPEN_MPI,
 	  "error polling {*}status number {status}",
@@ -207,7 +210,7 @@ const struct format mpi_formats[] = {
 	{ MVAPICH, "Got FATAL event {event}" },
 	{ MPICH, "OFI addrinfo() failed", .call = CALL_FIND_DEVICE },
 	{ MPICH, "OFI fi_getinfo() failed", .call = CALL_FIND_DEVICE },
-	{ MPICH, "OFI endpoint open failed", .call = CALL_CREATE_QP, .caveat = ANY_TRANSPORT },
+	{ MPICH, "OFI endpoint open failed", .call = CALL_OPEN_ENDPOINT, .caveat = ANY_TRANSPORT },
 	{ MPICH, "OFI poll failed", MARKS("MPID"), .info = &ofi_failed, .caveat = ANY_TRANSPORT,
 	  .refine = read_errno },
 	{}

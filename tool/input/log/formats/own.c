@@ -186,6 +186,7 @@ static bool read_own_crash(struct reading *reading)
 {
 	if (!read_own_qp(reading))
 		return false;
+	reading->error->kind = LINE_DEATH;
 	reading->error->facts.out_of_memory = strcasestr(reading->match.end, "OOM killer");
 	return true;
 }

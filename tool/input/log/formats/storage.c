@@ -8,6 +8,26 @@
 		"to {peer:w} (", "on {dev:w} port {port}", "vendor_err {vendor}" \
 	}
 
+static const struct error_info built_without_rdma = {
+	NULL,
+	"SPDK has no RDMA transport",
+	ROLE_CAUSE,
+	"The transport is not in this program. No adapter was tried.",
+	"nothing",
+	{ { HYP_NOT_SUPPORTED,
+	    "SPDK was configured without --with-rdma, or the transport was not linked in",
+	    "grep CONFIG_RDMA mk/config.mk" } }
+};
+
+static const struct error_info first_message_missing = {
+	NULL,
+	"the peer's first RDMA message never came",
+	ROLE_SYMPTOM,
+	"The two ends agreed on a connection over TCP, and then nothing arrived over RDMA.",
+	"status 12, or a timeout",
+	.topic = TOPIC_SILENCE
+};
+
 static const struct error_info misleading = {
 	NULL, "SPDK aborts its requests", ROLE_CONSEQUENCE,
 	"SPDK prints this, with its words about retries, after any error completion. The line "
@@ -46,6 +66,8 @@ const struct format storage_formats[] = {
 	{ SPDK, "but received {text:w} ({cm}) from CM event channel (status = {reason})" },
 	{ SPDK, "CQ error, abort requests after transport retry counter exceeded",
 	  .info = &misleading },
+	{ SPDK, "NVMe trtype 1 {*}not available", .info = &built_without_rdma },
+	{ SPDK, "Transport type 'RDMA' unavailable", .info = &built_without_rdma },
 	{ SPDK, "CQ transport error {errno}", .info = &recovery_info, .caveat = ANY_TRANSPORT,
 	  .refine = read_errno },
 	{ SPDK, "Subsystem '{op:w}' does not allow host", .info = &host_not_allowed_info },
@@ -80,5 +102,6 @@ const struct format storage_formats[] = {
 	{ DAOS, "DER_HG(-1020)", .info = &exchange_failed, .caveat = ANY_TRANSPORT },
 	{ THREE_FS, "IBManager can't find available device", .call = CALL_FIND_DEVICE },
 	{ THREE_FS, "IBSocket {*}dev {dev:w}:{port} not active", .info = &port_inactive_info },
+	{ THREE_FS, "IBSocket {text:w} accept timeout", .info = &first_message_missing },
 	{}
 };

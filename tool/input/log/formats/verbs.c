@@ -3,8 +3,23 @@
 #include "decode/cm.h"
 #include "decode/status.h"
 #include "input/log/format.h"
+#include "input/log/refused_call.h"
 
 #define PERFTEST_COUNTS { "ccnt={b}" }, .refine = read_completion_count
+
+static const struct error_info gpu_buffer = { NULL, "the test uses GPU memory", ROLE_CONTEXT,
+					      "This is not an error." };
+
+static const struct error_info no_management_port = {
+	NULL,
+	"the management port could not be opened",
+	ROLE_CAUSE,
+	"InfiniBand's diagnostic tools need an active InfiniBand port, and its umad device.",
+	NULL,
+	{ { HYP_DEVICE_UNUSABLE, "the user is not root, or ib_umad is not loaded",
+	    "ls -l /dev/infiniband" },
+	  { HYP_NOT_SUPPORTED, "the port is on Ethernet, or is down", "ibstat" } }
+};
 
 static const struct error_info wrong_abi = {
 	NULL,
@@ -71,6 +86,21 @@ static bool read_completion_count(struct reading *reading)
 	return true;
 }
 
+static bool read_gpu_buffer(struct reading *reading)
+{
+	add_detail(reading->error, "its buffer is in GPU memory");
+	return true;
+}
+
+/* That line is perftest's only evidence. */
+static bool read_registration(struct reading *reading)
+{
+	set_refused_call(reading->error,
+			 *reading->error->background ? CALL_REG_GPU_MR : CALL_REG_MR,
+			 errno_of(reading));
+	return true;
+}
+
 const struct format verbs_formats[] = {
 	{ "libmlx5", "mlx5: {host:w}: got completion with error:", .info = &cut_dump_info },
 	{ "libibverbs",
@@ -93,6 +123,9 @@ const struct format verbs_formats[] = {
 	{ PERFTEST, "Failed status-{text:t} ({status}): wr_id {a} syndrom {vendor:x}",
 	  PERFTEST_COUNTS },
 	{ PERFTEST, "Failed to modify QP {qpn} to RTR", .call = CALL_TO_RTR },
+	{ PERFTEST, "allocated {*}GPU buffer address at", .info = &gpu_buffer,
+	  .refine = read_gpu_buffer, .is_evidence = true },
+	{ PERFTEST, "Couldn't allocate MR", MARKS("^(?!.*IBV)"), .refine = read_registration },
 	{ PERFTEST, "Incompatibility issue with GID types", .info = &gid_types_differ },
 	{ PERFTEST, "Unexpected CM event bl blka {cm}" },
 	{ PERFTEST, "Port number {port} state is {op:w}", MARKS("state is (?!Active)"),
@@ -124,5 +157,6 @@ const struct format verbs_formats[] = {
 	{ UNKNOWN_PROGRAM, "IB device {dev:w} not found", .call = CALL_FIND_DEVICE },
 	{ UNKNOWN_PROGRAM, "No IB devices found", .call = CALL_FIND_DEVICE },
 	{ UNKNOWN_PROGRAM, "Couldn't get context for {text:w}", .call = CALL_OPEN_DEVICE },
+	{ "infiniband-diags", "can't open UMAD port", .info = &no_management_port },
 	{}
 };
