@@ -5,7 +5,6 @@
 
 #include "record/record.h"
 
-
 void qperr_capture_polled(const struct ib_cq *cq, const struct ib_wc *wc, int count);
 void qperr_capture_completion(struct qperr_record *rec, enum ib_wc_status status, u32 vendor_err,
 			      u64 time);

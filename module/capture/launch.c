@@ -15,14 +15,12 @@
 #define LONGEST_NAME 24
 
 /* The best first. Under "srun torchrun", a host's workers all inherit one SLURM_PROCID. */
-static const char *const rank_variables[] = {
-	"RANK=", "OMPI_COMM_WORLD_RANK=", "PMIX_RANK=", "PMI_RANK=", "SLURM_PROCID=", NULL
-};
+static const char *const rank_variables[] = { "RANK=",	   "OMPI_COMM_WORLD_RANK=", "PMIX_RANK=",
+					      "PMI_RANK=", "SLURM_PROCID=",	    NULL };
 
-static const char *const job_variables[] = {
-	"SLURM_JOB_ID=",	"SLURM_JOB_SLUID=", "PBS_JOBID=",
-	"TORCHELASTIC_RUN_ID=", "PMIX_NAMESPACE=",  NULL
-};
+static const char *const job_variables[] = { "SLURM_JOB_ID=",	"SLURM_JOB_SLUID=",
+					     "PBS_JOBID=",	"TORCHELASTIC_RUN_ID=",
+					     "PMIX_NAMESPACE=", NULL };
 
 struct reader {
 	struct qperr_launch *launch;

@@ -299,7 +299,8 @@ static void put_adapter_errors(struct qperr_format_ctx *ctx)
 	put_string(ctx, "device_faulty", facts->device_faulty ? "yes" : NULL);
 	if (facts->adapter_reason.code) {
 		put_hex_if(ctx, true, "adapter_code", facts->adapter_reason.code);
-		put_string(ctx, "adapter_code_of", qperr_code_list_name(facts->adapter_reason.list));
+		put_string(ctx, "adapter_code_of",
+			   qperr_code_list_name(facts->adapter_reason.list));
 		put_nonzero(ctx, "adapter_status", facts->adapter_reason.status);
 	}
 	put_hex_if(ctx, syndrome->seen, "syndrome", syndrome->syndrome);

@@ -64,9 +64,12 @@ bool parse_duration(const char *text, double *seconds)
 	static const struct {
 		const char *names;
 		double seconds;
-	} * unit, units[] = { { "||s|sec|second|seconds|", 1 },	 { "|ms|", 0.001 },
-			      { "|m|min|minute|minutes|", 60 }, { "|h|hour|hours|", 3600 },
-			      { "|d|day|days|", 86400 },	 { "|w|week|weeks|", 7 * 86400 },
+	} * unit, units[] = { { "||s|sec|second|seconds|", 1 },
+			      { "|ms|", 0.001 },
+			      { "|m|min|minute|minutes|", 60 },
+			      { "|h|hour|hours|", 3600 },
+			      { "|d|day|days|", 86400 },
+			      { "|w|week|weeks|", 7 * 86400 },
 			      {} };
 	AUTO_FREE char *name = NULL;
 	double number;

@@ -174,7 +174,8 @@ static void send_entry(const struct journal_entry *entry, const char *directory)
 	add_field(&message, "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE));
 	add_field(&message, "RDMA_QPERR_PEER", peer_address(record));
 	if (entry->dump)
-		add_field(&message, "RDMA_QPERR_DUMP", intern_format("%s/%s", directory, entry->dump));
+		add_field(&message, "RDMA_QPERR_DUMP",
+			  intern_format("%s/%s", directory, entry->dump));
 	add_field(&message, "PRIORITY", "4");
 	add_field(&message, "SYSLOG_IDENTIFIER", "rdma-qperr");
 	/* For "journalctl -u". The journal cannot find the unit of a sender that has exited. */

@@ -9,7 +9,8 @@
 
 int64_t trouble_id(const struct record *record, enum trouble trouble)
 {
-	static const enum key keys[TROUBLES] = { KEY_ID, KEY_STALL_ID, KEY_CRASH_ID, KEY_REFUSAL_ID };
+	static const enum key keys[TROUBLES] = { KEY_ID, KEY_STALL_ID, KEY_CRASH_ID,
+						 KEY_REFUSAL_ID };
 
 	return record_number(record, keys[trouble]);
 }

@@ -122,8 +122,7 @@ static void begin_storm(struct ledger *ledger, struct record *first, enum troubl
 	}
 	ledger->storm = (struct storm){
 		.dump = intern_format("qperr-%sZ-%.8s-%s%jd.tar.gz", text_of(&time),
-				      ledger->load_id, kinds[trouble],
-				      trouble_id(first, trouble)),
+				      ledger->load_id, kinds[trouble], trouble_id(first, trouble)),
 		.began = trouble_time(first, trouble),
 	};
 }

@@ -17,8 +17,9 @@
 static bool is_in_doubt(const struct record *failure)
 {
 	return has_any_evidence(cause_of_record(failure).evidence,
-				EVIDENCE(SILENCE, COULD_NOT_SEND, PEER_DISCONNECTED, REPLY_UNANSWERED,
-					 REQUEST_UNANSWERED, ADDRESS_UNRESOLVED, CONNECT_FAILED));
+				EVIDENCE(SILENCE, COULD_NOT_SEND, PEER_DISCONNECTED,
+					 REPLY_UNANSWERED, REQUEST_UNANSWERED, ADDRESS_UNRESOLVED,
+					 CONNECT_FAILED));
 }
 
 static bool deserves_probe(const struct record *record)

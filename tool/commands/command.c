@@ -104,7 +104,8 @@ struct observation *find_qp(struct source *source, const struct paths *paths, co
 	if (!parse_number(slash ? slash + 1 : name, &number))
 		die_of_usage("'%s' is neither DEV/QPN nor a failure's id", name);
 	read_sources(&sources, paths, &(struct filter){},
-		     WITHOUT_DETAILS | WITH_RECOVERIES | (device ? WITH_OTHERS | WITH_TEXT_OF_OTHERS : 0));
+		     WITHOUT_DETAILS | WITH_RECOVERIES |
+			     (device ? WITH_OTHERS | WITH_TEXT_OF_OTHERS : 0));
 	for (each = sources.items; each < sources.items + sources.count; each++) {
 		if (!newest_named(each, device, number))
 			continue;

@@ -35,7 +35,8 @@ static void dump_this_host(const struct arguments *arguments, struct dump *dump)
 
 	config_load(&config, arguments->config);
 	check_filter(&arguments->filter);
-	die_on_problem(snapshot_load(&snapshot, NULL, WITH_OTHERS | WITH_COUNTERS | WITH_RECOVERIES));
+	die_on_problem(snapshot_load(&snapshot, NULL,
+				     WITH_OTHERS | WITH_COUNTERS | WITH_RECOVERIES));
 	snapshot_name_devices(&snapshot, &devices);
 	die_on_problem(filter_device_problem(&arguments->filter, &devices));
 	add_details(&snapshot, &snapshot.failures, config.source_timeout, &notes);

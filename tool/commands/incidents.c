@@ -26,7 +26,8 @@ const struct command incidents_command = {
 	.name = "incidents",
 	.operands = "[DUMP]...",
 	.summary = "Say what went wrong: outages, failures, stalls, crashes and refusals",
-	.help = "A DUMP is read as with --from. With -d, it prints all the evidence, and a check for\n"
+	.help = "A DUMP is read as with --from. With -d, it prints all the evidence, and a check "
+		"for\n"
 		"each cause that is left.\n",
 	.examples = "  rdma-qperr incidents since yesterday\n"
 		    "  rdma-qperr incidents mount /mnt/data\n"

@@ -186,7 +186,8 @@ static void apply_filter_words(struct arguments *arguments, const struct command
 		else if (command->max_words && (strpbrk(word, "/.-") || !access(word, F_OK)))
 			arguments->words[kept++] = word;
 		else
-			die_of_usage("'%s' is no filter; the command's --help lists the filters", word);
+			die_of_usage("'%s' is no filter; the command's --help lists the filters",
+				     word);
 	}
 	arguments->word_count = kept;
 }

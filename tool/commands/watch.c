@@ -26,7 +26,8 @@ static bool print_source(const struct source *source, struct filter *filter, uin
 
 	for (i = 0; i < source->qps.count && *left; i++) {
 		filter->after_id = source->qps.items[i].id;
-		if (!filter_matches(filter->verdict, diagnose(&source->qps.items[i], NULL).verdict->name))
+		if (!filter_matches(filter->verdict,
+				    diagnose(&source->qps.items[i], NULL).verdict->name))
 			continue;
 		--*left;
 		print_answer(qp_row(&source->qps.items[i]),

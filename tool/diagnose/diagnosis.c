@@ -44,7 +44,8 @@ static int points_of(const struct hypothesis *hypothesis, struct evidence_set ev
 
 static bool is_proved(const struct hypothesis *hypothesis, struct evidence_set evidence)
 {
-	return hypothesis->proof.all_of[0] && has_all_evidence(evidence, hypothesis->proof.all_of) &&
+	return hypothesis->proof.all_of[0] &&
+	       has_all_evidence(evidence, hypothesis->proof.all_of) &&
 	       !has_any_evidence(evidence, hypothesis->proof.none_of);
 }
 
@@ -130,8 +131,9 @@ static bool can_probe(const struct diagnosis *diagnosis)
 
 	/* InfiniBand needs the addresses of IPoIB, which only the connection manager gives us. */
 	return !has_evidence(diagnosis->evidence, PROBED) && failure->peer.address &&
-	       has_any_evidence(diagnosis->evidence, EVIDENCE(SILENCE, NO_PROGRESS, COULD_NOT_SEND,
-							      REQUEST_UNANSWERED, REPLY_UNANSWERED)) &&
+	       has_any_evidence(diagnosis->evidence,
+				EVIDENCE(SILENCE, NO_PROGRESS, COULD_NOT_SEND, REQUEST_UNANSWERED,
+					 REPLY_UNANSWERED)) &&
 	       (!failure->is_infiniband || failure->peer.service_port >= 0);
 }
 
@@ -174,7 +176,8 @@ int side_taken_by(const struct diagnosis *diagnosis, enum evidence evidence)
 	}
 	/* It also bears on an open question if it has ruled an answer out. */
 	for (hypothesis = hypotheses; hypothesis < hypotheses + HYPOTHESES; hypothesis++) {
-		if (diagnosis->confidence == OPEN && best_symptom(hypothesis, diagnosis->evidence) &&
+		if (diagnosis->confidence == OPEN &&
+		    best_symptom(hypothesis, diagnosis->evidence) &&
 		    points_in(hypothesis->weighs, evidence) == RULES_OUT)
 			return 1;
 	}

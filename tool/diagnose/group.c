@@ -267,7 +267,8 @@ static void join_both_ends(struct groups *groups)
 	for (i = 0; i < groups->count; i++) {
 		peer = groups->failures[i]->peer;
 		if (peer && index_of[peer - groups->fleet->ends])
-			join_groups(groups, i, index_of[peer - groups->fleet->ends] - 1, "connection");
+			join_groups(groups, i, index_of[peer - groups->fleet->ends] - 1,
+				    "connection");
 	}
 }
 
@@ -348,7 +349,8 @@ static int by_beginning(const void *left, const void *right, void *fleet)
 	const struct end *a = *(struct end *const *)left, *b = *(struct end *const *)right;
 
 	return compare_numbers(trouble_began(fleet, a), trouble_began(fleet, b)) ?:
-		       compare_numbers((double)a->qp.id, (double)b->qp.id) ?: (a > b) - (a < b);
+		       compare_numbers((double)a->qp.id, (double)b->qp.id)	 ?:
+										   (a > b) - (a < b);
 }
 
 static struct end **list_troubles(const struct fleet *fleet, size_t *count)

@@ -16,7 +16,8 @@ struct incident {
 	const struct end **members; /* in the order of time */
 	size_t count;
 	const struct end *distinctive; /* the member whose verdict says most */
-	const char *shares; /* "port", "peer", "cq", "owner", "job" or "connection"; NULL for one QP */
+	const char
+		*shares; /* "port", "peer", "cq", "owner", "job" or "connection"; NULL for one QP */
 	enum incident_kind kind;
 };
 

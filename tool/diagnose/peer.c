@@ -30,8 +30,9 @@ static struct clock_offset relate_clocks(const struct observation *ours,
 		return by_wall;
 	offset = (struct clock_offset){ ours->connected - theirs->connected, CONNECT_ERROR, true };
 	by_wall.max_error = WALL_CLOCK_ERROR;
-	return by_wall.is_known && fabs(by_wall.seconds - offset.seconds) < CONNECT_ERROR ? by_wall :
-											     offset;
+	return by_wall.is_known && fabs(by_wall.seconds - offset.seconds) < CONNECT_ERROR ?
+		       by_wall :
+		       offset;
 }
 
 enum order {
@@ -92,8 +93,8 @@ static bool has_own_fault(const struct observation *qp)
 	return has_any_evidence(qp->evidence,
 				EVIDENCE(DEVICE_FAILED, DEVICE_FAILED_OR_WAS_RESET,
 					 FAILED_WITH_DEVICE, DEVICE_WAS_RESET, SOME_KEY_REFUSED,
-					 CQ_OVERRAN, CQ_FAILED, SRQ_FAILED, LKEY_REFUSED, BIND_FAILED,
-					 BAD_REQUEST, NO_REASON_GIVEN));
+					 CQ_OVERRAN, CQ_FAILED, SRQ_FAILED, LKEY_REFUSED,
+					 BIND_FAILED, BAD_REQUEST, NO_REASON_GIVEN));
 }
 
 /* A fault that both ends take part in, and that the peer could name. */
@@ -111,8 +112,9 @@ static void add_failed_peer(struct evidence_set *set, const struct observation *
 			    const struct observation *peer, struct clock_offset offset)
 {
 	bool heard_nothing = has_any_evidence(failure->evidence, EVIDENCE(SILENCE, NO_PROGRESS));
-	bool peer_heard_nothing = has_any_evidence(
-		peer->evidence, EVIDENCE(SILENCE, PEER_DISCONNECTED, PORT_WENT_DOWN, ADDRESS_GONE));
+	bool peer_heard_nothing = has_any_evidence(peer->evidence,
+						   EVIDENCE(SILENCE, PEER_DISCONNECTED,
+							    PORT_WENT_DOWN, ADDRESS_GONE));
 	bool came_later = offset.is_known && peer->when.earliest + offset.seconds >
 						     failure->when.latest + offset.max_error;
 	bool came_first = offset.is_known && peer->when.latest + offset.seconds + offset.max_error <

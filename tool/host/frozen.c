@@ -54,8 +54,9 @@ static void look_at_threads(struct map_entry *owner, struct sleepers *sleepers)
 		if (state_in(status) != 'D' && state_in(status) != 't')
 			continue;
 		sleepers->items = grow(sleepers->items, sleepers->count, sizeof(*sleepers->items));
-		sleepers->items[sleepers->count++] =
-			(struct sleeper){ copy_string(threads.gl_pathv[i]), switches_in(status), owner };
+		sleepers->items[sleepers->count++] = (struct sleeper){
+			copy_string(threads.gl_pathv[i]), switches_in(status), owner
+		};
 	}
 }
 
@@ -115,7 +116,8 @@ void mark_frozen_owners(const struct records *records)
 	watch_sleepers(&sleepers);
 	for (i = 0; i < records->count; i++) {
 		record = records->items[i];
-		state = is_live_process(record) ? map_get(&owners, record_get(record, KEY_PID)) : NULL;
+		state = is_live_process(record) ? map_get(&owners, record_get(record, KEY_PID)) :
+						  NULL;
 		if (state)
 			record_set(record, KEY_PROCESS, state);
 	}

@@ -63,8 +63,7 @@ static void find_process(const struct record *record, struct details *found)
 
 	find_container(record, found);
 	/* Checked on both sides of the read, since the pid can be reused at any time. */
-	if (!is_same_process(record) || read_file(path, &words) ||
-	    !is_same_process(record)) {
+	if (!is_same_process(record) || read_file(path, &words) || !is_same_process(record)) {
 		put_detail(found, KEY_PROCESS, pid > 0 ? "exited" : NULL);
 		return;
 	}

@@ -41,7 +41,9 @@ void find_path_details(const struct record *record, struct details *found)
 	if (!is_fresh(record) || record_get(record, KEY_NETNS))
 		return;
 	snprintf(key, sizeof(key), "%s %s %s",
-		 record_get(record, KEY_INTERFACE) ?: record_get(record, KEY_NETDEV) ?: "",
+		 record_get(record, KEY_INTERFACE)	?:
+			 record_get(record, KEY_NETDEV) ?:
+							  "",
 		 local_address(record) ?: "", peer_address(record) ?: "");
 	if (!equals(key, last.key))
 		look_up(&last, record);

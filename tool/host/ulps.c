@@ -43,7 +43,7 @@ static void note_gone(const struct record *record, struct details *found)
 	if (awaits_recovery(record))
 		put_detail(found, KEY_ABANDONED_AT, now);
 	if (!record_get(record, KEY_DISKS) && !record_get(record, KEY_NFS_MOUNT) &&
-	    record_get(record, KEY_ESTABLISHED_AT))
+	    had_worked(record))
 		put_detail(found, KEY_NOT_SAVED, "what it served was gone before anything looked");
 }
 
@@ -136,7 +136,8 @@ static void find_other_controllers(const char *controller, const char *subsystem
 
 static void find_nvme_details(const struct record *record, struct details *found)
 {
-	const char *controller = record_get(record, KEY_NVME_CONTROLLER) ?: guess_controller(record);
+	const char *controller = record_get(record, KEY_NVME_CONTROLLER) ?:
+									   guess_controller(record);
 	AUTO_MAP struct map disks = {}, others = {};
 	AUTO_FREE char *subsystem = NULL, *state = NULL;
 
@@ -164,7 +165,8 @@ static bool is_mount_of(const struct record *record, const struct mntent *mount)
 	return starts_with(mount->mnt_type, "nfs") && strstr(mount->mnt_opts, "proto=rdma") &&
 	       has_option(mount->mnt_opts, "addr", peer_address(record)) &&
 	       (!port || !strstr(mount->mnt_opts, ",port=") ||
-		has_option(mount->mnt_opts, "port", port) || has_option(mount->mnt_opts, "port", "0"));
+		has_option(mount->mnt_opts, "port", port) ||
+		has_option(mount->mnt_opts, "port", "0"));
 }
 
 /* From the table alone: a look at the mount itself would hang with its server. */
@@ -182,8 +184,14 @@ static void find_nfs_mounts(const struct record *record, struct details *found)
 			text_join(&mounts, ", ", "%s", mount->mnt_dir);
 	}
 	endmntent(table);
-	if (!mounts.length)
+	/* One that was never seen may be in a container's table. */
+	if (!mounts.length && record_get(record, KEY_NFS_MOUNT))
 		note_gone(record, found);
+	else if (!mounts.length)
+		put_detail(found, KEY_NOT_SAVED,
+			   has_failed(record) && had_worked(record) ?
+				   "its mount, which was gone or is in another namespace" :
+				   NULL);
 	else if (is_fresh(record) || awaits_recovery(record))
 		put_detail(found, KEY_NFS_MOUNT, mounts.data);
 	else if (!record_get(record, KEY_NFS_MOUNT))

@@ -181,8 +181,9 @@ static int by_qp_then_newest(const void *left, const void *right)
 	for (i = 0; !order && i < ARRAY_SIZE(rising); i++)
 		order = compare_key(&b->qp, &a->qp, rising[i]);
 	order = order ?: compare_numbers(b->taken, a->taken);
-	return order ?: is_frozen(&b->qp) - is_frozen(&a->qp) ?:
-			compare_numbers((double)a->order, (double)b->order);
+	return order					     ?:
+		       is_frozen(&b->qp) - is_frozen(&a->qp) ?:
+		       compare_numbers((double)a->order, (double)b->order);
 }
 
 /* A failure has its id, which outlasts a device's name. */

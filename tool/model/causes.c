@@ -88,8 +88,9 @@ static enum evidence request_error_evidence(const struct record *record)
 
 static enum evidence unknown_evidence(const struct record *record)
 {
-	return code_evidence(record) ?: record_get(record, KEY_FOUND_AT) ? FOUND_IN_ERR :
-									   ENTERED_ERR;
+	return code_evidence(record)			?:
+		       record_get(record, KEY_FOUND_AT) ? FOUND_IN_ERR :
+							  ENTERED_ERR;
 }
 
 static enum evidence cq_error_evidence(const struct record *record)

@@ -78,11 +78,8 @@ enum evidence evidence_on_driver(const struct record *record, enum evidence usua
 		const char *driver;
 		enum evidence (*read)(const struct record *record, enum evidence usual);
 	} readers[] = {
-		{ "bnxt_re", on_bnxt_re },
-		{ "irdma", on_irdma },
-		{ "cxgb4", on_cxgb4 },
-		{ "mlx5", on_mlx5 },
-		{ "rxe", on_rxe },
+		{ "bnxt_re", on_bnxt_re }, { "irdma", on_irdma }, { "cxgb4", on_cxgb4 },
+		{ "mlx5", on_mlx5 },	   { "rxe", on_rxe },
 	};
 	size_t i;
 

@@ -97,7 +97,8 @@ double retry_budget(const struct record *record)
 /* A failure that was only found can have happened at any time since the QP was last well. */
 double earliest_mono(const struct record *record)
 {
-	double latest = origin_mono(record), healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
+	double latest = origin_mono(record),
+	       healthy = record_seconds(record, KEY_LAST_HEALTHY_MONO);
 	double created = record_seconds(record, KEY_CREATED_MONO);
 
 	if (!has_failed(record) || record_get(record, KEY_FAILED_AT))

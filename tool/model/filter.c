@@ -50,8 +50,9 @@ static bool overlaps(const struct filter *filter, const char *first, const char 
 static bool is_in_time(const struct filter *filter, const struct observation *qp)
 {
 	const struct record *record = qp->record;
-	const char *stall_end = record_get(record, KEY_STALL_ENDED_AT) ?:
-					record_get(record, KEY_LAST_SEEN_AT) ?: qp->wall_time;
+	const char *stall_end = record_get(record, KEY_STALL_ENDED_AT)	     ?:
+					record_get(record, KEY_LAST_SEEN_AT) ?:
+									       qp->wall_time;
 
 	return (!filter->since && !filter->until) ||
 	       overlaps(filter, record_get(record, KEY_LAST_HEALTHY_AT) ?: qp->wall_time,
@@ -163,7 +164,8 @@ const char *filter_problem(const struct filter *filter)
 		return "'since' is later than 'until', so nothing can match";
 	if (filter->peer && !strpbrk(filter->peer, "*?[") && !parse_gid(filter->peer, &gid))
 		return intern_format("the peer '%s' is no IP address, GID or pattern; records hold "
-				     "no host names", filter->peer);
+				     "no host names",
+				     filter->peer);
 	return cause_problem(filter->cause);
 }
 

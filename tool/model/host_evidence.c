@@ -185,8 +185,8 @@ struct evidence_set host_evidence(const struct record *record, struct evidence_s
 	if (record_get(record, KEY_CAUSE) || has_evidence(set, NO_PROGRESS))
 		add_path(&set, record);
 	if (has_any_evidence(set, EVIDENCE(ENTERED_ERR, COULD_NOT_SEND, NO_REASON_GIVEN)) &&
-	    has_any_evidence(set, EVIDENCE(PORT_WENT_DOWN, PORT_FLAPPED, ADDRESS_GONE, ADDRESS_MOVED,
-					   ADDRESSING_CHANGED))) {
+	    has_any_evidence(set, EVIDENCE(PORT_WENT_DOWN, PORT_FLAPPED, ADDRESS_GONE,
+					   ADDRESS_MOVED, ADDRESSING_CHANGED))) {
 		remove_evidence(&set, NO_REASON_GIVEN);
 		remove_evidence(&set, COULD_NOT_SEND);
 		add_evidence(&set, ENTERED_ERR);
@@ -214,7 +214,8 @@ struct evidence_set evidence_for_peer(const struct record *record)
 		add_evidence(&set, PEER_HEARD_DISCONNECT);
 	if (lacks_rights(record))
 		add_evidence(&set, PEER_LACKS_RIGHTS);
-	if (is_process(record) && record_get(record, KEY_ROUTINE) && !record_get(record, KEY_REJECT))
+	if (is_process(record) && record_get(record, KEY_ROUTINE) &&
+	    !record_get(record, KEY_REJECT))
 		add_evidence(&set, PEER_FAILED_AS_IT_EXITED);
 	if (owner_is_frozen(record) || record_is(record, KEY_PROCESS, "stopped"))
 		add_evidence(&set, PEER_FROZEN);

@@ -71,8 +71,10 @@ static void add_connections(struct connection *all, size_t *count, const struct 
 
 	for (i = 0; i < records->count; i++) {
 		record = records->items[i];
-		if (record_get(record, KEY_ESTABLISHED_AT) && had_worked(record) && unit_of(record) &&
-		    !(record_is(record, KEY_OWNER, "nvme_rdma") && record_is(record, KEY_QUEUE, "0")))
+		if (record_get(record, KEY_ESTABLISHED_AT) && had_worked(record) &&
+		    unit_of(record) &&
+		    !(record_is(record, KEY_OWNER, "nvme_rdma") &&
+		      record_is(record, KEY_QUEUE, "0")))
 			all[(*count)++] =
 				(struct connection){ unit_of(record), record,
 						     record_seconds(record, KEY_ESTABLISHED_MONO) };
@@ -114,7 +116,8 @@ void note_recoveries(const struct records *failures, const struct records *other
 		next = next_connection(all, count, failures->items[i]);
 		if (!next || record_get(failures->items[i], KEY_RECOVERED_AT))
 			continue;
-		record_set(failures->items[i], KEY_RECOVERED_AT, record_get(next, KEY_ESTABLISHED_AT));
+		record_set(failures->items[i], KEY_RECOVERED_AT,
+			   record_get(next, KEY_ESTABLISHED_AT));
 		record_set(failures->items[i], KEY_RECOVERED_MONO,
 			   record_get(next, KEY_ESTABLISHED_MONO) ?: "-1");
 	}
@@ -140,8 +143,8 @@ static void add_to_pool(struct pool *pool, const struct observation *qp)
 		return;
 	}
 	add_evidence_among(&pool->of_connections, qp->evidence,
-			   EVIDENCE(ALL_ACKNOWLEDGED, SENDS_WAITING, DISCONNECT_ANSWERED, ADDRESS_GONE,
-				    ADDRESS_MOVED));
+			   EVIDENCE(ALL_ACKNOWLEDGED, SENDS_WAITING, DISCONNECT_ANSWERED,
+				    ADDRESS_GONE, ADDRESS_MOVED));
 	if (has_evidence(qp->evidence, RETRIES_RAN_OUT))
 		add_evidence(&pool->of_connections, SENDS_WAITING);
 }
@@ -179,7 +182,8 @@ void pool_outage_evidence(struct observation *qps, size_t count)
 	}
 	for (qp = qps; pools && qp < qps + count; qp++) {
 		outage = outage_of(&outages, qp);
-		if (!outage || is_connect_failure(&qp->cause) || !has_any_evidence(qp->evidence, EVIDENCE(SILENCE, PEER_DISCONNECTED)))
+		if (!outage || is_connect_failure(&qp->cause) ||
+		    !has_any_evidence(qp->evidence, EVIDENCE(SILENCE, PEER_DISCONNECTED)))
 			continue;
 		add_all_evidence(&qp->pooled, pools[outage->index].of_connections);
 		add_evidence(&qp->pooled, reconnect_evidence(&pools[outage->index], qp));

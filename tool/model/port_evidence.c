@@ -64,9 +64,10 @@ static enum evidence judge_outage(const struct span *span, struct evidence_set o
 
 enum evidence port_evidence(const struct record *record, struct evidence_set of_cause)
 {
-	static const enum evidence strongest_first[] = { PORT_WENT_DOWN,	 PORT_FLAPPED,
-							 PORT_FLAPPED_MEANWHILE, PORT_DOWN_MEANWHILE,
-							 PORT_FLAPPED_EARLIER,	 NO_EVIDENCE };
+	static const enum evidence strongest_first[] = {
+		PORT_WENT_DOWN,	     PORT_FLAPPED,	   PORT_FLAPPED_MEANWHILE,
+		PORT_DOWN_MEANWHILE, PORT_FLAPPED_EARLIER, NO_EVIDENCE
+	};
 	struct span span = span_of(record, of_cause);
 	const enum evidence *evidence = strongest_first;
 	unsigned int i = record->event_count;
@@ -107,7 +108,8 @@ enum evidence address_evidence(const struct record *record, struct evidence_set 
 	/* A port that goes down or comes up changes its GIDs too. */
 	if (happened_in(record, "port_", &span))
 		return NO_EVIDENCE;
-	return happened_in(record, "gid_change", &span) || happened_in(record, "lid_change", &span) ||
+	return happened_in(record, "gid_change", &span) ||
+			       happened_in(record, "lid_change", &span) ||
 			       happened_in(record, "pkey_change", &span) ?
 		       ADDRESSING_CHANGED :
 		       NO_EVIDENCE;

@@ -10,11 +10,11 @@
 
 static void set_details(struct record *record, char *pairs)
 {
-	static const enum key keys[] = { KEY_OWNER,	 KEY_PID,	   KEY_UID,
-					 KEY_PID_START,	 KEY_ERRNO,	   KEY_OBJECT,
-					 KEY_SIZE,	 KEY_UNIT,	   KEY_DEPTH,
-					 KEY_LIMIT,	 KEY_USED,	   KEY_LIMITED_BY,
-					 KEY_REPEATS,	 KEY_CGROUP_INODE, KEY_SUCCEEDED_LATER,
+	static const enum key keys[] = { KEY_OWNER,	KEY_PID,	  KEY_UID,
+					 KEY_PID_START, KEY_ERRNO,	  KEY_OBJECT,
+					 KEY_SIZE,	KEY_UNIT,	  KEY_DEPTH,
+					 KEY_LIMIT,	KEY_USED,	  KEY_LIMITED_BY,
+					 KEY_REPEATS,	KEY_CGROUP_INODE, KEY_SUCCEEDED_LATER,
 					 KEY_REFUSAL_ID };
 	const char *name, *value;
 	size_t i;
@@ -97,7 +97,8 @@ void describe_remedy(struct text *text, const struct record *record)
 		text_add(text, "raise %s in rdma.max of the process's cgroup, or of one above it",
 			 limit);
 	else if (limit)
-		text_add(text, "ask for no more than the adapter's %s, which 'ibv_devinfo -v' shows",
+		text_add(text,
+			 "ask for no more than the adapter's %s, which 'ibv_devinfo -v' shows",
 			 limit);
 }
 

@@ -132,7 +132,8 @@ void put_diagnosis(json *object, const struct diagnosis *diagnosis)
 	in_favour = array_at(reasons, "evidence_for");
 	against = array_at(reasons, "evidence_against");
 	for (evidence = 0; evidence < EVIDENCE_KINDS; evidence++) {
-		bearing = has_evidence(diagnosis->evidence, evidence) && evidence_sentence(evidence) ?
+		bearing = has_evidence(diagnosis->evidence, evidence) &&
+					  evidence_sentence(evidence) ?
 				  side_taken_by(diagnosis, evidence) :
 				  0;
 		if (bearing)
@@ -200,7 +201,9 @@ void draw_diagnosis(FILE *out, json *object, bool is_brief)
 	if (!is_brief)
 		draw_list(out, "Measured", get_child(reasons, "measurements"));
 	draw_candidates(out, get_child(reasons, "candidates"), !is_open,
-			print_options.details ? HYPOTHESES : is_open ? CANDIDATES_SHOWN : 0);
+			print_options.details ? HYPOTHESES :
+			is_open		      ? CANDIDATES_SHOWN :
+						0);
 	draw_field(out, "Remedy", get_string(reasons, "remedy"));
 	draw_command(out, "Next", get_string(reasons, "next"));
 }

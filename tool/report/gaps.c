@@ -14,7 +14,8 @@ static void describe_gaps(json *lines, const struct gaps *gaps)
 			   gaps->unrecorded, plural(gaps->unrecorded));
 	if (gaps->unverified)
 		add_format(lines,
-			   "%ju QP%s closed unverified, and may have failed unseen; 'rdma-qperr list "
+			   "%ju QP%s closed unverified, and may have failed unseen; 'rdma-qperr "
+			   "list "
 			   "--all' shows which.",
 			   gaps->unverified, plural(gaps->unverified));
 }

@@ -64,7 +64,8 @@ static void name_process(json *object, const struct observation *qp)
 		text_add(&name, " rank %s", qp->rank);
 	if (pod)
 		text_add(&name, " pod %s", pod);
-	if (!qp->job && !pod && record_get(record, KEY_CGROUP) && !record_is(record, KEY_CGROUP, "/"))
+	if (!qp->job && !pod && record_get(record, KEY_CGROUP) &&
+	    !record_is(record, KEY_CGROUP, "/"))
 		text_add(&name, " in %s", record_get(record, KEY_CGROUP));
 	name_among(object, "jobs", name.data);
 }
@@ -76,7 +77,9 @@ static void name_victims(json *object, const struct observation *qp)
 	name_among(object, "hosts", qp->host);
 	name_among(object, "ports", port_name(qp));
 	name_among(object, "peers",
-		   qp->peer.address ?: qp->peer.lid > 0 ? intern_format("lid %jd", qp->peer.lid) : NULL);
+		   qp->peer.address	    ?:
+			   qp->peer.lid > 0 ? intern_format("lid %jd", qp->peer.lid) :
+					      NULL);
 	name_among(object, "owners", qp->owner);
 	name_among(object, "controllers",
 		   record_get(record, KEY_NVME_CONTROLLER) ?: record_get(record, KEY_SCSI_HOST));
@@ -104,7 +107,8 @@ static void put_members(json *object, const struct fleet *fleet, const struct in
 		if (record_number(qp->record, KEY_REPEATS) > 0)
 			repeats += record_number(qp->record, KEY_REPEATS) % INT32_MAX;
 		if (fleet->host_count == 1 && qp->id >= 0)
-			json_object_array_add(array_at(object, "ids"), json_object_new_int64(qp->id));
+			json_object_array_add(array_at(object, "ids"),
+					      json_object_new_int64(qp->id));
 	}
 	put_number(object, "qps", kept + dropped);
 	put_number(object, "qps_kept", kept);
@@ -130,7 +134,8 @@ static void put_incident(json *object, const struct fleet *fleet, const struct i
 	put_outage(object, fleet, incident);
 	put_string(object, "shares", incident->shares);
 	put_child(object, "first", end_row(first));
-	put_bool(object, "first_time_is_exact", has_exact_time(&first->qp) && !is_frozen(&first->qp));
+	put_bool(object, "first_time_is_exact",
+		 has_exact_time(&first->qp) && !is_frozen(&first->qp));
 	put_child(object, "verdict_from", end_row(incident->distinctive));
 	put_diagnosis(object, &incident->distinctive->diagnosis);
 	put_headline(object, incident);
@@ -143,7 +148,8 @@ json *incidents_with_verdict(const struct fleet *fleet, const char *pattern)
 	size_t i;
 
 	for (i = 0; i < incidents.count; i++) {
-		if (!filter_matches(pattern, incidents.items[i].distinctive->diagnosis.verdict->name))
+		if (!filter_matches(pattern,
+				    incidents.items[i].distinctive->diagnosis.verdict->name))
 			continue;
 		object = add_object(report);
 		put_number(object, "incident", (int64_t)i + 1);

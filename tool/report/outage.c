@@ -113,8 +113,8 @@ static void put_paths_left(json *object, const struct fleet *fleet, const struct
 
 	for (i = 0; i < incident->count && least; i++) {
 		member = incident->members[i];
-		if (!record_get(member->qp.record, KEY_OTHER_PATHS) || !unit_of(member->qp.record) ||
-		    map_find(&counted, unit_of(member->qp.record)))
+		if (!record_get(member->qp.record, KEY_OTHER_PATHS) ||
+		    !unit_of(member->qp.record) || map_find(&counted, unit_of(member->qp.record)))
 			continue;
 		map_add(&counted, unit_of(member->qp.record));
 		left = count_paths_left(fleet, member);

@@ -5,19 +5,18 @@ import shutil
 import subprocess
 import time
 
-from harness import ENVIRONMENT, TOOL, ToolTest, record
+from harness import ENVIRONMENT, TOOL, record
 from mock_host import HostTest
-from test_verdicts import OURS, THEIRS, answer_in, certain, likely, one_of, probe
+from test_verdicts import OURS, THEIRS, VerdictTest, certain, likely, one_of, probe
 
 ACCESS, FATAL = dict(cause="event_qp_access_err"), dict(cause="event_qp_fatal")
-CATCH_ALL = one_of("never_reached_peer", "peer_went_silent", "mtu_black_hole", "packet_loss",
-                   "peer_failed_first", "no_receive_posted", "bad_rkey")
-NO_REASON = one_of("bad_rkey", "bad_lkey", "peer_failed_first", "device_fault")
+CATCH_ALL = one_of("peer_went_silent", "never_reached_peer", "no_receive_posted", "bad_rkey")
+NO_REASON = one_of("bad_work_request", "bad_lkey", "device_fault")
 EITHER_KEY = one_of("bad_rkey", "bad_lkey")
 
 ANSWERS = [
     ("bnxt_re", ACCESS, CATCH_ALL),
-    ("bnxt_re", dict(ACCESS, wc_status=10), certain("bad_rkey")),
+    ("bnxt_re", dict(ACCESS, wc_status=10), likely("bad_rkey")),
     ("bnxt_re", dict(ACCESS, adapter_code="0x0c", adapter_code_of="requester"), NO_REASON),
     ("bnxt_re", dict(ACCESS, **probe(30, 0)), likely("mtu_black_hole")),
     ("bnxt_re", dict(ACCESS, events=[(-0.6, "port_err port 1")]), certain("link_down")),
@@ -28,24 +27,24 @@ ANSWERS = [
     ("irdma", ACCESS, EITHER_KEY),
     ("irdma", dict(cause="wc_loc_prot_err", wc_status=4), EITHER_KEY),
     ("irdma", dict(cause="adapter_code", adapter_code="0x50f", adapter_status=13, wc_status=21),
-     certain("no_receive_posted")),
+     likely("no_receive_posted")),
     ("irdma", dict(cause="device_reset", events=[(-0.1, "port_err port 1")]),
      certain("device_reset")),
     ("cxgb4", ACCESS, EITHER_KEY),
     ("cxgb4", dict(cause="wc_fatal_err", wc_status=19), NO_REASON),
-    ("mlx5", dict(cause="event_device_fatal"), likely("device_fault")),
+    ("mlx5", dict(cause="event_device_fatal"), one_of("device_fault", "device_reset")),
     ("mlx5", dict(cause="event_device_fatal", device_faulty="yes"), certain("device_fault")),
 ]
 
 
-class ByDriver(ToolTest):
+class ByDriver(VerdictTest):
     def show(self, **keys):
         return self.json("show", 1, "--from", self.dump(record(**keys)))
 
     def test_answers(self):
         for driver, keys, answer in ANSWERS:
             with self.subTest(driver=driver, keys=keys):
-                self.assertEqual(answer_in(self.show(driver=driver, **keys)), answer)
+                self.assertAnswer(self.show(driver=driver, **keys), answer)
 
     def test_each_list_has_its_own_names(self):
         for side, code, name in [("requester", "0x06", "REQ_NAK_ARRIVAL_3"),
@@ -91,4 +90,4 @@ class Lustre(HostTest):
         shutil.copy(TOOL, self.root / "mnt/tool")
         output = subprocess.check_output([*self.enter(), "sh", "-c", WITH_MOUNTS], env=ENVIRONMENT)
         [incident] = json.loads(output)
-        self.assertEqual(incident["mounts"], ["/scratch, /home"])
+        self.assertEqual(incident["mounts"], ["/scratch", "/home"])

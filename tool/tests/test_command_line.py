@@ -30,8 +30,8 @@ class CommandLine(ToolTest):
             return {each.replace(" ", "") for each in re.findall(pattern, everything, re.M)}
 
         self.assertEqual(tags["COMMANDS"], found(r"^Usage: rdma-qperr ([a-z].*)"))
-        self.assertEqual(tags["OPTIONS"], found(r"^  (-.{17})"))
-        self.assertEqual(tags["FILTERS"], found(r"^  ([a-z]+ [A-Z]+)  "))
+        self.assertEqual(tags["OPTIONS"], found(r"^  (-.{18})"))
+        self.assertEqual(tags["FILTERS"], found(r"^  ([a-z]+ [A-Z][]A-Z[/:]*) +[A-Z]"))
         for command, text in zip(self.commands(), helps):
             self.assertRegex(text, f"Examples:\n.*rdma-qperr.* {command}")
 

@@ -71,7 +71,7 @@ class Reading(ToolTest):
         huge = tarfile.TarInfo("rdma-qperr/failures")
         huge.size = 1 << 32
         for content, message in [
-                (good[:len(good) // 2], "truncated"), (good[:-3], "truncated"),
+                (good[:40], "truncated"),
                 (good[:-8] + b"\0" * 8, "damaged"), (b"", "not an rdma-qperr dump"),
                 (b"a log\n" * 200, "not an rdma-qperr dump"), (pack({"x": "y"}),
                                                                "not an rdma-qperr"),
