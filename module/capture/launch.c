@@ -9,6 +9,7 @@
 #include "base/losses.h"
 #include "base/workqueue.h"
 #include "capture/launch.h"
+#include "compat/compat.h"
 
 #define MAX_ENVIRONMENT (256 << 10)
 #define CHUNK 128
@@ -30,7 +31,7 @@ struct reader {
 	unsigned int best_rank;
 };
 
-struct request {
+struct late_read {
 	struct work_struct work;
 	struct qperr_process *process;
 	struct task_struct *task;
@@ -102,32 +103,32 @@ static bool read_environment(struct qperr_process *process, const struct mm_stru
 /* A work item of its own, since the last user of the memory has to free it. */
 static void read_from_worker(struct work_struct *work)
 {
-	struct request *request = container_of(work, struct request, work);
-	struct mm_struct *mm = get_task_mm(request->task);
+	struct late_read *late = container_of(work, struct late_read, work);
+	struct mm_struct *mm = get_task_mm(late->task);
 
 	if (mm) {
 		kthread_use_mm(mm);
-		read_environment(request->process, mm);
+		read_environment(late->process, mm);
 		kthread_unuse_mm(mm);
 		mmput(mm);
 	}
-	put_task_struct(request->task);
-	qperr_process_put(request->process);
-	kfree(request);
+	put_task_struct(late->task);
+	qperr_process_put(late->process);
+	kfree(late);
 }
 
 bool qperr_launch_capture(struct qperr_process *process, struct task_struct *task)
 {
-	struct request *request;
+	struct late_read *late;
 
 	if (task == current && current->mm)
 		return read_environment(process, current->mm);
-	request = kmalloc(sizeof(*request), QPERR_GFP);
-	if (!request)
+	late = kmalloc(sizeof(*late), QPERR_GFP);
+	if (!late)
 		return false;
-	request->process = qperr_process_get(process);
-	request->task = get_task_struct(task);
-	INIT_WORK(&request->work, read_from_worker);
-	queue_work(qperr_wq, &request->work);
+	late->process = qperr_process_get(process);
+	late->task = get_task_struct(task);
+	INIT_WORK(&late->work, read_from_worker);
+	queue_work(qperr_wq, &late->work);
 	return true;
 }

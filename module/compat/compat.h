@@ -61,6 +61,10 @@ static inline u64 qperr_task_start_time(const struct task_struct *task)
 #endif
 }
 
+#ifndef HAVE_USER_NOFAULT
+#define copy_from_user_nofault probe_user_read
+#endif
+
 #ifdef CONFIG_TRACEPOINTS
 static inline struct tracepoint *qperr_module_tracepoint(const struct module *mod, unsigned int i)
 {
