@@ -230,7 +230,7 @@ cgroups_up
 qperr_load
 check "tries that end in success are silent" tries_are_silent
 check "ibv_rc_pingpong under ulimit -l 64" refused_memory reg_mr ibv_rc_pingpong -d "$DEV_A" -s 1048576
-#T check "that refusal is saved" refusal_is_saved
+check "that refusal is saved" refusal_is_saved
 check "ibv_rc_pingpong in a cgroup" cgroup_refuses hca_object 3 ibv_rc_pingpong -d "$DEV_A"
 check "perftest in a cgroup" cgroup_refuses hca_handle 0 ib_write_bw -d "$DEV_A"
 check "UCX under ulimit -l 64" refused_memory reg_mr \
@@ -239,7 +239,7 @@ check "ibv_rc_pingpong with a wrong GID index" wrong_gid_index
 check "perftest, whose peer has a wrong GID index" peers_wrong_gid_index
 check "a silent peer, another IP version, and a wrong move to RTS" other_refused_moves
 check "a process that lives on" scoped living_process_is_announced
-#T check "each has its verdict" expect_verdicts
+check "each has its verdict" expect_verdicts
 check "users share the events fairly" users_share_fairly
 
 VERDICTS=()
@@ -253,4 +253,4 @@ check "mlx5: UCX in a cgroup" cgroup_refuses hca_object 8 \
 	env UCX_NET_DEVICES="$DEV_A:1" UCX_TLS=rc_x,ud_v UCX_HANDLE_ERRORS=none "${UCX[@]}"
 check "mlx5: a wrong GID index" wrong_gid_index_on_adapter
 check "mlx5: the firmware refuses, through verbs and DEVX" scoped firmware_refuses
-#T check "mlx5: each has its verdict" expect_verdicts
+check "mlx5: each has its verdict" expect_verdicts

@@ -90,7 +90,8 @@ static void ask_driver(struct qperr_device *dev, struct ib_qp *qp, struct qperr_
 	} else {
 		sample->time = command.began;
 		sample->has_state = !ib_query_qp(qp, &sample->answer.attr,
-						 qperr_driver_answers(dev->driver, FULL_MASK), &init);
+						 qperr_driver_answers(dev->driver, FULL_MASK),
+						 &init);
 		sample->why_no_state = QPERR_NOTE_QUERY_FAILED;
 		end_command(dev, asker, &command, !sample->has_state);
 	}

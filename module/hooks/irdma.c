@@ -59,8 +59,8 @@ static bool is_ordinary(u16 code)
 
 static int on_decode(struct kprobe *probe, struct pt_regs *regs)
 {
-	*this_cpu_ptr(&decodings) =
-		(struct decoding){ .task = current, .info = (void *)qperr_argument(regs, 1) };
+	*this_cpu_ptr(&decodings) = (struct decoding){ .task = current,
+						       .info = (void *)qperr_argument(regs, 1) };
 	return 0;
 }
 

@@ -11,7 +11,8 @@ static typeof_member(struct ib_device, ops.modify_qp) real_modify;
 static int set_driver(struct ulp *ulp, char **argv)
 {
 	struct ib_device *ibdev = ulp_find_device(argv[0]);
-	struct kobject *module = ibdev ? kset_find_obj(THIS_MODULE->mkobj.kobj.kset, argv[2]) : NULL;
+	struct kobject *module = ibdev ? kset_find_obj(THIS_MODULE->mkobj.kobj.kset, argv[2]) :
+					 NULL;
 
 	if (!module)
 		return -ENODEV;

@@ -153,7 +153,5 @@ void ulp_cm_close(struct ulp *ulp)
 const struct ulp_command ulp_cm_commands[] = {
 	{ "cm_prepare", 1, prepare }, /* who listens: nobody|reject|accept */
 	{ "cm_refusal", 2, set_refusal }, /* REASON EIGHT_BYTES_IN_HEX, after cm_prepare */
-	{ "cm_request", 0, request },
-	{ "cm_disconnect", 0, disconnect },
-	{},
+	{ "cm_request", 0, request },	  { "cm_disconnect", 0, disconnect }, {},
 };

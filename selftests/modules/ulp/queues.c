@@ -203,10 +203,14 @@ static int set(struct ulp *ulp, char **argv)
 		const char *name;
 		unsigned int *value;
 	} table[] = {
-		{ "cq_depth", &ulp->settings.cq_depth },   { "core_cq", &ulp->settings.core_cq },
-		{ "handlers", &ulp->settings.handlers },   { "srq", &ulp->settings.srq },
-		{ "timeout", &ulp->settings.timeout },	   { "retry", &ulp->settings.retry },
-		{ "like_bnxt", &ulp->settings.like_bnxt }, { "unreliable", &ulp->settings.unreliable },
+		{ "cq_depth", &ulp->settings.cq_depth },
+		{ "core_cq", &ulp->settings.core_cq },
+		{ "handlers", &ulp->settings.handlers },
+		{ "srq", &ulp->settings.srq },
+		{ "timeout", &ulp->settings.timeout },
+		{ "retry", &ulp->settings.retry },
+		{ "like_bnxt", &ulp->settings.like_bnxt },
+		{ "unreliable", &ulp->settings.unreliable },
 	};
 	int i;
 
