@@ -43,7 +43,7 @@ share_of_time() {
 
 # time_to_record NAME ARGUMENT...: the job is the newest, so a sweep comes to its QP last.
 time_to_record() {
-	local failed found
+	local failed found offset
 
 	job_start -o -w -l "${@:2}" lkey || return
 	# The hunt after the last failure has ended.
@@ -53,7 +53,8 @@ time_to_record() {
 	failed=$(microseconds "$(job_time error)")
 	found=$(microseconds "${REC[found_mono]}")
 	[[ $RECORD =~ \ ([-+])([0-9.]+)\ syndrome ]]
-	row "$1" $(((found ${BASH_REMATCH[1]} $(microseconds "${BASH_REMATCH[2]}") - failed) / 1000))
+	offset=${BASH_REMATCH[1]}$(microseconds "${BASH_REMATCH[2]}")
+	row "$1" $(((found + offset - failed) / 1000))
 	job_kill
 }
 
