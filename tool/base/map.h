@@ -15,7 +15,8 @@ struct map_entry {
 
 /* Zeroed, it is empty. */
 struct map {
-	void *root;
+	struct map_slot *slots;
+	size_t slot_count; /* a power of two */
 	struct map_entry **entries; /* in the order in which they were added */
 	size_t count;
 };
@@ -28,6 +29,7 @@ void *map_get(const struct map *map, const char *key);
 struct map_entry *map_add(struct map *map, const char *key);
 /* The values are the caller's to free. */
 void map_free(struct map *map);
+void map_free_with_values(struct map *map);
 #define AUTO_MAP __attribute__((cleanup(map_free)))
 
 /* A copy that lasts until the program ends. Equal strings get one pointer, and NULL gets NULL. */

@@ -128,19 +128,10 @@ void complaints_add(struct complaints *complaints, const struct observation *obs
 	accused->complaints++;
 }
 
-static void free_with_values(struct map *map)
-{
-	size_t i;
-
-	for (i = 0; i < map->count; i++)
-		free(map->entries[i]->value);
-	map_free(map);
-}
-
 void complaints_free(struct complaints *complaints)
 {
-	free_with_values(&complaints->complainants);
-	free_with_values(&complaints->accused);
+	map_free_with_values(&complaints->complainants);
+	map_free_with_values(&complaints->accused);
 }
 
 struct vote {
@@ -195,6 +186,6 @@ struct chief_peer find_chief_peer(const struct complaints *complaints,
 	chief.all_complainants = complaints->complainants.count;
 	chief.are_ranks = are_ranks;
 	chief.is_only = votes.count == 1 && are_all_named;
-	free_with_values(&votes);
+	map_free_with_values(&votes);
 	return chief;
 }

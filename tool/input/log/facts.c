@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <arpa/inet.h>
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -82,13 +81,16 @@ static bool read_gid_bytes(const char *text, int base, uint8_t *bytes)
 /* Empties @gid if it is none. */
 static void normalise_gid(char *gid)
 {
-	size_t length = strspn(gid, "0123456789abcdefABCDEF:.");
 	uint8_t bytes[GID_SIZE] = { [10] = 0xff, 0xff };
+	char *end = gid;
 
-	length -= length && gid[length - 1] == '.';
-	gid[length] = '\0';
+	while (is_digit(*end) || *end == ':' || *end == '.' ||
+	       (unsigned char)((*end | 0x20) - 'a') < 6)
+		end++;
+	end -= end > gid && end[-1] == '.';
+	*end = '\0';
 	/* The usual form is right already, and inet_ntop() is slow. */
-	if (starts_with(gid, "::ffff:") && inet_pton(AF_INET, gid + 7, bytes + 12) == 1)
+	if (starts_with(gid, "::ffff:") && strchr(gid, '.'))
 		return;
 	if (inet_pton(AF_INET, gid, bytes + 12) == 1 || inet_pton(AF_INET6, gid, bytes) == 1 ||
 	    read_gid_bytes(gid, 10, bytes) || read_gid_bytes(gid, 16, bytes))

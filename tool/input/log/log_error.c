@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "decode/cm.h"
 #include "decode/drivers.h"
 #include "decode/event.h"
@@ -98,13 +99,28 @@ void set_terminate(struct log_error *error, int64_t layer, int64_t type, int64_t
 		  terminate_code(layer, type, code));
 }
 
+/* A storm repeats a few codes, and printing one takes longer than reading its line's prefix. */
 void set_vendor_code(struct log_error *error, const char *driver, int64_t code)
 {
+	static struct {
+		const char *driver;
+		int64_t code;
+		int status;
+		char text[LOG_VENDOR_CODE_SIZE];
+	} recent[16];
+	int status = equals(error->code_kind, "status") ? (int)error->code : -1;
+	__auto_type known = &recent[(uint64_t)code % ARRAY_SIZE(recent)];
 	AUTO_TEXT struct text text = {};
 
-	describe_vendor_code(&text, driver, code,
-			     equals(error->code_kind, "status") ? (int)error->code : -1);
-	snprintf(error->vendor_code, sizeof(error->vendor_code), "%s", text.data);
+	if (!*known->text || known->driver != driver || known->code != code ||
+	    known->status != status) {
+		describe_vendor_code(&text, driver, code, status);
+		known->driver = driver;
+		known->code = code;
+		known->status = status;
+		copy_name(known->text, sizeof(known->text), text.data, text.length);
+	}
+	memcpy(error->vendor_code, known->text, sizeof(known->text));
 }
 
 void add_detail(struct log_error *error, const char *format, ...)

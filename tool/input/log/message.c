@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "input/log/host_list.h"
 #include "input/log/message.h"
@@ -10,6 +12,7 @@
 #define ROW_DISTANCE 200
 /* A whole log can be pasted as one line, which is then searched this many bytes at a time. */
 #define SEARCH_STEP 2048
+#define MAX_KNOWN_EVIDENCE 2048
 
 void message_reader_init(struct message_reader *reader, struct observer observer)
 {
@@ -19,6 +22,7 @@ void message_reader_init(struct message_reader *reader, struct observer observer
 
 void message_reader_free(struct message_reader *reader)
 {
+	map_free_with_values(&reader->known_evidence);
 	rows_free(&reader->rows);
 	sequence_free(&reader->sequence);
 }
@@ -38,20 +42,19 @@ static struct interval time_of(const struct message *message)
 	return envelope->when.clock ? envelope->when : empty_observation().when;
 }
 
-/* With all that the file, the wrapper and the prefixes say. */
-static void start_error(const struct message_reader *reader, const struct message *message,
-			struct log_error *error)
+/* All that the file, the wrapper and the prefixes say. */
+static void set_origin(const struct message_reader *reader, const struct message *message,
+		       struct log_error *error)
 {
 	const char *host = *message->envelope->host ? message->envelope->host : reader->file->host;
 	struct prefix *prefix = message->prefix;
 	struct log_facts *facts = &error->facts;
 
 	prefix_search(prefix);
-	*error = (struct log_error){ .file = reader->file,
-				     .line = message->envelope->line,
-				     .when = time_of(message),
-				     .qpn = -1 };
-	facts_clear(facts);
+	error->file = reader->file;
+	error->line = message->envelope->line;
+	error->when = time_of(message);
+	*error->host = *facts->job = '\0';
 	if (prefix->host)
 		copy_name(error->host, LOG_NAME_SIZE, prefix->host, prefix->host_length);
 	else if (host)
@@ -63,6 +66,14 @@ static void start_error(const struct message_reader *reader, const struct messag
 	facts->local_rank = prefix->local_rank;
 	/* A task that labels its own lines is a launcher, and no rank. */
 	facts->rank = prefix->rank < 0 && prefix->local_rank < 0 ? prefix->task : prefix->rank;
+}
+
+static void start_error(const struct message_reader *reader, const struct message *message,
+			struct log_error *error)
+{
+	*error = (struct log_error){ .qpn = -1 };
+	facts_clear(&error->facts);
+	set_origin(reader, message, error);
 }
 
 static void keep_deaths(struct message_reader *reader, const struct reading *reading)
@@ -162,6 +173,44 @@ static void read_extras(const struct message *message, const char *from, const c
 	}
 }
 
+/* NULL unless the message is one short line with one match, and its prefix says whose it is. */
+static const char *evidence_key(const struct message_reader *reader, const struct message *message)
+{
+	const char *body = message->prefix->body;
+
+	if (!body || reader->rows.specific_count != 1 ||
+	    !reader->rows.chosen[0]->format->is_evidence)
+		return NULL;
+	return strlen(body) < 1024 && !strchr(message->text, WRAP) ? body : NULL;
+}
+
+static void remember_evidence(struct message_reader *reader, const struct message *message,
+			      const struct reading *reading)
+{
+	const char *key = evidence_key(reader, message);
+	struct map_entry *entry;
+
+	if (!key || has_capture(reading, SLOT_HOST) || has_capture(reading, SLOT_RANK))
+		return;
+	if (reader->known_evidence.count == MAX_KNOWN_EVIDENCE)
+		map_free_with_values(&reader->known_evidence);
+	entry = map_add(&reader->known_evidence, key);
+	entry->value = entry->value ?: allocate(1, sizeof(*reading->error));
+	memcpy(entry->value, reading->error, sizeof(*reading->error));
+}
+
+static bool repeat_evidence(struct message_reader *reader, const struct message *message)
+{
+	const char *key = evidence_key(reader, message);
+	struct log_error *evidence = key ? map_get(&reader->known_evidence, key) : NULL;
+
+	if (!evidence)
+		return false;
+	set_origin(reader, message, evidence);
+	sequence_add_evidence(&reader->sequence, evidence);
+	return true;
+}
+
 /* Returns false if the match means nothing. */
 static bool read_match(struct message_reader *reader, const struct message *message,
 		       const char *from, struct row *row, struct reading *reading)
@@ -180,11 +229,12 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	error.printer = row->format->printer;
 	if (has_capture(reading, SLOT_HOST))
 		capture_text(match, SLOT_HOST, error.host, LOG_NAME_SIZE);
-	if (!has_capture(reading, SLOT_DEV))
+	if (!has_capture(reading, SLOT_DEV) && !row->format->is_evidence)
 		find_device(from, memchr(match->end, WRAP, end - match->end) ?: end, error.host,
 			    error.device, &error.facts);
 	facts_read(&error.facts, match);
-	sequence_recall(&reader->sequence, &error);
+	if (!row->format->is_evidence)
+		sequence_recall(&reader->sequence, &error);
 
 	after = *end;
 	message->text[end - message->text] = '\0';
@@ -197,6 +247,8 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	if (known) {
 		split_device_port(error.device, &error.facts);
 		keep(reader, reading);
+		if (row->format->is_evidence)
+			remember_evidence(reader, message, reading);
 	}
 	reading->error = NULL;
 	return known;
@@ -204,7 +256,7 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 
 static bool may_have_dump(const struct message_reader *reader, const struct message *message)
 {
-	return reader->cqes.open || word_sets_meet(message->words, &reader->rows.dump_words);
+	return reader->cqes.open || rows_have_dump_word(&reader->rows, message->words);
 }
 
 /* Returns where the last row of a dump that starts before @limit ends, or NULL. */
@@ -280,7 +332,7 @@ static const char *read_generic(struct message_reader *reader, const struct mess
 
 bool message_reader_wants(struct message_reader *reader, const struct message *message)
 {
-	rows_choose(&reader->rows, message->words);
+	rows_choose(&reader->rows, message->words, message->text);
 	return reader->rows.chosen_count || may_have_dump(reader, message);
 }
 
@@ -289,7 +341,8 @@ unsigned int message_read(struct message_reader *reader, const struct message *m
 	const char *end, *at = message->text, *limit = strchrnul(at, WRAP);
 	unsigned int lines = 1;
 
-	rows_choose(&reader->rows, message->words);
+	if (repeat_evidence(reader, message))
+		return lines;
 	end = read_specific(reader, message, limit) ?: read_generic(reader, message, limit);
 	for (at = limit; end && at + 1 < end; at++)
 		lines += *at == WRAP;

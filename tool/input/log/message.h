@@ -20,12 +20,14 @@ struct message_reader {
 	struct cqe_reader cqes;
 	struct sequence sequence;
 	const struct log_file *file;
+	/* Every rank prints the same evidence. This has its struct log_error, by its text. */
+	struct map known_evidence;
 };
 
 void message_reader_init(struct message_reader *reader, struct observer observer);
-/* Whether anything could be in a message with these words. It needs no text and no prefix. */
+/* Whether anything could be in the message, which need not be clean yet. */
 bool message_reader_wants(struct message_reader *reader, const struct message *message);
-/* Returns how many of the lines it has used up: at least one. */
+/* After that. Returns how many of the lines it has used up: at least one. */
 unsigned int message_read(struct message_reader *reader, const struct message *message);
 /* Returns false if the line must be read like any other, since the record has lost its headline. */
 bool message_read_record_line(struct message_reader *reader, const struct message *message);

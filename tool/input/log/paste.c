@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "input/log/paste.h"
 
 #define DIGITS "0123456789"
-#define BLOCK 16
 
 static const struct {
 	const char *from;
@@ -105,31 +105,39 @@ static size_t read_character(const char *at, char *byte)
 	return 1;
 }
 
-/* Whether the byte at @at may need a change. It has no branch, so that it can be vectorised. */
-static inline unsigned char is_suspect(const unsigned char *at)
+static bytes16 could_split_a_word(bytes16 bytes)
 {
-	return ((unsigned char)(*at - ' ') > 'z' - ' ') | (*at == '#') | (*at == '&') |
-	       (*at == '*') | (*at == '\\') | (*at == '^') | (*at == '`') |
-	       ((*at == ' ') & (at[1] == ' ')) | ((*at == '=') & (at[1] == '3')) |
-	       ((*at == ']') & (at[1] == '(')) |
-	       ((*at == '<') & ((at[1] == '/') | ((unsigned char)(at[1] - 'b') <= 'p' - 'b')));
+	return (bytes16)((bytes16)(bytes - ' ') > '~' - ' ') | (bytes16)(bytes == '\\') |
+	       (bytes16)(bytes == '*') | (bytes16)(bytes == '`');
 }
 
+/* Whether any of the sixteen bytes at @at may need a change. It looks at one more. */
+static bool has_suspect(const char *at)
+{
+	bytes16 bytes = load_bytes16(at), next = load_bytes16(at + 1);
+
+	return has_any_byte(could_split_a_word(bytes) |
+			    (bytes16)((bytes > 'z') | (bytes == '#') | (bytes == '&') |
+				      (bytes == '^') |
+				      ((bytes == ' ') & ((next == ' ') | (next == 0))) |
+				      ((bytes == '=') & (next == '3')) |
+				      ((bytes == ']') & (next == '(')) |
+				      ((bytes == '<') & ((next == '/') | (next == 'b') |
+							 (next == 'c') | (next == 'p')))));
+}
+
+/* How much of its start needs no change. The last block overlaps the one before it. */
 static size_t clean_length(const char *line, size_t length)
 {
-	const unsigned char *bytes = (const unsigned char *)line;
-	unsigned char suspects = 0;
-	size_t at, i;
+	size_t at = 0;
 
-	for (at = 0; at + BLOCK <= length; at += BLOCK) {
-		for (i = 0; i < BLOCK; i++)
-			suspects |= is_suspect(bytes + at + i);
-		if (suspects)
-			break;
-	}
-	while (at < length && !is_suspect(bytes + at))
-		at++;
-	return at;
+	if (length < sizeof(bytes16))
+		return 0;
+	while (at + sizeof(bytes16) <= length && !has_suspect(line + at))
+		at += sizeof(bytes16);
+	return at + sizeof(bytes16) > length && !has_suspect(line + length - sizeof(bytes16)) ?
+		       length :
+		       at;
 }
 
 /* Of "[text](http://address)", the text stays. @at is at the "]". Returns how much to skip. */
@@ -179,17 +187,13 @@ bool clean_line(struct text *line)
 
 bool may_hide_words(const char *line, size_t length)
 {
-	const unsigned char *bytes = (const unsigned char *)line;
-	unsigned char found = 0;
-	size_t at, i;
+	bytes16 found;
+	size_t at;
 
-	/* The last block overlaps the one before it. */
-	for (at = 0; length >= BLOCK && at < length; at += BLOCK) {
-		at = at + BLOCK > length ? length - BLOCK : at;
-		for (i = 0; i < BLOCK; i++)
-			found |= (bytes[at + i] == '\\') | (bytes[at + i] == '*') |
-				 (bytes[at + i] == '`') |
-				 ((unsigned char)(bytes[at + i] - ' ') > '~' - ' ');
-	}
-	return found || length < BLOCK;
+	if (length < sizeof(found))
+		return true;
+	found = could_split_a_word(load_bytes16(line + length - sizeof(found)));
+	for (at = 0; at + sizeof(found) < length; at += sizeof(found))
+		found |= could_split_a_word(load_bytes16(line + at));
+	return has_any_byte(found);
 }

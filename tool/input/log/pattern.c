@@ -270,37 +270,45 @@ void pattern_free(struct pattern *pattern)
 const char *capture_text(const struct match *match, enum slot slot, char *buffer, size_t size)
 {
 	const struct capture *capture = &match->slots[slot];
-	size_t i;
+	size_t i = capture->start ? capture->length : 0;
+	char *wrap;
 
-	for (i = 0; capture->start && i < capture->length && i + 1 < size; i++)
-		buffer[i] = (char)(capture->start[i] == WRAP ? ' ' : capture->start[i]);
+	i = i < size ? i : size - 1;
+	for (wrap = memcpy(buffer, capture->start ?: "", i);
+	     (wrap = memchr(wrap, WRAP, buffer + i - wrap));)
+		*wrap = ' ';
 	while (i && buffer[i - 1] == ' ')
 		i--;
 	buffer[i] = '\0';
 	return buffer;
 }
 
-/* Words that fill every log would have us look closely at most of its lines. */
-static bool is_commonplace(const char *word, size_t length)
+static bool is_among(const struct template_word *word, const char *words)
 {
-	static const char *const words[] = {
-		"error",    "failed",	 "status", "with",   "connection", "received",
-		"timeout",  "request",	 "local",  "remote", "event",	   "from",
-		"failure",  "operation", "access", "memory", "starting",   "detected",
-		"response", "process",	 "port",   "conn",   "code",
-	};
-	size_t i;
+	const char *at;
 
-	for (i = 0; i < ARRAY_SIZE(words); i++) {
-		if (strlen(words[i]) == length && !strncasecmp(words[i], word, length))
+	for (at = words; *at; at = strchr(at, ' ') + 1) {
+		if (*at == (*word->start | 0x20) && !strncasecmp(at, word->start, word->length) &&
+		    at[word->length] == ' ')
 			return true;
 	}
 	return false;
 }
 
-static size_t score_of(const struct template_word *word)
+/* An anchor that fills healthy logs would have us look closely at most of their lines. */
+static size_t rarity_of(const struct template_word *word)
 {
-	return is_commonplace(word->start, word->length) ? word->length : 100 + word->length;
+	static const char routine[] =
+		"with connect connected connection conn received request local remote event from "
+		"operation access memory starting started detected response process port code type "
+		"channel transport rdma net/ib net/ofi nccl device rank host node send recv init "
+		"status complete time that closed server client count address command service ";
+	static const char troubled[] = "error failed failure timeout ";
+
+	/* The prefilter needs four bytes. */
+	if (word->length < 4)
+		return 0;
+	return word->length + (is_among(word, routine) ? 0 : is_among(word, troubled) ? 100 : 200);
 }
 
 size_t template_words(const char *template, struct template_word words[MAX_TEMPLATE_WORDS])
@@ -315,10 +323,10 @@ size_t template_words(const char *template, struct template_word words[MAX_TEMPL
 		     is_word_byte(template[word.length]) ||
 		     (word.length && strchr("_-/[", template[word.length] ?: ' '));)
 			word.length++;
-		if (word.length < 4)
+		if (word.length < 3)
 			continue;
-		for (place = count; place && score_of(&words[place - 1]) < score_of(&word);
-		     place--) {
+		word.rarity = rarity_of(&word);
+		for (place = count; place && words[place - 1].rarity < word.rarity; place--) {
 			if (place < MAX_TEMPLATE_WORDS)
 				words[place] = words[place - 1];
 		}

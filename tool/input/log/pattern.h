@@ -80,6 +80,7 @@ struct pattern {
 struct template_word {
 	const char *start;
 	size_t length;
+	size_t rarity;
 };
 
 /* Where the first match starts, from @from and before @limit; or NULL. */

@@ -1,17 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Only the four bytes at every second place are looked up. So each word has two clues, at an even
+ * and at an odd distance from its start.
+ */
+#include <endian.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/memory.h"
 #include "input/log/prefilter.h"
 
-#define HASHED_BYTES 4
-#define BATCH 256
+#define CLUE_SIZE 4
 #define LOWER_CASE 0x20202020U
+/* A clue's first byte counts by its low bits alone, so that "any byte" has few values. */
+#define FIRST_BYTES 32
+#define CLUE_MASK (~0xffU | (FIRST_BYTES - 1))
 
 struct prefilter_word {
 	const char *text;
 	size_t length;
+};
+
+struct prefilter_clue {
+	uint32_t bytes;
+	int offset; /* in its word; -1 if it starts with the byte before */
+	unsigned int word;
 	unsigned int next; /* in its chain */
 };
 
@@ -20,123 +33,122 @@ static uint32_t folded_at(const char *bytes)
 	uint32_t four;
 
 	memcpy(&four, bytes, sizeof(four));
-	return four | LOWER_CASE;
+	return le32toh(four) | LOWER_CASE;
 }
 
-static unsigned int hash_at(const char *bytes)
+static unsigned int hash_of(uint32_t clue)
 {
-	return folded_at(bytes) * 0x9e3779b1U >> (32 - PREFILTER_HASH_BITS);
+	return clue * 0x9e3779b1U >> (32 - PREFILTER_HASH_BITS);
+}
+
+static void add_clue(struct prefilter *prefilter, uint32_t bytes, int offset)
+{
+	unsigned int hash = hash_of(bytes & CLUE_MASK),
+		     *chain = &prefilter->chains[hash % PREFILTER_CHAINS];
+
+	prefilter->clues = grow(prefilter->clues, prefilter->clue_count, sizeof(*prefilter->clues));
+	prefilter->clues[prefilter->clue_count++] =
+		(struct prefilter_clue){ bytes & CLUE_MASK, offset, prefilter->count, *chain };
+	prefilter->has_hash[hash] = true;
+	*chain = prefilter->clue_count;
 }
 
 unsigned int prefilter_add(struct prefilter *prefilter, const char *word, size_t length)
 {
-	const struct prefilter_word *known;
-	unsigned int number, *chain;
+	/* The middle of a long word is rarer than its ends, as in "connection". */
+	int offset = length > CLUE_SIZE ? (int)(length - CLUE_SIZE) / 2 : 0;
+	unsigned int i;
 
-	if (length < HASHED_BYTES)
+	if (length < CLUE_SIZE)
 		return NO_WORD;
-	chain = &prefilter->chains[hash_at(word) % PREFILTER_CHAINS];
-	for (number = *chain; number != NO_WORD; number = known->next) {
-		known = &prefilter->words[number - 1];
-		if (known->length == length && !strncasecmp(known->text, word, length))
-			return number;
+	for (i = 0; i < prefilter->count; i++) {
+		if (prefilter->words[i].length == length &&
+		    !strncasecmp(prefilter->words[i].text, word, length))
+			return i + 1;
 	}
 	prefilter->words = grow(prefilter->words, prefilter->count, sizeof(*prefilter->words));
-	prefilter->words[prefilter->count++] = (struct prefilter_word){ word, length, *chain };
-	prefilter->has_hash[hash_at(word)] = true;
-	*chain = prefilter->count;
-	return *chain;
+	prefilter->words[prefilter->count++] = (struct prefilter_word){ word, length };
+	add_clue(prefilter, folded_at(word + offset), offset);
+	if (length > CLUE_SIZE)
+		add_clue(prefilter, folded_at(word + offset + 1), offset + 1);
+	for (i = 0; length == CLUE_SIZE && i < FIRST_BYTES; i++)
+		add_clue(prefilter, folded_at(word) << 8 | i, -1);
+	return prefilter->count;
 }
 
 /* It may take a control character for a digit or a mark, which only costs a closer look. */
 static bool is_word_at(const struct prefilter_word *word, const char *at)
 {
-	size_t i, last = word->length - HASHED_BYTES;
+	size_t i, last = word->length - CLUE_SIZE;
 
-	for (i = 0; i < last; i += HASHED_BYTES) {
+	for (i = 0; i < last; i += CLUE_SIZE) {
 		if (folded_at(at + i) != folded_at(word->text + i))
 			return false;
 	}
 	return folded_at(at + last) == folded_at(word->text + last);
 }
 
-static void add_words_at(const struct prefilter *prefilter, const char *at, size_t left,
-			 struct word_set *found)
+static __attribute__((noinline)) void follow_clues(const struct prefilter *prefilter,
+						   const char *line, size_t length, size_t place,
+						   struct word_set *found)
 {
-	unsigned int number = prefilter->chains[hash_at(at) % PREFILTER_CHAINS];
+	uint32_t bytes = folded_at(line + place) & CLUE_MASK;
+	unsigned int number = prefilter->chains[hash_of(bytes) % PREFILTER_CHAINS];
 	const struct prefilter_word *word;
+	const struct prefilter_clue *clue;
+	ssize_t start;
 
-	for (; number != NO_WORD; number = word->next) {
-		word = &prefilter->words[number - 1];
-		if (word->length <= left && is_word_at(word, at))
-			word_set_add(found, number);
+	for (; number; number = clue->next) {
+		clue = &prefilter->clues[number - 1];
+		word = &prefilter->words[clue->word - 1];
+		start = (ssize_t)place - clue->offset;
+		if (clue->bytes == bytes && start >= 0 && start + word->length <= length &&
+		    is_word_at(word, line + start))
+			word_set_add(found, clue->word);
 	}
 }
 
 void prefilter_scan(const struct prefilter *prefilter, const char *line, size_t length,
 		    struct word_set *found)
 {
-	size_t i, count, at = 0, stop, end = length < HASHED_BYTES ? 0 : length - HASHED_BYTES + 1;
-	size_t places[BATCH];
+	size_t place, count = length < CLUE_SIZE ? 0 : (length - CLUE_SIZE) / 2 + 1;
 
-	while (at < end) {
-		stop = end - at < BATCH ? end : at + BATCH;
-		/* Nothing in this loop depends on a branch that could be mispredicted. */
-#pragma GCC unroll 4
-		for (count = 0; at < stop; at++) {
-			places[count] = at;
-			count += prefilter->has_hash[hash_at(line + at)];
-		}
-		for (i = 0; i < count; i++)
-			add_words_at(prefilter, line + places[i], length - places[i], found);
+#pragma GCC unroll 8
+	for (place = 0; place != 2 * count; place += 2) {
+		if (__builtin_expect(prefilter->has_hash[hash_of(folded_at(line + place) &
+								 CLUE_MASK)],
+				     0))
+			follow_clues(prefilter, line, length, place, found);
 	}
 }
 
 void prefilter_free(struct prefilter *prefilter)
 {
 	free(prefilter->words);
-}
-
-static void make_room(struct word_set *set, size_t part_count)
-{
-	for (; set->part_count < part_count; set->part_count++)
-		set->parts = grow(set->parts, set->part_count, sizeof(*set->parts));
+	free(prefilter->clues);
 }
 
 void word_set_add(struct word_set *set, unsigned int word)
 {
-	make_room(set, word / 64 + 1);
-	set->parts[word / 64] |= 1ULL << word % 64;
+	if (word_set_has(set, word))
+		return;
+	if (set->count == set->capacity) {
+		set->capacity = 2 * set->capacity + 16;
+		set->words = reallocate(set->words, set->capacity, sizeof(*set->words));
+	}
+	set->words[set->count++] = word;
 }
 
 void word_set_merge(struct word_set *set, const struct word_set *more)
 {
 	size_t i;
 
-	make_room(set, more->part_count);
-	for (i = 0; i < more->part_count; i++)
-		set->parts[i] |= more->parts[i];
-}
-
-bool word_sets_meet(const struct word_set *a, const struct word_set *b)
-{
-	size_t i;
-
-	for (i = 0; i < a->part_count && i < b->part_count; i++) {
-		if (a->parts[i] & b->parts[i])
-			return true;
-	}
-	return false;
-}
-
-void word_set_clear(struct word_set *set)
-{
-	if (set->part_count)
-		memset(set->parts, 0, set->part_count * sizeof(*set->parts));
+	for (i = 0; i < more->count; i++)
+		word_set_add(set, more->words[i]);
 }
 
 void word_set_free(struct word_set *set)
 {
-	free(set->parts);
+	free(set->words);
 	*set = (struct word_set){};
 }

@@ -5,22 +5,25 @@
 
 #include "base/text.h"
 
-#define PREFILTER_HASH_BITS 16
+#define PREFILTER_HASH_BITS 17
 #define PREFILTER_CHAINS 4096
 /* The number that no word has. */
 #define NO_WORD 0
 
 /* The numbers of some words. Zeroed, it is empty, and it grows as need be. */
 struct word_set {
-	uint64_t *parts;
-	size_t part_count;
+	unsigned int *words;
+	size_t count;
+	size_t capacity;
 };
 
 /* Zeroed, it has no words. */
 struct prefilter {
 	struct prefilter_word *words; /* word N is at N - 1 */
 	unsigned int count;
-	/* Both go by the hash of a word's first four bytes. The first stays in the CPU's cache. */
+	struct prefilter_clue *clues; /* likewise */
+	unsigned int clue_count;
+	/* Both go by the hash of a clue. */
 	bool has_hash[1 << PREFILTER_HASH_BITS];
 	unsigned int chains[PREFILTER_CHAINS];
 };
@@ -34,13 +37,15 @@ void prefilter_free(struct prefilter *prefilter);
 
 void word_set_add(struct word_set *set, unsigned int word);
 void word_set_merge(struct word_set *set, const struct word_set *more);
-bool word_sets_meet(const struct word_set *a, const struct word_set *b);
-void word_set_clear(struct word_set *set);
 void word_set_free(struct word_set *set);
 
 static inline bool word_set_has(const struct word_set *set, unsigned int word)
 {
-	return word / 64 < set->part_count && set->parts[word / 64] >> word % 64 & 1;
+	size_t i;
+
+	for (i = 0; i < set->count && set->words[i] != word; i++)
+		;
+	return i < set->count;
 }
 
 #endif

@@ -242,8 +242,10 @@ static const char *read_label(struct prefix *prefix, const char *at)
 
 static bool read_innermost(struct prefix *prefix, const char *at)
 {
-	if (*at == '[' ? !read_host_and_pid(prefix, at) :
-			 !read_libfabric(prefix, at) && !read_nccl(prefix, at))
+	prefix->body = *at == '['		  ? read_host_and_pid(prefix, at) :
+		       read_libfabric(prefix, at) ?:
+						    read_nccl(prefix, at);
+	if (!prefix->body)
 		return false;
 	prefix->starts_message = true;
 	prefix->rest = NULL;

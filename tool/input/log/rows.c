@@ -1,8 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "input/log/rows.h"
+
+/* Many rows may ask whether the message has it. */
+struct row_word {
+	const char *text;
+	uint64_t message; /* that was last searched for it */
+	bool is_there;
+};
+
+/* As the prefilter folds it, and without wraps. */
+static void fold(struct text *folded, const char *text, size_t length)
+{
+	bytes16 bytes = {};
+	size_t from, to;
+
+	folded->length = 0;
+	text_append(folded, text, length);
+	if (memchr(text, WRAP, length)) {
+		for (from = to = 0; from < length; from++) {
+			folded->data[to] = text[from];
+			to += text[from] != WRAP;
+		}
+		folded->length = length = to;
+	}
+	text_append(folded, &bytes, sizeof(bytes));
+	for (to = 0; to < length; to += sizeof(bytes)) {
+		bytes = load_bytes16(folded->data + to) | 0x20;
+		memcpy(folded->data + to, &bytes, sizeof(bytes));
+	}
+	folded->data[length] = '\0';
+}
+
+static struct row_word *word_for(struct rows *rows, const struct template_word *text)
+{
+	struct map_entry *entry;
+	struct row_word *word;
+
+	fold(&rows->folded, text->start, text->length);
+	entry = map_add(&rows->words, rows->folded.data);
+	word = entry->value ?: allocate(1, sizeof(*word));
+	word->text = entry->key;
+	entry->value = word;
+	return word;
+}
 
 static void add_row(struct rows *rows, const struct format *format, bool is_generic)
 {
@@ -15,8 +59,10 @@ static void add_row(struct rows *rows, const struct format *format, bool is_gene
 	row->format = format;
 	row->is_generic = is_generic;
 	row->pattern.template = format->pattern;
-	for (i = 0; i < count; i++)
-		row->words[i] = prefilter_add(&rows->prefilter, words[i].start, words[i].length);
+	if (count)
+		row->anchor = prefilter_add(&rows->prefilter, words->start, words->length);
+	for (i = 1; i < count; i++)
+		row->words[i - 1] = word_for(rows, &words[i]);
 	for (i = 0; i < MAX_EXTRAS; i++)
 		row->extras[i].template = format->extras[i];
 }
@@ -37,21 +83,24 @@ void rows_init(struct rows *rows)
 	for (i = 0; i < ARRAY_SIZE(dump_words); i++)
 		word_set_add(&rows->dump_words,
 			     prefilter_add(&rows->prefilter, dump_words[i], strlen(dump_words[i])));
+	rows->format_word = prefilter_add(&rows->prefilter, "format:", strlen("format:"));
 	rows->chosen = allocate(rows->count, sizeof(void *));
 	rows->by_anchor = allocate(rows->prefilter.count + 1, sizeof(void *));
 	for (row = rows->items; row < rows->items + rows->count; row++) {
-		row->next = rows->by_anchor[row->words[0]];
-		rows->by_anchor[row->words[0]] = row;
-		word_set_add(&rows->anchors, row->words[0]);
+		row->next = rows->by_anchor[row->anchor];
+		rows->by_anchor[row->anchor] = row;
 	}
 }
 
-static bool has_words(const struct row *row, const struct word_set *words)
+static bool has_words(const struct rows *rows, const struct row *row)
 {
-	size_t i;
+	struct row_word *const *word;
 
-	for (i = 1; i < MAX_TEMPLATE_WORDS && row->words[i] != NO_WORD; i++) {
-		if (!word_set_has(words, row->words[i]))
+	for (word = row->words; *word; word++) {
+		if ((*word)->message != rows->messages)
+			(*word)->is_there = strstr(rows->folded.data, (*word)->text);
+		(*word)->message = rows->messages;
+		if (!(*word)->is_there)
 			return false;
 	}
 	return true;
@@ -68,23 +117,31 @@ static void choose(struct rows *rows, struct row *row)
 	row->barren_from = row->barren_to = NULL;
 }
 
-void rows_choose(struct rows *rows, const struct word_set *words)
+void rows_choose(struct rows *rows, const struct word_set *anchors, const char *text)
 {
 	struct row *row;
-	uint64_t bits;
-	size_t part;
+	size_t i;
 
 	rows->chosen_count = rows->specific_count = 0;
-	for (part = 0; part < words->part_count && part < rows->anchors.part_count; part++) {
-		for (bits = words->parts[part] & rows->anchors.parts[part]; bits;
-		     bits &= bits - 1) {
-			for (row = rows->by_anchor[part * 64 + __builtin_ctzll(bits)]; row;
-			     row = row->next) {
-				if (has_words(row, words))
-					choose(rows, row);
-			}
+	rows->messages++;
+	fold(&rows->folded, text, strlen(text));
+	for (i = 0; i < anchors->count; i++) {
+		for (row = rows->by_anchor[anchors->words[i]]; row; row = row->next) {
+			if (has_words(rows, row))
+				choose(rows, row);
 		}
 	}
+}
+
+bool rows_have_dump_word(const struct rows *rows, const struct word_set *anchors)
+{
+	size_t i;
+
+	for (i = 0; i < anchors->count; i++) {
+		if (word_set_has(&rows->dump_words, anchors->words[i]))
+			return true;
+	}
+	return false;
 }
 
 void rows_free(struct rows *rows)
@@ -99,7 +156,8 @@ void rows_free(struct rows *rows)
 	free(rows->items);
 	free(rows->by_anchor);
 	free(rows->chosen);
-	word_set_free(&rows->anchors);
+	map_free_with_values(&rows->words);
+	text_free(&rows->folded);
 	word_set_free(&rows->dump_words);
 	prefilter_free(&rows->prefilter);
 }

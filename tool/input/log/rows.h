@@ -3,14 +3,15 @@
 #ifndef TOOL_INPUT_LOG_ROWS_H
 #define TOOL_INPUT_LOG_ROWS_H
 
+#include "base/map.h"
 #include "input/log/format.h"
 #include "input/log/prefilter.h"
 
 struct row {
 	const struct format *format;
 	bool is_generic;
-	unsigned int
-		words[MAX_TEMPLATE_WORDS]; /* every match has them all; the first is its anchor */
+	unsigned int anchor; /* the rarest word that every match has */
+	struct row_word *words[MAX_TEMPLATE_WORDS]; /* the others, and then NULL */
 	struct row *next; /* with the same anchor */
 	struct pattern pattern;
 	struct pattern extras[MAX_EXTRAS];
@@ -21,8 +22,11 @@ struct row {
 
 struct rows {
 	struct prefilter prefilter;
-	struct word_set anchors;
+	struct map words; /* of struct row_word, in lower case */
+	struct text folded; /* the present message, likewise */
+	uint64_t messages;
 	struct word_set dump_words; /* for the rows of an error CQE */
+	unsigned int format_word; /* for a record */
 	struct row *items;
 	size_t count;
 	struct row **by_anchor;
@@ -33,7 +37,8 @@ struct rows {
 };
 
 void rows_init(struct rows *rows);
-void rows_choose(struct rows *rows, const struct word_set *words);
+void rows_choose(struct rows *rows, const struct word_set *anchors, const char *text);
+bool rows_have_dump_word(const struct rows *rows, const struct word_set *anchors);
 void rows_free(struct rows *rows);
 
 #endif

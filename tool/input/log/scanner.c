@@ -32,7 +32,6 @@ struct scanner {
 	unsigned int used;
 	struct text joined;
 	struct word_set joined_words;
-	unsigned int format_word;
 	uint64_t record_ends; /* the last line that may belong to a record */
 	bool reason_may_wrap;
 };
@@ -43,7 +42,6 @@ struct scanner *scanner_new(struct observer observer)
 	unsigned int i;
 
 	message_reader_init(&scanner->reader, observer);
-	scanner->format_word = prefilter_add(&scanner->reader.rows.prefilter, "format:", 7);
 	for (i = 0; i < WINDOW; i++)
 		scanner->window[i] = &scanner->lines[i];
 	return scanner;
@@ -51,7 +49,7 @@ struct scanner *scanner_new(struct observer observer)
 
 static void find_words(struct scanner *scanner, struct line *line)
 {
-	word_set_clear(&line->words);
+	line->words.count = 0;
 	prefilter_scan(&scanner->reader.rows.prefilter, line->text.data, line->text.length,
 		       &line->words);
 }
@@ -127,21 +125,24 @@ static unsigned int read_first(struct scanner *scanner)
 	for (is_wanted = first->is_wanted;
 	     count < scanner->used && may_continue(scanner, first, scanner->window[count]); count++)
 		is_wanted |= scanner->window[count]->is_wanted;
-	if (!is_wanted || (count == 1 && !message_reader_wants(&scanner->reader, &message)))
+	if (!is_wanted)
+		return 1;
+	message.text = first->text.data;
+	if (count > 1) {
+		text_clear(&scanner->joined);
+		text_append(&scanner->joined, first->text.data, first->text.length);
+		scanner->joined_words.count = 0;
+		word_set_merge(&scanner->joined_words, &first->words);
+		for (i = 1; i < count; i++)
+			join(scanner, first, scanner->window[i]);
+		message.text = scanner->joined.data;
+		message.words = &scanner->joined_words;
+	}
+	if (!message_reader_wants(&scanner->reader, &message))
 		return 1;
 	make_clean(scanner, first);
 	message.prefix = prefix_of(scanner, first);
-	message.text = first->text.data + message.prefix->certain_length;
-	if (count == 1)
-		return message_read(&scanner->reader, &message);
-	text_clear(&scanner->joined);
-	text_append(&scanner->joined, message.text, strlen(message.text));
-	word_set_clear(&scanner->joined_words);
-	word_set_merge(&scanner->joined_words, &first->words);
-	for (i = 1; i < count; i++)
-		join(scanner, first, scanner->window[i]);
-	message.text = scanner->joined.data;
-	message.words = &scanner->joined_words;
+	message.text += message.prefix->certain_length;
 	return message_read(&scanner->reader, &message);
 }
 
@@ -213,11 +214,10 @@ void scanner_line(struct scanner *scanner, const char *text, size_t length,
 	if (!line->text.length)
 		return;
 	if ((envelope->line <= scanner->record_ends ||
-	     word_set_has(&line->words, scanner->format_word)) &&
+	     word_set_has(&line->words, rows->format_word)) &&
 	    take_record_line(scanner, line))
 		return;
-	line->is_wanted = word_sets_meet(&line->words, &rows->anchors) ||
-			  word_sets_meet(&line->words, &rows->dump_words);
+	line->is_wanted = line->words.count;
 	scanner->used++;
 }
 

@@ -162,10 +162,11 @@ void sequence_add_evidence(struct sequence *sequence, struct log_error *evidence
 	struct background *background = entry->value ?: allocate(1, sizeof(*background));
 
 	entry->value = background;
-	if (*evidence->detail)
+	if (*evidence->detail) {
 		memcpy(background->detail, evidence->detail, LOG_DETAIL_SIZE);
-	background->evidence = evidence->evidence;
-	background->link_layer = evidence->facts.link_layer;
+		background->evidence = evidence->evidence;
+		background->link_layer = evidence->facts.link_layer;
+	}
 	evidence->kind = LINE_EVIDENCE;
 	emit_error(evidence, &sequence->observer);
 }
@@ -179,9 +180,5 @@ void sequence_flush(struct sequence *sequence)
 
 void sequence_free(struct sequence *sequence)
 {
-	size_t i;
-
-	for (i = 0; i < sequence->backgrounds.count; i++)
-		free(sequence->backgrounds.entries[i]->value);
-	map_free(&sequence->backgrounds);
+	map_free_with_values(&sequence->backgrounds);
 }
