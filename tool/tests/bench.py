@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The tool's speed and memory, on made-up input."""
+import json
+import os
 import random
 import subprocess
 import tarfile
@@ -9,6 +11,7 @@ from pathlib import Path
 from harness import ROOT, TOOL, dump_of
 from log_lines import LINES
 
+LOG_BYTES = 50_000_000
 EVERYDAY = [
     "systemd[1]: Started session-{0}.scope - Session {0} of User backup.",
     "sshd[{0}]: Accepted publickey for backup from 192.0.2.7 port {0} ssh2: ED25519",
@@ -43,32 +46,61 @@ def measure(*words, runs=1):
         stderr=subprocess.PIPE, check=True).stderr.split())) for _ in range(runs))
 
 
-def bench_log(folder, title, lines, megabytes):
+def cost(*command, feed=()):
+    """Seconds of CPU time, and MiB. GNU time starts it, since a child of Python inherits a peak."""
+    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile() as output:
+        # grep stops at its first match if its output is /dev/null.
+        child = subprocess.Popen(["/usr/bin/time", "-qf", "%M", "-o", peak.name, *command],
+                                 stdin=subprocess.PIPE, stdout=output)
+        child.stdin.writelines(feed)
+        child.stdin.close()
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        assert child.returncode == 0 or command[0] == "grep", command
+        return usage.ru_utime + usage.ru_stime, int(peak.read()) / 1024
+
+
+def bench_log(folder, title, lines):
     block = "".join(line + "\n" for line in lines).encode()
-    with open(folder / "log", "wb") as log:
-        while log.tell() < megabytes * 1e6:
-            log.write(block)
-        size = log.tell() / 1e6
-    seconds, memory = measure("explain", folder / "log", runs=2)
-    (folder / "log").unlink()
-    print(f"explain, {size:.0f} MB of {title}: {size / seconds:.0f} MB/s, {memory / 1024:.1f} MiB")
+    log = folder / "log"
+    size = log.write_bytes(block * -(-LOG_BYTES // len(block))) / 1e6
+    runs = [(cost(TOOL, "explain", log), cost("grep", "-ciE", "error|fail|warn|timeout", log))
+            for _ in range(3)]
+    log.unlink()
+    (seconds, memory), (grep_seconds, _) = map(min, zip(*runs))
+    print(f"explain, {size:.0f} MB of {title}: {size / seconds:.0f} MB/s, "
+          f"{seconds / grep_seconds:.1f} times grep's CPU time, {memory:.1f} MiB")
+    return block
+
+
+def as_journal(lines):
+    return (json.dumps({
+        "__CURSOR": f"s={7 << 120:032x};i={number:x};b={9 << 120:032x}",
+        "__REALTIME_TIMESTAMP": str(1790000000000000 + number), "_BOOT_ID": f"{9 << 120:032x}",
+        "_HOSTNAME": line.split(":")[0], "PRIORITY": "6", "SYSLOG_IDENTIFIER": "python3",
+        "_PID": "77", "MESSAGE": line}, separators=(",", ":")) for number, line in enumerate(lines))
 
 
 def bench_explain(folder):
     chance = random.Random(1)
 
-    def everyday_line():
-        return "Mar  1 04:05:06 store1 " + (
-            chance.choice(LINES)[0] if chance.random() < .001 else
-            chance.choice(EVERYDAY).format(chance.randrange(99999)))
+    def syslog(share):
+        return ("Mar  1 04:05:06 store1 " + (
+            "kernel: " + chance.choice(LINES)[0] if chance.random() < share else
+            chance.choice(EVERYDAY).format(chance.randrange(99999))) for _ in range(50000))
 
-    def nccl_lines(templates):
+    def nccl(templates):
         return (chance.choice(templates).format(*map(chance.randrange, (1000, 99999, 99999, 8)))
                 for _ in range(50000))
 
-    bench_log(folder, "syslog", (everyday_line() for _ in range(100000)), 2000)
-    bench_log(folder, "NCCL's INFO lines", nccl_lines(NCCL_INFO), 100)
-    bench_log(folder, "NCCL's errors", nccl_lines(NCCL_ERRORS), 20)
+    bench_log(folder, "syslog", syslog(.001))
+    info = bench_log(folder, "NCCL's INFO lines", nccl(NCCL_INFO))
+    bench_log(folder, "the same as the journal's JSON", as_journal(nccl(NCCL_INFO)))
+    errors = bench_log(folder, "NCCL's errors", nccl(NCCL_ERRORS))
+    bench_log(folder, "errors of every kind", syslog(1))
+    block = info * 20 + errors
+    _, memory = cost(TOOL, "explain", feed=[block] * -(-2_000_000_000 // len(block)))
+    print(f"explain, 2 GB from 8,000 ranks, through a pipe: {memory:.1f} MiB")
 
 
 def like_a_real_one(template, **keys):
