@@ -115,8 +115,7 @@ char *summary_sentence(const struct story *story)
 			 is_on_one_host(first->group) ? "" : " and elsewhere");
 	if (info->likely_causes[0].hypothesis &&
 	    info->likely_causes[0].hypothesis != HYP_UNDETERMINED)
-		text_add(&text, ", and the first suspect is this: %s",
-			 info->likely_causes[0].cause);
+		text_add(&text, "; the likeliest reason: %s", info->likely_causes[0].cause);
 	text_add(&text, ".");
 	return text.data;
 }

@@ -20,6 +20,7 @@ struct reading {
 	const char *line;
 	struct match match;
 	struct log_error *error;
+	bool has_context; /* @line is known to speak of RDMA */
 	const struct log_error *previous; /* the last error of any program, or NULL */
 };
 

@@ -208,7 +208,7 @@ bool interpret(struct reading *reading)
 	struct log_error *error = reading->error;
 	char words[LOG_NAME_SIZE];
 
-	if (format->needs_context && !speaks_of_rdma(reading->line))
+	if (format->needs_context && !reading->has_context && !speaks_of_rdma(reading->line))
 		return false;
 	if (format->marks && !expression_is_in(format->marks, line_around(reading)))
 		return false;

@@ -240,6 +240,8 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	message->text[end - message->text] = '\0';
 	reading->format = row->format;
 	reading->line = from;
+	reading->has_context = reader->rows.speaks_of_rdma && from == message->text && !after &&
+			       !message->prefix->certain_length;
 	reading->error = &error;
 	reading->previous = sequence_last(&reader->sequence);
 	known = interpret(reading);

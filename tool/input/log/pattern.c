@@ -36,6 +36,10 @@ static const struct field_kind {
 	{ '\0', true, NUMBER("\\d") },
 };
 
+/* "local GID {gid:w}" must pass over "local GID index 3". */
+static const struct field_kind gid_kind = { 'w', false,
+					    "([[:xdigit:]]*+[:.][[:xdigit:]:.]{1,64}+)" };
+
 /* One for each of the expression's groups. */
 struct field {
 	enum slot slot;
@@ -104,6 +108,8 @@ static bool translate_field(struct translation *translation, const char *name, b
 
 	if (!kind || slot < 0)
 		return false;
+	if (slot == SLOT_GID || slot == SLOT_PEER_GID)
+		kind = &gid_kind;
 	text_add(&translation->expression, GAPS "%s%s",
 		 kind->is_number && translation->follows_text ? NOT_A_WORDS_END : "",
 		 is_last && kind->at_end ? kind->at_end : kind->expression);

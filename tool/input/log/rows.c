@@ -119,15 +119,24 @@ static void choose(struct rows *rows, struct row *row)
 
 void rows_choose(struct rows *rows, const struct word_set *anchors, const char *text)
 {
+	bool has_asked = false;
 	struct row *row;
 	size_t i;
 
+	rows->speaks_of_rdma = false;
 	rows->chosen_count = rows->specific_count = 0;
 	rows->messages++;
 	fold(&rows->folded, text, strlen(text));
 	for (i = 0; i < anchors->count; i++) {
 		for (row = rows->by_anchor[anchors->words[i]]; row; row = row->next) {
-			if (has_words(rows, row))
+			if (!has_words(rows, row))
+				continue;
+			/* Most lines with a word such as "failed" are about something else. */
+			if (row->format->needs_context && !has_asked && !rows->specific_count) {
+				rows->speaks_of_rdma = speaks_of_rdma(text);
+				has_asked = true;
+			}
+			if (!row->format->needs_context || !has_asked || rows->speaks_of_rdma)
 				choose(rows, row);
 		}
 	}

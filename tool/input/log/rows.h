@@ -34,6 +34,7 @@ struct rows {
 	struct row **chosen;
 	size_t chosen_count;
 	size_t specific_count;
+	bool speaks_of_rdma; /* false also if no row asked */
 };
 
 void rows_init(struct rows *rows);
