@@ -135,19 +135,6 @@ static void read_vendor_code(const struct reading *reading)
 		 strtoull(capture->start, NULL, 10));
 }
 
-bool speaks_of_rdma(const char *line)
-{
-	static struct expression words = {
-		"rdma|ibv|verbs|infiniband|iwarp|cqe|wr_id|vendor|completion|mlx|[rl]key|queue."
-		"pair|ucx|libfabric|nvshmem|ibgda|o2ib|openib|openfabrics|dapl|NET/"
-		"(?:IB|OFI)|protection domain|address handle|memory region:|wc[-. "
-		"]|(?<![a-z])(?:roce|cq|wc|qp|srq|s?gid\\b|hca|rnic|rt[rs]\\b|ib_|fi_|efa\\b|(?-i:"
-		"IB|MR\\b|PD\\b|AH\\b))"
-	};
-
-	return expression_is_in(&words, (struct span){ line, line + strlen(line) });
-}
-
 static bool is_on_efa(const struct log_error *error)
 {
 	return equals(error->printer, LIBFABRIC_EFA) || starts_with(error->device, "efa_") ||
