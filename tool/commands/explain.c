@@ -61,14 +61,20 @@ const struct command explain_command = {
 	.name = "explain",
 	.operands = "[FILE]...",
 	.summary = "Explain the RDMA errors in any log, without the module or root",
-	.help = "It reads standard input if no FILE is given. A log may be compressed with gzip, "
-		"xz,\n"
-		"zstd or bzip2. It may be in UTF-16 if it starts with a byte order mark.\n"
+	.help = "It reads standard input if no FILE is given. A FILE may be a log, a folder, a "
+		"tar\n"
+		"or zip archive, a sos report or /dev/kmsg. A log may be compressed, pasted from "
+		"a\n"
+		"web page, labelled by a launcher, or exported by journalctl, Docker or "
+		"Kubernetes.\n"
+		"Give it every host's log at once: it orders the errors by time, and tells a host\n"
+		"that failed from its victims.\n"
 		"With -d, it prints the likely causes of every error, and more of the places "
 		"where\n"
 		"each was seen.\n",
 	.examples = "  dmesg | rdma-qperr explain\n"
-		    "  rdma-qperr explain nccl.log /var/log/kern.log.2.gz\n",
+		    "  journalctl -o json --since -1h | rdma-qperr explain\n"
+		    "  rdma-qperr explain slurm-812.out logs/ sosreport-gpu7.tar.xz\n",
 	.options = { "from" },
 	.max_words = ANY_NUMBER,
 	.run = run,

@@ -51,6 +51,10 @@ WRAPPED = {
     "JSON with one long message": (json.dumps(fields("\n".join(LINES))), JOURNAL),
     "json-pretty": (each(lambda line: json.dumps(fields(list(coloured(line))), indent="\t",
                                                  separators=(",", " : ")) + "\n"), JOURNAL),
+    "bytes as other numbers": (each(lambda line: json.dumps(fields(
+        [(float, str)[at % 2](byte) for at, byte in enumerate(coloured(line))])) + "\n"), JOURNAL),
+    "JSON in colour": (each(lambda line: f"\033[1m{json.dumps(fields(line))}\033[0m\n"), JOURNAL),
+    "export with spaces": (each(lambda line: export(fields(line)).replace(b"\n", b" \n")), JOURNAL),
     "json-seq": (each(lambda line: "\036" + json.dumps(fields(line)) + "\n"), JOURNAL),
     "a JSON array": (json.dumps([fields(line) for line in LINES]), JOURNAL),
     "an indented array": (json.dumps([fields(line) for line in LINES], indent=2), JOURNAL),

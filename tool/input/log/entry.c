@@ -62,14 +62,11 @@ static int64_t number_in(const char *value, size_t length)
 	return i && i == length ? number : -1;
 }
 
-/* Up to the first byte that no such name has. */
 static void set_name(char *name, size_t size, const char *value, size_t length)
 {
-	size_t i;
-
-	for (i = 0; i < length && is_printable(value[i]); i++)
-		;
-	copy_name(name, size, value, i);
+	copy_name(name, size, value, length);
+	for (; *name; name++)
+		*name = (char)(is_printable(*name) ? *name : '?');
 }
 
 static void add_own(struct entry *entry, const char *bytes, size_t length)
@@ -89,6 +86,11 @@ static void set_field(struct entry *entry, enum entry_field field, const char *v
 	struct envelope *envelope = &entry->envelope;
 	double time;
 
+	while (field != FIELD_MESSAGE && field != FIELD_CONTAINER_LOG && length &&
+	       (*value == ' ' || value[length - 1] == ' ')) {
+		value += *value == ' ';
+		length--;
+	}
 	switch (field) {
 	case FIELD_MESSAGE:
 	case FIELD_CONTAINER_LOG:
@@ -166,6 +168,18 @@ static const char *value_end(const char *at, const char *end)
 	return end;
 }
 
+/* Programs that pass JSON on may write 27 as 27.0 or "27". */
+static bool is_byte(json *value)
+{
+	const char *text;
+
+	if (!json_object_is_type(value, json_type_string))
+		return json_object_is_type(value, json_type_int) ||
+		       json_object_is_type(value, json_type_double);
+	text = json_object_get_string(value);
+	return strlen(text) <= 3 && number_in(text, strlen(text)) >= 0;
+}
+
 /* The journal writes a value with control characters as bytes, and repeats as an array. */
 static void set_parsed(struct entry *entry, const char *name, size_t name_length, json *value)
 {
@@ -179,7 +193,7 @@ static void set_parsed(struct entry *entry, const char *name, size_t name_length
 			  json_object_get_string_len(value));
 	for (i = 0; is_array && i < length_of(value); i++) {
 		byte = (char)json_object_get_int(item_at(value, i));
-		if (json_object_is_type(item_at(value, i), json_type_int))
+		if (is_byte(item_at(value, i)))
 			text_append(&bytes, &byte, 1);
 		else
 			set_parsed(entry, name, name_length, item_at(value, i));

@@ -185,6 +185,30 @@ bool clean_line(struct text *line)
 	return changed;
 }
 
+size_t undecorate(char *line, size_t length)
+{
+	const char *at = line;
+	bytes16 start, more;
+	size_t used = 0;
+	char byte;
+
+	if (length < 2 * sizeof(start))
+		return length;
+	start = load_bytes16(line);
+	more = load_bytes16(line + sizeof(start));
+	if (!has_any_byte((bytes16)((start == '\033') | (more == '\033') |
+				    ((start | more) > 0x7f))))
+		return length;
+	while (at < line + length) {
+		byte = *at;
+		at += byte == '\033' || byte & 0x80 ? read_character(at, &byte) : 1;
+		line[used] = byte;
+		used += !!byte;
+	}
+	line[used] = '\0';
+	return used;
+}
+
 bool may_hide_words(const char *line, size_t length)
 {
 	bytes16 found;

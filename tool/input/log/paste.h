@@ -7,6 +7,8 @@
 
 /* Leaves printable ASCII with single spaces, and no quoting or marks. Returns false if it was so. */
 bool clean_line(struct text *line);
+/* Only colours and unusual spaces, and only if its start has any. Returns the new length. */
+size_t undecorate(char *line, size_t length);
 /* Whether cleaning could join the parts of a word, as in "CREATE\_QP". */
 bool may_hide_words(const char *line, size_t length);
 

@@ -274,7 +274,7 @@ static bool read_json_line(struct unwrapper *unwrapper, const char *line, const 
 		return false;
 	text_append(&unwrapper->json, at, end - at);
 	unwrapper->json_depth += (end[-1] == '{') - (*at == '}');
-	if (!unwrapper->json_depth)
+	if (unwrapper->json_depth <= 0)
 		leave_entry(unwrapper);
 	return true;
 }
@@ -330,7 +330,7 @@ void unwrap_file(struct log_reader *reader, struct input *input, const struct lo
 
 	scanner_start(reader->scanner, file);
 	while ((line = input_line(input, &length)))
-		read_line(&unwrapper, line, line + length);
+		read_line(&unwrapper, line, line + undecorate(line, length));
 	leave_entry(&unwrapper);
 	for (i = 0; i < ARRAY_SIZE(unwrapper.partials); i++) {
 		finish_partial(&unwrapper, &unwrapper.partials[i]);

@@ -1,0 +1,19 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# explain reads /dev/kmsg to its present end, and does not wait for more.
+
+# shellcheck source=selftests/lib/lib.sh
+source "${0%/*}/lib/lib.sh"
+
+reads_to_the_end() {
+	local filter='.[0] | "\(.status) \(.count) \(.seen[0].ifname) \(.seen[0].uptime > 0)"'
+
+	require_command jq
+	put /dev/kmsg '<6>nvme nvme7: SEND for CQE 0x1f3c failed with status remote access error (10)'
+	expect_equal "by name" "$(timeout 60 "$TOOL" -j explain /dev/kmsg | jq -r "$filter")" \
+		'10 1 nvme7 true'
+	expect_equal "as standard input" "$(timeout 60 "$TOOL" -j explain </dev/kmsg | jq -r "$filter")" \
+		'10 1 nvme7 true'
+}
+
+check "the kernel's own log" reads_to_the_end
