@@ -11,7 +11,6 @@
 #define OBJECTS (QUEUES | OF(ALLOC_PD) | OF(DEVX))
 #define REGIONS (OF(REG_MR) | OF(REG_GPU_MR))
 #define PATHS (OF(TO_RTR) | OF(CREATE_AH))
-#define NOT_SUPPORTED EOPNOTSUPP, EPROTONOSUPPORT, ENOSYS
 
 #define MEMLOCK                                                                               \
 	{                                                                                     \
@@ -261,7 +260,7 @@ static const struct refusal {
 	  HOST_MEMORY,
 	  TOPIC_GPU_MEMORY },
 	{ REGIONS,
-	  { NOT_SUPPORTED },
+	  { EOPNOTSUPP, EPROTONOSUPPORT, ENOSYS },
 	  "The kernel or the driver lacks this kind of registration.",
 	  { { HYP_NOT_SUPPORTED,
 	      "DMA-BUF, on-demand paging or an access flag is not supported here",
@@ -310,7 +309,7 @@ static const struct refusal {
 	      "grep Cap /proc/self/status" },
 	    MEMLOCK } },
 	{ OBJECTS,
-	  { NOT_SUPPORTED },
+	  { EOPNOTSUPP, EPROTONOSUPPORT, ENOSYS },
 	  "The adapter or its driver lacks this type or feature.",
 	  { { HYP_NOT_SUPPORTED,
 	      "the program asks for a transport or a feature that this device lacks; EFA, for one, "

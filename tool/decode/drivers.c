@@ -71,14 +71,11 @@ static const char *mlx5_vendor_name(int64_t code, int status)
 	return qperr_mlx5_vendor_words(status, code);
 }
 
-/* Its two queues are numbered differently, so the status must tell which was meant. */
 static const char *bnxt_vendor_name(int64_t value, int status)
 {
-	const struct driver_code *code = driver_code(bnxt_requester, value);
+	const struct driver_code *code = bnxt_vendor_code(value, status);
 
-	if (!code || code->status != status)
-		code = driver_code(bnxt_responder, value);
-	return code && code->status == status ? code->name : NULL;
+	return code ? code->name : NULL;
 }
 
 static const char *irdma_vendor_name(int64_t code, int status)

@@ -13,6 +13,7 @@ struct driver_code {
 	/* What it amounts to, where the driver or its header says so. */
 	int status;
 	const struct error_info *info;
+	int user_status; /* where the provider library differs from the kernel */
 };
 
 struct driver {
@@ -56,6 +57,9 @@ extern const struct driver_code cxgb4_statuses[], efa_statuses[], hns_statuses[]
 
 /* What a completion status means on EFA, which uses some in a sense of its own. May be NULL. */
 const struct error_info *efa_status_info(int64_t status);
+
+/* The row of a vendor_err that came with @status on bnxt_re, or NULL. */
+const struct driver_code *bnxt_vendor_code(int64_t value, int status);
 
 /* NULL if the table lacks it. */
 const struct driver_code *driver_code(const struct driver_code *table, int64_t value);

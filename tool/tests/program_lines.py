@@ -16,7 +16,7 @@ MLX5 = "mlx5_core 0000:31:00.0: "
 COMMAND = MLX5 + "mlx5_cmd_out_err:808:(pid 71): {} op_mod(0x0) failed, status {}, syndrome (0x1)"
 RETRY = (NCCL + ": Got completion from peer 192.0.2.9<4000> with status=12 opcode=0 len=0 "
          "vendor err 129 (Recv)")
-PERFTEST = " Completion with error at client\n Failed status 12: wr_id 0 syndrom 0x81\nscnt=128, ccnt="
+PERFTEST = " Failed status 12: wr_id 0 syndrom 0x81\nscnt=128, ccnt="
 ADDRESSES = (" local address: LID 0000 QPN 0x0107 PSN 0x1 RKey 0x1\n GID: {}\n"
              " remote address: LID 0000 QPN 0x0108 PSN 0x2 RKey 0x2\n GID: {}\n")
 IPV4_GID = "00:00:00:00:00:00:00:00:00:00:255:255:192:00:02:0"
@@ -75,6 +75,9 @@ REFUSED_CALLS = [
     ("the RDMA peer is silent: timeout", [NOT_UNDERSTOOD]),
     ("the RDMA session was rejected", [NOT_UNDERSTOOD]),
     ("the RDMA session was refused", [NOT_UNDERSTOOD]),
+    ("store: the worker that serves the second rail says: ibv_reg_mr failed:\nBad address",
+     ["EFAULT"]),
+    ("store: ibv_reg_mr failed\nopen: No such file or directory", ["registration", "!ENOENT"]),
 ]
 
 GPU_JOBS = [
@@ -88,17 +91,22 @@ GPU_JOBS = [
     (NCCL + " : mlx5_4:1 Got async error event: port error", ["event 10", "mlx5_4"]),
     (NCCL + " : mlx5_4:1 Got non-fatal async event: port error(10)", ["event 10"]),
     (WARN + "Call to ibv_create_cq failed with error Cannot allocate memory", ["NCCL", MEMLOCK]),
-    (WARN + "Call to ibv_modify_qp failed with error No data\navailable", ["ENODATA", "NCCL_IB_GID"]),
-    (WARN + "Call to ibv_modify_qp failed with 22 Invalid argument, on dev mlx5_1:1, curr state RTR, "
+    (WARN + "Call to ibv_modify_qp failed with error No data\navailable",
+     ["ENODATA", "NCCL_IB_GID"]),
+    (WARN + "Call to ibv_modify_qp failed with 22 Invalid argument, on dev mlx5_1:1, curr state "
+     "RTR, "
      "next state RTS, local GID index 0, local GID N/A, remote GID N/A", ["moved to RTS"]),
-    (INFO + "Call to ibv_modify_qp failed with 110 Connection timed out, curr state INIT, next state "
+    (INFO + "Call to ibv_modify_qp failed with 110 Connection timed out, curr state INIT, next "
+     "state "
      "RTR, retrying 1/35 after 100 msec of sleep", ["NCCL_CROSS_NIC=0", "tries again"]),
     (INFO + "NET/IB : No device found.", ["Symptom", "usually TCP", "NCCL_IB_HCA"]),
     (INFO + "Failed to open libibverbs.so[.1]", ["rdma-core"]),
-    (NCCL + " : Remote IB device is incompatible with the local [0]mlx5_0:1/RoCE. Try selecting NICs "
+    (NCCL + " : Remote IB device is incompatible with the local [0]mlx5_0:1/RoCE. Try selecting "
+     "NICs "
      "of only one link type using NCCL_IB_HCA", ["different link layers"]),
     (WARN + "communicator encountered a fatal error (detected in ncclIbTest)", ["Consequence"]),
-    (OFI + "Request 0x7a completed with error. RC: 113. Error: 15 (Unreachable remote - never received "
+    (OFI + "Request 0x7a completed with error. RC: 113. Error: 15 (Unreachable remote - never "
+     "received "
      "a response). Completed length: 0", ["Likely:? the security group", "!status 15"]),
     (OFI + "Request 0x7a completed with error. RC: 5. Error: 12 (CANCELED). Completed length: 0",
      ["errno 5 ", "!flush|retry"]),
@@ -109,7 +117,8 @@ GPU_JOBS = [
     (IBGDA + "non-zero status: 110 ibv_modify_qp failed", ["NVSHMEM_HCA_LIST", "ETIMEDOUT"]),
     (IBGDA + "NULL value Unable to create ah.", ["address handle", "uninitialised"]),
     (IBGDA + "non-zero status: 7 ibgda_setup_gpu_state failed.", [NOT_UNDERSTOOD, "!status 7,"]),
-    (IBGDA + "NULL value cannot allocate mlx5dv_devx_uar\n" + IBGDA + "non-zero status: 7 setup failed",
+    (IBGDA + "NULL value cannot allocate mlx5dv_devx_uar\n" + IBGDA + "non-zero status: 7 setup "
+     "failed",
      ["DEVX", "privileged", "Consequence", "!" + NOT_UNDERSTOOD]),
     ("Error in mlx5dv_devx_obj_modify for INIT2RTR_QP with syndrome 1ffea3",
      ["NVSHMEM", "0x1ffea3", "!errno"]),
@@ -124,9 +133,11 @@ GPU_JOBS = [
     ("transport.cpp:410: non-zero status: 7 connect EPS failed", ["own code"]),
     ("DeepEP dispatch RDMA sender timeout, channel: 0, RDMA: 1, nvl: 2", ["DeepEP timed out"]),
     ("RuntimeError: DeepEP error: CPU recv timeout", ["DeepEP timed out"]),
-    (GLOG + "worker_pool.cpp:400] Worker: Received context async event port error for context mlx5_2",
+    (GLOG + "worker_pool.cpp:400] Worker: Received context async event port error for context "
+     "mlx5_2",
      ["event 10", "Mooncake", "mlx5_2"]),
-    (GLOG + "rdma_endpoint.cpp:400] [Handshake] Failed to modify QP to RTR, check mtu, gid, peer lid, "
+    (GLOG + "rdma_endpoint.cpp:400] [Handshake] Failed to modify QP to RTR, check mtu, gid, peer "
+     "lid, "
      "peer qp num: Connection timed out [110]", ["ETIMEDOUT", "MC_ENABLE_DEST_DEVICE_AFFINITY"]),
     (GLOG + "rdma_transport.cpp:600] RdmaTransport: No available RNIC", ["no usable RDMA device"]),
     (GLOG + "topology.cpp:60] No RDMA devices found, check your device installation", ["Mooncake"]),
@@ -138,7 +149,8 @@ GPU_JOBS = [
      ["Consequence"]),
     ("[enforce fail at gloo/transport/ibverbs/pair.cc:400] wc->status == IBV_WC_SUCCESS. 12 vs 0.",
      ["status 12", "Gloo"]),
-    ("[enforce fail at gloo/transport/ibverbs/buffer.cc:60] mr_ != nullptr. ibv_reg_mr: Bad address",
+    ("[enforce fail at gloo/transport/ibverbs/buffer.cc:60] mr_ != nullptr. ibv_reg_mr: Bad "
+     "address",
      ["Gloo", "EFAULT"]),
     (WARN + "Error: network IB not found.", ["no usable RDMA device", "NCCL_IB_HCA"]),
     (NCCL + " : mlx5_4:1 GID table changed\n" + RETRY, ["event 18"]),
@@ -150,7 +162,8 @@ GPU_JOBS = [
     ("local_nic: mlx5_2, peer_nic: b:1@mlx5_2, retry_cnt: 0): local protection error",
      ["Mooncake", "Likely:? PCIe ACS"]),
     ("WARN: device erdma_0 is not enumerated as an mlx5 device. Skipping...", ["another vendor"]),
-    (GLOG + "rdma_context.cpp:580] User-specified GID index 0 on mlx5_8/ has no associated network device\n"
+    (GLOG + "rdma_context.cpp:580] User-specified GID index 0 on mlx5_8/ has no associated "
+     "network device\n"
      + GLOG + "rdma_context.cpp:80] Failed to open device mlx5_8 on port 1 with GID 0\n"
      + GLOG + "rdma_transport.cpp:660] RdmaTransport: No available RNIC\n"
      + GLOG + "rdma_transport.cpp:100] RdmaTransport: cannot initialize RDMA resources\n"
@@ -171,7 +184,8 @@ MPI_JOBS = [
     ("ud_ep.c:270 Fatal: UD endpoint 0x1 to <no debug data>: unhandled timeout error",
      ["did not answer"]),
     (UCX_ERROR + "error Endpoint timeout was not handled for ep 0x1", ["UCX_NET_DEVICES"]),
-    ("ucp.exceptions.UCXError: Connection reset by remote peer", ["peer went away", "Other transp"]),
+    ("ucp.exceptions.UCXError: Connection reset by remote peer",
+     ["peer went away", "Other transp"]),
     (UCX_ERROR + "no active messages transport to b: self/memory - Destination is unreachable",
      ["UCX_TLS"]),
     (UCX_ERROR + "no usable transports/devices (asked rc on all devices)", ["ucx_info -d"]),
@@ -183,7 +197,8 @@ MPI_JOBS = [
      "previously responsive) (13)", ["Likely:? the peer's process", "!security group"]),
     (EFA + "cq:rxr_cq_write_tx_error():2<warn> rxr_cq_write_tx_error: err: 15, prov_err: Block "
      "device required (15)", ["status 15", "QP is gone", "!datagram"]),
-    (EFA + "eq:efa_eq_write_error():6<warn> Unable to write to EQ: Missing or unavailable event queue. prov_errno: Bad address (-14)",
+    (EFA + "eq:efa_eq_write_error():6<warn> Unable to write to EQ: Missing or unavailable event "
+     "queue. prov_errno: Bad address (-14)",
      ["EFAULT", "!0xf"]),
     (EFA + "av:efa_ah_alloc():2<warn> ibv_create_ah failed with EINVAL.", ["availability zone"]),
     ("nixl: completion error: Unreachable remote", ["security group"]),
@@ -197,9 +212,11 @@ MPI_JOBS = [
     ("WARNING: There was an error initializing an OpenFabrics device.\n\n  Local host:   cn4\n"
      "  Local device: mlx5_3", ["on cn4", "mlx5_3", "--mca pml ucx"]),
     ("No OpenFabrics connection schemes reported that they were able to be", ["rdmacm"]),
-    ("WARNING: There is at least non-excluded one OpenFabrics device found,\nbut there are no active "
+    ("WARNING: There is at least non-excluded one OpenFabrics device found,\nbut there are no "
+     "active "
      "ports detected", ["port is not active"]),
-    ("The OpenFabrics (openib) BTL failed to initialize while trying to\nallocate some locked memory.",
+    ("The OpenFabrics (openib) BTL failed to initialize while trying to\nallocate some locked "
+     "memory.",
      [MEMLOCK]),
     ("WARNING: It appears that your OpenFabrics subsystem is configured to only\nallow registering "
      "part of your physical memory.", ["log_num_mtt"]),
@@ -208,20 +225,24 @@ MPI_JOBS = [
     ("[cn1:mpi_rank_3][async_thread] Got FATAL event 3", ["MVAPICH", "event 3"]),
     ("MPIDI_OFI_mpi_init_hook(1): OFI addrinfo() failed (ofi_init.c:1:No data available)",
      ["Intel MPI", "FI_PROVIDER"]),
-    ("open_fabric(1): OFI fi_getinfo() failed (ofi_init.c:1:No data available)", ["no usable RDMA"]),
+    ("open_fabric(1): OFI fi_getinfo() failed (ofi_init.c:1:No data available)",
+     ["no usable RDMA"]),
     ("create_endpoint(2): OFI endpoint open failed (ofi_init.c:2:create_endpoint:Invalid argument)",
      ["EINVAL"]),
     ("MPIDI_OFI_handle_cq_error(9): OFI poll failed (ofi_events.c:9:Input/output error)",
      ["errno 5 ", "FI_LOG_LEVEL"]),
-    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x51 hw_synd 0/2)", ["Likely:? PCIe ACS"]),
-    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x52 hw_synd 0/0)", ["Likely:? a buffer"]),
+    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x51 hw_synd 0/2)",
+     ["Likely:? PCIe ACS"]),
+    (UCX + "Local protection on mlx5_0:1/IB (synd 0x4 vend 0x52 hw_synd 0/0)",
+     ["Likely:? a buffer"]),
     (UCX_ERROR + "failed to register address 0x7f00 (cuda) length 4096 on md[4]=mlx5_0: "
      "Input/output error", ["Likely:? it is GPU memory", "UCX_IB_GPU_DIRECT_RDMA"]),
     ("cn1:rank0: PSM3 can't open nic unit: 0 (err=23)", ["FI_PROVIDER", "!errno 23"]),
     (UCX_ERROR + "ibv_reg_mr(address=0x7f00, length=4096, access=0xf) failed: Bad address\n"
      + UCX_ERROR + "failed to register address 0x7f00 (host) length 4096: Input/output error",
      ["EFAULT", "!EIO|Another"]),
-    ("libfabric:7:ofi_rxm:ep_ctrl:rxm_eq_readerr():84<warn> fi_eq_readerr: err: Connection timed out "
+    ("libfabric:7:ofi_rxm:ep_ctrl:rxm_eq_readerr():84<warn> fi_eq_readerr: err: Connection timed "
+     "out "
      "(110), prov_err: Invalid argument (22)", ["Nothing answered", "!EINVAL"]),
     ("na_ofi_getinfo(): fi_getinfo failed, rc: -61(No data available).", ["no usable RDMA device"]),
     ("[error] util/pingpong.c:1580: fi_av_insert: 0 addresses inserted", ["FI_VERBS_GID_IDX"]),
@@ -257,17 +278,23 @@ STORAGE = [
     (LNET + "kiblnd_create_conn()) Can't create QP: -12, send_wr: 409", ["Lustre", "ENOMEM"]),
     (LNET + "kiblnd_post_rx()) Rx from 192.0.2.9@o2ib failed: -22", [NOT_UNDERSTOOD, "!status"]),
     (LNET + "kiblnd_hdev_setup()) Failed to bind ib0:192.0.2.1 to device: -99", ["EADDRNOTAVAIL"]),
-    ("ksmbd: smb_direct: Recv error. status='local length error (1)' opcode=128", ["ksmbd", "status 1,"]),
-    ("CIFS: VFS: smbd_create_id:600 rdma_resolve_addr() completed -113 error", ["cifs", "address resol"]),
-    ("nvmet_rdma: binding CM ID to 192.0.2.1:4420 failed (-19)", ["NVMe target", "could not be bound"]),
-    ('nvme nvme0: Connect Invalid Data Parameter, subsysnqn "nqn.a"', ["no such subsystem", "nqn.a"]),
-    ("nvme nvme0: Connect for subsystem nqn.a is not allowed, hostnqn: nqn.b", ["not allow this host"]),
+    ("ksmbd: smb_direct: Recv error. status='local length error (1)' opcode=128",
+     ["ksmbd", "status 1,"]),
+    ("CIFS: VFS: smbd_create_id:600 rdma_resolve_addr() completed -113 error",
+     ["cifs", "address resol"]),
+    ("nvmet_rdma: binding CM ID to 192.0.2.1:4420 failed (-19)",
+     ["NVMe target", "could not be bound"]),
+    ('nvme nvme0: Connect Invalid Data Parameter, subsysnqn "nqn.a"',
+     ["no such subsystem", "nqn.a"]),
+    ("nvme nvme0: Connect for subsystem nqn.a is not allowed, hostnqn: nqn.b",
+     ["not allow this host"]),
     ("nvme nvme0: Connect Invalid SQE Parameter, qid 9", ["refused the Connect", "qid 9"]),
     ("nvme nvme0: Connect command failed: authentication required", ["authentication required"]),
     ("nvme nvme0: Connect command failed, error wo/DNR bit: -16389", ["Symptom", "MTUs"]),
     ("nvme_fabrics: no handler found for transport rdma.", ["modprobe nvme_rdma"]),
     ("nvmet: connect request for invalid subsystem nqn.a!", ["no such subsystem"]),
-    ("nvmet: connect by host nqn.b for subsystem nqn.a not allowed", ["not allow this host", "nqn.b"]),
+    ("nvmet: connect by host nqn.b for subsystem nqn.a not allowed",
+     ["not allow this host", "nqn.b"]),
     ("ib0: multicast join failed for ff12:401b:ffff::1, status -22", ["multicast join", "EINVAL"]),
     (SPDK + "NVMe trtype 1 (RDMA) not available", ["--with-rdma"]),
     (SPDK + "Transport type 'RDMA' unavailable.", ["--with-rdma"]),
@@ -305,18 +332,23 @@ FABRIC_TESTS = [
     ("libibverbs: Warning: Driver mlx5 does not support the kernel ABI of 2 (supports 1 to 1) for "
      "device /sys/class/infiniband/mlx5_3", ["does not match", "mlx5_3"]),
     ("libibverbs: Warning: couldn't load driver 'libmlx4-rdmav34.so': no such file", ["libmlx4"]),
-    ("libibverbs: Warning: no userspace device-specific driver found for /sys/x", ["provider library"]),
+    ("libibverbs: Warning: no userspace device-specific driver found for /sys/x",
+     ["provider library"]),
     ("libibverbs: Warning: RLIMIT_MEMLOCK is 16384 bytes.", ["16384 bytes", "ulimit -l"]),
     ("ibwarn: [7] mad_rpc_open_port: can't open UMAD port ((null):0)", ["ib_umad"]),
-    ("allocated GPU buffer address at 00007f00 pointer=0x7f00\nCouldn't allocate MR\nfailed to create mr",
+    ("allocated GPU buffer address at 00007f00 pointer=0x7f00\nCouldn't allocate MR\nfailed to "
+     "create mr",
      ["Likely:? it is GPU memory", "--use_cuda_dmabuf", "!locked memory"]),
+    ("Unable to open file descriptor for socket connection", ["RDMA was not tried"]),
 ]
 
 MEANINGS = [
     ("irdma: abnormal ae_id = 0x112 bool qp=1 qp_id = 9", ["remote access error"]),
     ("irdma: abnormal ae_id = 0x208 bool qp=1 qp_id = 9", ["invalid request"]),
     ("bnxt_re0: bad wc status 21, vendor_err 0x5", ["MEMORY_MGT_OPERATION_ERR"]),
-    ("bnxt_re0: bad wc status 6, vendor_err 0x5", ["!MEMORY_MGT_OPERATION_ERR"]),
+    ("bnxt_re0: bad wc status 6, vendor_err 0x5", ["MEMORY_MGT_OPERATION_ERR"]),
+    ("bnxt_re0: bad wc status 19, vendor_err 0x8", ["HW_FLUSH_ERR", "Consequence", "!PCIe fault"]),
+    ("bnxt_re0: bad wc status 11, vendor_err 0x8", ["REMOTE_OPERATION_ERR", "!HW_FLUSH_ERR"]),
     ("bad wc status 19", ["cxgb4", "no receive posted"]),
     ("bad wc status 22", ["TM_ERR"]),
     ("bad wc status 23", ["TM_RNDV_INCOMPLETE"]),
@@ -332,7 +364,8 @@ MEANINGS = [
     (COMMAND.format("ACCESS_REG(0x805)", "bad operation(0x2)"), ["fails no connection"]),
     (MLX5 + "print_health_info:400:(pid 0): Health issue observed, High temperature, severity(2)",
      ["reports a fault", "High temperature"]),
-    (MLX5 + "Port module event[error]: module 0, Cable error, Power budget exceeded", ["optic fault"]),
+    (MLX5 + "Port module event[error]: module 0, Cable error, Power budget exceeded",
+     ["optic fault"]),
     (MLX5 + "Port module event: module 0, Cable unplugged", ["optic fault"]),
     ("bnxt_en 0000:19:00.0: AMD-Vi: Event logged [IO_PAGE_FAULT domain=0x2f address=0x0 flags=0x0]",
      ["IOMMU fault", "0000:19:00.0", "!unrelated"]),
@@ -343,13 +376,16 @@ MEANINGS = [
     ("infiniband efa_0: Failed to process command CREATE_QP (opcode 1) comp_status 1 err -22",
      ["QP could not be created", "EINVAL", "!status 1"]),
     ("nvme_rdma: disagrees about version of symbol ib_mr_pool_get", ["does not match the RDMA"]),
-    ("ko2iblnd: Unknown symbol rdma_resolve_addr (err -22)", ["does not match the RDMA", "!resolut"]),
-    ("infiniband mlx5_0: Responder error cqe on cqn 0x406:\ninfiniband mlx5_0: syndrome 0x5, vendor "
+    ("ko2iblnd: Unknown symbol rdma_resolve_addr (err -22)",
+     ["does not match the RDMA", "!resolut"]),
+    ("infiniband mlx5_0: Responder error cqe on cqn 0x406:\ninfiniband mlx5_0: syndrome 0x5, "
+     "vendor "
      "syndrome 0xf9", ["WR flushed", "!" + NOT_UNDERSTOOD]),
 ]
 
 OWN_LINES = [
-    (OWN + "we rejected the peer: consumer defined (reason 28), nvme status 4 (invalid host SQ size)",
+    (OWN + "we rejected the peer: consumer defined (reason 28), nvme status 4 (invalid host SQ "
+     "size)",
      ["we rejected the peer", "SQ size", "!by the peer"]),
     (OWN + "the move to RTR was refused: GID index 5 is empty (errno 61), peer ::ffff:192.0.2.9",
      ["GID index 5 is empty", "ENODATA"]),
@@ -358,11 +394,13 @@ OWN_LINES = [
     (OWN + "the adapter's requester code 0x0c", ["requester code 0x0c", "!no reason given"]),
     (OWN + "transport retry counter exceeded (status 12), peer lid 17", ["!peer lid[,;]|PFC"]),
     ("rdma_qperr: rxe0/1 qp 7 crashed: app pid 5: signal 11, peer 192.0.2.9", ["crashed|died"]),
-    ("rdma_qperr: rxe0 reg_mr refused: app pid 5: the limit on locked memory is 65536 bytes; it had "
+    ("rdma_qperr: rxe0 reg_mr refused: app pid 5: the limit on locked memory is 65536 bytes; it "
+     "had "
      "0 in use and asked for 1048576 (errno 12)", ["reg_mr refused", "65536 bytes", "rxe0"]),
     ("rdma_qperr: rxe0 create_qp refused: app pid 5: no limit is shown to be the cause (errno 22)",
      ["QP could not be created", "EINVAL"]),
-    ("rdma_qperr: rxe0 cgroup refused: app pid 5: the RDMA cgroup's hca_handle is used up (errno 11)",
+    ("rdma_qperr: rxe0 cgroup refused: app pid 5: the RDMA cgroup's hca_handle is used up (errno "
+     "11)",
      ["hca_handle is used up", "!could not be opened"]),
 ]
 

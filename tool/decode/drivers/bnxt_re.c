@@ -47,12 +47,22 @@ const struct driver_code bnxt_commands[] = { { 0x01, "CREATE_QP" },
 					     { 0x99, "ROCE_MIRROR_CFG" },
 					     {} };
 
+static const struct error_info hardware_flush = {
+	NULL,
+	"the adapter flushed the receive",
+	ROLE_CONSEQUENCE,
+	"The QP had failed already. libibverbs reports this flush as status 19, a fatal error, but "
+	"it does not mean that the adapter failed.",
+	"anything: it may have failed or closed first",
+	{ { HYP_UNDETERMINED, "an earlier error on this QP, or on the peer's", CHECK_PEER_LOG } }
+};
+
 static const struct error_info memory_management = {
 	NULL,
 	"memory management operation refused",
 	ROLE_CAUSE,
-	"The adapter refused a fast registration, an invalidation or a bind. bnxt_re reports that "
-	"as status 21, a general error.",
+	"The adapter refused a fast registration, an invalidation or a bind. The kernel reports "
+	"that as status 21, and libibverbs as status 6.",
 	"nothing",
 	{ { HYP_BAD_WORK_REQUEST, "the region was still valid, or its page list was too long",
 	    CHECK_KERNEL_LOG } }
@@ -64,7 +74,8 @@ const struct driver_code bnxt_requester[] = {
 	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
 	{ 0x03, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
 	{ 0x04, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
-	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management,
+	  .user_status = WC_MW_BIND },
 	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
 	{ 0x07, "REMOTE_ACCESS_ERR", .status = WC_REM_ACCESS },
 	{ 0x08, "REMOTE_OPERATION_ERR", .status = WC_REM_OP },
@@ -80,12 +91,29 @@ const struct driver_code bnxt_responder[] = {
 	{ 0x02, "LOCAL_LENGTH_ERR", .status = WC_LOC_LEN },
 	{ 0x03, "LOCAL_PROTECTION_ERR", .status = WC_LOC_PROT },
 	{ 0x04, "LOCAL_QP_OPERATION_ERR", .status = WC_LOC_QP_OP },
-	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management },
+	{ 0x05, "MEMORY_MGT_OPERATION_ERR", .status = WC_GENERAL, .info = &memory_management,
+	  .user_status = WC_MW_BIND },
 	{ 0x06, "REMOTE_INVALID_REQUEST_ERR", .status = WC_REM_INV_REQ },
 	{ 0x07, "WORK_REQUEST_FLUSHED_ERR", .status = WC_FLUSH },
-	{ 0x08, "HW_FLUSH_ERR", .status = WC_FLUSH },
+	{ 0x08, "HW_FLUSH_ERR", .status = WC_FLUSH, .info = &hardware_flush,
+	  .user_status = WC_FATAL },
 	{}
 };
+
+static const struct driver_code *code_with(const struct driver_code *table, int64_t value,
+					   int status)
+{
+	const struct driver_code *code = driver_code(table, value);
+
+	return code && (code->status == status || (status && code->user_status == status)) ? code :
+											     NULL;
+}
+
+/* Its two queues are numbered differently, so the status must tell which was meant. */
+const struct driver_code *bnxt_vendor_code(int64_t value, int status)
+{
+	return code_with(bnxt_requester, value, status) ?: code_with(bnxt_responder, value, status);
+}
 
 /* Why the firmware moved a QP to ERR. */
 const struct driver_code bnxt_requester_reasons[] = {

@@ -20,6 +20,7 @@ struct reading {
 	const char *line;
 	struct match match;
 	struct log_error *error;
+	struct span next_line; /* for a generic row, if no other row knows it */
 	bool has_context; /* @line is known to speak of RDMA */
 	const struct log_error *previous; /* the last error of any program, or NULL */
 };

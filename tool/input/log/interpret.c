@@ -177,14 +177,30 @@ static unsigned int signs_of(const struct reading *reading)
 	return signs;
 }
 
+/* bnxt_re's own code says more than a fatal or a general error does. */
+static void fit_to_driver(struct reading *reading)
+{
+	struct log_error *error = reading->error;
+	int64_t status = error->cause.code;
+	const struct driver_code *code;
+
+	if (is_on_efa(error))
+		error->info = efa_status_info(status) ?: error->info;
+	if ((status != WC_FATAL && status != WC_GENERAL) || !starts_with(error->device, "bnxt_re"))
+		return;
+	code = bnxt_vendor_code(number_at(reading, SLOT_VENDOR), (int)status);
+	if (code)
+		error->info = driver_code_info(code);
+}
+
 static void fit_to_printer(struct reading *reading)
 {
 	struct log_error *error = reading->error;
 
 	if (equals(error->printer, UNKNOWN_PROGRAM))
 		error->printer = printer_of(line_around(reading));
-	if (error->cause.kind == CAUSE_COMPLETION && is_on_efa(error))
-		error->info = efa_status_info(error->cause.code) ?: error->info;
+	if (error->cause.kind == CAUSE_COMPLETION)
+		fit_to_driver(reading);
 	if (error->info && error->info->topic)
 		error->info = advise(error->info, error->printer, signs_of(reading));
 }

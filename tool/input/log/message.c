@@ -236,6 +236,9 @@ static bool read_match(struct message_reader *reader, const struct message *mess
 	if (!row->format->is_evidence)
 		sequence_recall(&reader->sequence, &error);
 
+	reading->next_line = (struct span){};
+	if (row->is_generic && *end == WRAP && message_end(&reader->rows, message->text, end) > end)
+		reading->next_line = (struct span){ end + 1, strchrnul(end + 1, WRAP) };
 	after = *end;
 	message->text[end - message->text] = '\0';
 	reading->format = row->format;

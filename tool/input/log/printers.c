@@ -11,17 +11,16 @@ static struct {
 	{ NCCL_OFI, { "NET/OFI" } },
 	{ NCCL, { "[NR]CCL (?:WARN|INFO)|NET/IB" } },
 	{ UCX,
-	  { "\\bUCX "
-	    "(?:ERROR|WARN|DIAG|FATAL)|\\b(?:ib_mlx5\\w*|ud_ep|rc_verbs\\w*|uct_\\w+)\\.c:" } },
+	  { "\\bUCX (?:ERROR|WARN|DIAG|FATAL)|\\b(?:ib_mlx5\\w*|ud_ep|rc_verbs\\w*|"
+	    "uct_\\w+)\\.c:" } },
 	{ LIBFABRIC_EFA, { ":efa:|\\befa_(?:rdm|mr|av|ah|cq)|\\brxr_" } },
 	{ DAOS, { "\\bdaos|mercury->|\\bna_ofi|\\bDER_[A-Z]" } },
 	{ LIBFABRIC, { "\\bPSM[23]\\b|libfabric:|fi_av_insert|^fi_\\w+\\(\\): " } },
 	{ NVSHMEM, { "nvshmem|ibgda|\\bib(?:rc|devx)\\.cpp|transport_ib_common" } },
 	{ DEEP_EP, { "deep_?ep" } },
 	{ MOONCAKE,
-	  { "mooncake|peer_nic: "
-	    "|\\b(?:rdma_(?:context|endpoint|transport)|worker_pool|transfer_engine\\w*|topology)"
-	    "\\.cpp:" } },
+	  { "mooncake|peer_nic: |\\b(?:rdma_(?:context|endpoint|transport)|worker_pool|"
+	    "transfer_engine\\w*|topology)\\.cpp:" } },
 	{ NIXL, { "nixl|\\b(?:ucx_(?:backend|utils)|libfabric_(?:rail|backend)\\w*)\\.cpp" } },
 	{ GLOO, { "gloo" } },
 	{ OPEN_MPI, { "btl.openib|\\bompi_|Open MPI" } },
@@ -30,8 +29,8 @@ static struct {
 	{ THREE_FS, { "\\bIB(?:Socket|Device|Connect|Manager)\\b|hf3fs" } },
 	{ BEEGFS, { "beegfs|IBVSocket" } },
 	{ CEPH,
-	  { "\\bceph|RDMAStack|RDMAConnectedSocket|RDMADispatcher|Infiniband\\.cc|[0-9a-f]{12} "
-	    "+-?\\d+ Infiniband " } },
+	  { "\\bceph|RDMAStack|RDMAConnectedSocket|RDMADispatcher|Infiniband\\.cc|"
+	    "[0-9a-f]{12} +-?\\d+ Infiniband " } },
 	{ GPFS, { "VERBS RDMA|\\bmmfs" } },
 	{ SPDK, { "\\.c: ?\\d+:\\w+: (?:ERROR|WARNING):|\\bspdk_" } },
 	{ LUSTRE, { "\\bLNet|Lustre|o2iblnd" } },
@@ -48,11 +47,11 @@ static struct {
 	{ "librdmacm", { "librdmacm:" } },
 	{ "pyverbs", { "pyverbs" } },
 	{ QPERF,
-	  { "^(?:server: )?(?-i:failed to (?:modify QP to \\w+:|allocate memory region:|find "
-	    "(?:any )?InfiniBand))" } },
+	  { "^(?:server: )?(?-i:failed to (?:modify QP to \\w+:|"
+	    "allocate memory region:|find (?:any )?InfiniBand))" } },
 	{ EXAMPLES,
-	  { "^cma event|^Couldn't (?:register MR|connect to remote "
-	    "QP)|\\b(?:cmatose|udaddy|rping|mckey):" } },
+	  { "^cma event|^Couldn't (?:register MR|connect to remote QP)|\\b(?:cmatose|"
+	    "udaddy|rping|mckey):" } },
 };
 
 const char *printer_of(struct span line)

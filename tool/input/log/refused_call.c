@@ -6,7 +6,7 @@
 #include "input/log/refused_call.h"
 
 #define MAX_ERRNO 133
-/* "create_qp", "creating the send QP" and "QP creation". */
+/* "create_qp" or "QP creation". The argument is a literal; checkpatch: ignore MACRO_ARG_REUSE */
 #define MAKING(object)                                                          \
 	"\\w*(?:creat|alloc)(?:e|ing|ate|ating)?[ _](?:[a-z]+[ _]){0,3}" object \
 	"(?![a-z])\\w*|\\b" object " (?:creat|alloc)\\w*"
@@ -20,18 +20,18 @@ static struct {
 } calls[] = {
 	{ CALL_TO_RTS, { "(?:RTR2RTS|\\bR2S\\b|DCI, RTS)\\w*|(?<!curr )" MOVE_TO("RTS") } },
 	{ CALL_TO_RTR,
-	  { "(?:INIT2RTR|\\bR2R\\b|DCI, RTR|obj_modify\\((?:opcode=)?(?:0x)?503)\\w*|(?<!curr "
-	    ")" MOVE_TO("RTR") } },
+	  { "(?:INIT2RTR|\\bR2R\\b|DCI, RTR|obj_modify\\((?:opcode=)?(?:0x)?503)\\w*|"
+	    "(?<!curr )" MOVE_TO("RTR") } },
 	{ CALL_TO_INIT,
-	  { "(?:RST2INIT|DCI, INIT)\\w*|(?:QP|DCT|next.state|QPS)[ _\\d]+(?:state )?(?:to "
-	    ")?(?:state )?(?-i:INIT)\\b|\\binit QP\\b" } },
+	  { "(?:RST2INIT|DCI, INIT)\\w*|(?:QP|DCT|next.state|"
+	    "QPS)[ _\\d]+(?:state )?(?:to )?(?:state )?(?-i:INIT)\\b|\\binit QP\\b" } },
 	{ CALL_TO_RTR,
-	  { "\\w*(?:modify_qp|qp_modify)\\w*|modify(?:ing)? (?:the |RC |UD )?(?:QP|queue "
-	    "pair)|connect to remote QP" } },
+	  { "\\w*(?:modify_qp|qp_modify)\\w*|modify(?:ing)? (?:the |RC |UD )?(?:QP|"
+	    "queue pair)|connect to remote QP" } },
 	{ CALL_REG_MR,
-	  { "\\w*(?<!de)(?:reg_(?:user_|dmabuf_)?mr|mr_reg|umem_reg|umem.get|ucp_mem_map)\\w*|(?<!"
-	    "de|un)register(?:ing)? (?:[a-z]+ "
-	    "){0,2}(?:MRs?|memory|buffer|address)\\b|\\b(?:mem|memory|MR) registration|" MAKING(
+	  { "\\w*(?<!de)(?:reg_(?:user_|dmabuf_)?mr|mr_reg|umem_reg|umem.get|"
+	    "ucp_mem_map)\\w*|(?<!de|un)register(?:ing)? (?:[a-z]+ ){0,2}(?:MRs?|"
+	    "memory|buffer|address)\\b|\\b(?:mem|memory|MR) registration|" MAKING(
 		    "(?:MR|memory region|mkey)") } },
 	{ CALL_CREATE_SRQ, { MAKING("(?:SRQ|shared receive queue)") } },
 	{ CALL_CREATE_CQ,
@@ -43,28 +43,29 @@ static struct {
 	{ CALL_ALLOC_PD, { MAKING("(?:PD|protection domain)") } },
 	{ CALL_DEVX, { "\\w*devx_(?:obj_create|alloc_uar|uar)\\w*" } },
 	{ CALL_OPEN_ENDPOINT,
-	  { "\\bfi_(?:endpoint|enable|domain|fabric|av_open)\\b|NET/OFI "
-	    ".*?\\K(?:creat|allocat|open|enabl)\\w* (?:[a-z]+ ){0,3}(?:endpoint|domain|AV)\\b" } },
+	  { "\\bfi_(?:endpoint|enable|domain|fabric|av_open)\\b|NET/OFI .*?\\K(?:creat|"
+	    "allocat|open|enabl)\\w* (?:[a-z]+ ){0,3}(?:endpoint|domain|AV)\\b" } },
 	{ CALL_POST,
-	  { "\\w*(?:ibv?_post_(?:send|recv|srq_recv)|ibv_wr_complete)|\\bpost[ _](?:an? "
-	    ")?(?:send|recv|receive)\\b" } },
+	  { "\\w*(?:ibv?_post_(?:send|recv|srq_recv)|ibv_wr_complete)|"
+	    "\\bpost[ _](?:an? )?(?:send|recv|receive)\\b" } },
 	{ CALL_QUERY_GID,
-	  { "\\w*query[ _]gid\\w*|(?:read|get) (?:local )?s?gid|no suitable "
-	    "GID|roce_?get_?version|GID is NULL|find a gid" } },
+	  { "\\w*query[ _]gid\\w*|(?:read|get) (?:local )?s?gid|no suitable GID|"
+	    "roce_?get_?version|GID is NULL|find a gid" } },
 	{ CALL_FIND_DEVICE,
-	  { "\\w*(?:ibv_get_device_list|get_device_list|rdma_get_devices)|fi_getinfo(?=\\W* "
-	    "failed)|\\bno (?:available |active |usable )?(?:IB|RDMA|InfiniBand|RNIC|HCA)(?:[ "
-	    "-](?:capable )?devices?| found|$)|(?:find|get|load) (?:any |the "
-	    ")?(?:IB|RDMA|verbs|InfiniBand(?:/RoCE)?) devices?|\\bIB device \\S+ not found" } },
+	  { "\\w*(?:ibv_get_device_list|get_device_list|rdma_get_devices)|"
+	    "fi_getinfo(?=\\W* failed)|\\bno (?:available |active |usable )?(?:IB|RDMA|"
+	    "InfiniBand|RNIC|HCA)(?:[ -](?:capable )?devices?| found|$)|(?:find|get|"
+	    "load) (?:any |the )?(?:IB|RDMA|verbs|InfiniBand(?:/RoCE)?) devices?|"
+	    "\\bIB device \\S+ not found" } },
 	{ CALL_OPEN_DEVICE,
-	  { "\\w*(?:ibv|mlx5dv)_open_device|\\bopen (?:the |an? )?(?:IB |RDMA |verbs "
-	    ")?(?:device|HCA)\\b|\\bopen \\S*/uverbs\\d" } },
+	  { "\\w*(?:ibv|mlx5dv)_open_device|\\bopen (?:the |an? )?(?:IB |RDMA |"
+	    "verbs )?(?:device|HCA)\\b|\\bopen \\S*/uverbs\\d" } },
 	{ CALL_OPEN_CM,
-	  { "\\brdma_create_(?:event_channel|id)|\\w*cm_create_(?:event_channel|id)|open RDMA "
-	    "device" } },
+	  { "\\brdma_create_(?:event_channel|id)|\\w*cm_create_(?:event_channel|id)|"
+	    "open RDMA device" } },
 	{ CALL_BIND,
-	  { "\\brdma_(?:bind_addr|listen)|\\w*cm_(?:bind_addr|listen)|binding CM ID|listen(?:ing)? "
-	    "on (?:the )?'?rdma" } },
+	  { "\\brdma_(?:bind_addr|listen)|\\w*cm_(?:bind_addr|listen)|binding CM ID|"
+	    "listen(?:ing)? on (?:the )?'?rdma" } },
 	{ CALL_RESOLVE_ADDRESS, { "\\w*rdma_resolve_addr" } },
 	{ CALL_RESOLVE_ROUTE, { "\\w*rdma_resolve_route" } },
 	{ CALL_ACCEPT, { "\\brdma_accept\\b" } },
@@ -157,8 +158,8 @@ static int errno_by_number(struct span text)
 {
 	static struct expression labelled = { "errno[\\s:=(\\[]*-?(\\d{1,3})\\b" };
 	static struct expression returned = {
-		"\\b(?:err|error|errcode|code|ret|rc|rv|res|returned|completed|status|failed|with)["
-		"\\s:=,(\\[]*-?(\\d{1,3})\\b(?!\\.\\d|\\s(?:bytes|entries))"
+		"\\b(?:err|error|errcode|code|ret|rc|rv|res|returned|completed|status|"
+		"failed|with)[\\s:=,(\\[]*-?(\\d{1,3})\\b(?!\\.\\d|\\s(?:bytes|entries))"
 	};
 	static struct expression negative = { "[:(\\[]\\s?-(\\d{1,3})\\b" };
 	struct span found = expression_find(&labelled, text);

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last resort: a line that says that something failed. It names a call, or it is quoted. */
+#include "base/memory.h"
 #include "input/log/format.h"
 #include "input/log/refused_call.h"
 
 #define MAX_QUOTE 160
+#define NARROWEST_WRAP 70
+#define WIDEST_WRAP 80
 #define FIELDS                                                                                 \
 	{                                                                                      \
 		"QP {qpn} ", "qp_num{=}{qpn}", "local_qp={qpn}", "syndrome {syndrome:x}",      \
@@ -28,25 +31,27 @@ const struct error_info not_understood_info = {
 };
 
 static struct expression failure = {
-	"\\b(?:fail(?:ed|ure|s)?|error|err|fatal|unable|cannot|can't|couldn't|could not|timed "
-	"out|timeout(?=[,.!]|$)|rejected|refused|ret=-\\d+)\\b|[a-z](?-i:Error)\\b"
+	"\\b(?:fail(?:ed|ure|s)?|error|err|fatal|unable|cannot|can't|couldn't|"
+	"could not|timed out|timeout(?=[,.!]|$)|rejected|refused|ret=-\\d+)\\b|"
+	"[a-z](?-i:Error)\\b"
 };
 
 /* Chatter, probes that may fail, counts, source code, compilers and call stacks. */
 static struct expression harmless = {
-	"[NR]CCL (?:INFO|TRACE)|UCX (?:INFO|DEBUG|TRACE)|NVSHMEM INFO|<(?:info|debug|trace)>|\\w: "
-	"(?-i:DEBUG|NOTICE):|rdma_qperr|sent help message|set_rnr_timer|\\b(?:no|0|without) "
-	"(?:error|fail)|\\b(?:failed|error)[:= ]+0\\b(?![x.])|printf ?\\(|perror "
-	"?\\(|^\\W*(?:if|return|#define) |undefined "
-	"(?:reference|symbol)|undeclared|\\.[ch]\\w*:\\d+:\\d+: |\\+0x\\w+/0x|^#\\d+ "
+	"[NR]CCL (?:INFO|TRACE)|UCX (?:INFO|DEBUG|TRACE)|NVSHMEM INFO|<(?:info|"
+	"debug|trace)>|\\w: (?-i:DEBUG|NOTICE):|rdma_qperr|sent help message|"
+	"set_rnr_timer|\\b(?:no|0|without) (?:error|fail)|\\b(?:failed|"
+	"error)[:= ]+0\\b(?![x.])|printf ?\\(|perror ?\\(|^\\W*(?:if|return|"
+	"#define) |undefined (?:reference|symbol)|undeclared|"
+	"\\.[ch]\\w*:\\d+:\\d+: |\\+0x\\w+/0x|^#\\d+ "
 };
 
 static struct expression plainly_rdma = {
-	"(?<![a-z])(?:rdma|ibv_|(?:lib)?ibverbs|verbs\\b|infiniband|roce\\b|iwarp|o2ib|ibgda|"
-	"ibrc\\b|dapl|openib|openfabrics|mlx[45]_(?:\\d|ib|bond)|mlx5dv|bnxt_re|irdma|NET/"
-	"(?:IB|OFI)|IBV?Socket|queue "
-	"pair|ib_(?:md|iface|device|verbs|mlx5)\\w*\\.c|[ur][cd]_(?:verbs|mlx5)|efa:|ofi_rx[md]|na_"
-	"ofi|fi_[ce]q_readerr|(?-i:QP)\\b)"
+	"(?<![a-z])(?:rdma|ibv_|(?:lib)?ibverbs|verbs\\b|infiniband|roce\\b|iwarp|"
+	"o2ib|ibgda|ibrc\\b|dapl|openib|openfabrics|mlx[45]_(?:\\d|ib|bond)|mlx5dv|"
+	"bnxt_re|irdma|NET/(?:IB|OFI)|IBV?Socket|queue pair|ib_(?:md|iface|device|"
+	"verbs|mlx5)\\w*\\.c|[ur][cd]_(?:verbs|mlx5)|efa:|ofi_rx[md]|na_ofi|"
+	"fi_[ce]q_readerr|(?-i:QP)\\b)"
 };
 
 /* A host may be called anything, and the time would keep equal lines from folding. */
@@ -85,7 +90,8 @@ static void quote(struct reading *reading, struct span text)
 static int errno_of_call(struct span line, struct span call)
 {
 	static struct expression result = {
-		"(?|non-zero (status: (?:[89]|\\d\\d+) )|(error -?\\d+) (?:on|from|in) \\w+$)"
+		"(?|non-zero (status: (?:[89]|\\d\\d+) )|(error -?\\d+) (?:on|from|"
+		"in) \\w+$)"
 	};
 	struct span before = expression_find(&result, (struct span){ line.start, call.end });
 
@@ -94,33 +100,71 @@ static int errno_of_call(struct span line, struct span call)
 							       errno_in_words(line);
 }
 
+static bool says_that_it_failed(struct span line)
+{
+	return (expression_is_in(&failure, line) || errno_in_words(line)) &&
+	       !expression_is_in(&harmless, line);
+}
+
+/* A mail program breaks a line before the first word that does not fit. */
+static bool may_be_wrapped(const struct reading *reading)
+{
+	struct span line = line_around(reading);
+	const char *next = reading->next_line.start;
+	size_t length = line.end - line.start;
+
+	return next && length <= WIDEST_WRAP &&
+	       length + 1 + strcspn(next, " \n") > NARROWEST_WRAP && line.end[-1] != '.' &&
+	       !call_in(reading->next_line, NULL);
+}
+
+static bool read_call(struct reading *reading, struct span line, bool needs_errno)
+{
+	struct log_error *error = reading->error;
+	struct span words;
+	enum call call = says_that_it_failed(line) ? call_in(line, &words) : CALL_NONE;
+	int number = call ? errno_of_call(line, words) : 0;
+
+	if (!call || (needs_errno && !number))
+		return false;
+	add_detail(error, "%.*s", (int)(words.end - words.start), words.start);
+	set_refused_call(error, call, number);
+	if (has_capture(reading, SLOT_SYNDROME))
+		add_detail(error, "firmware syndrome 0x%jx", number_at(reading, SLOT_SYNDROME));
+	return true;
+}
+
+static bool read_wrapped_call(struct reading *reading, struct span line)
+{
+	struct span next = reading->next_line;
+	AUTO_FREE char *joined = format_string("%.*s %.*s", (int)(line.end - line.start),
+					       line.start, (int)(next.end - next.start),
+					       next.start);
+
+	if (!read_call(reading, (struct span){ joined, joined + strlen(joined) }, true))
+		return false;
+	reading->match.end = next.end;
+	return true;
+}
+
 static bool read_failure(struct reading *reading)
 {
 	static struct expression nvshmem = {
 		"\\.(?:cpp|cu):\\d+: ?(?:non-zero status|NULL value)"
 	};
-	struct span words, line = after_prefix(reading);
-	struct log_error *error = reading->error;
-	bool says_so = expression_is_in(&failure, line);
-	enum call call;
+	struct span line = after_prefix(reading);
 
-	if ((!says_so && !errno_in_words(line)) || expression_is_in(&harmless, line))
-		return false;
-	call = call_in(line, &words);
-	if (call) {
-		add_detail(error, "%.*s", (int)(words.end - words.start), words.start);
-		set_refused_call(error, call, errno_of_call(line, words));
-		if (has_capture(reading, SLOT_SYNDROME))
-			add_detail(error, "firmware syndrome 0x%jx",
-				   number_at(reading, SLOT_SYNDROME));
+	if (may_be_wrapped(reading) &&
+	    (read_call(reading, line, true) || read_wrapped_call(reading, line)))
 		return true;
-	}
-	if (!expression_is_in(&plainly_rdma, line))
+	if (read_call(reading, line, false))
+		return true;
+	if (!expression_is_in(&plainly_rdma, line) || !says_that_it_failed(line))
 		return false;
 	/* NVSHMEM prints a line at each level that it returns through. */
 	if (expression_is_in(&nvshmem, line) && reading->previous &&
 	    equals(reading->previous->printer, NVSHMEM))
-		error->info = &setup_failed_info;
+		reading->error->info = &setup_failed_info;
 	quote(reading, line);
 	return true;
 }

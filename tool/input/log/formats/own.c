@@ -162,7 +162,8 @@ static bool read_own_failure(struct reading *reading)
 	add_words(error, expression_find(&adapter_code, reason));
 	if (cause.kind == CAUSE_MOVE_REFUSED) {
 		set_refused_call(error, call_in(reason, NULL) ?: CALL_TO_RTR, cause.code);
-	} else if (expression_is_in(&login, reason)) {
+	} else if (expression_is_in(&login,
+				    (struct span){ reason.start, strchr(reason.start, 0) })) {
 		error->info = &login_refused;
 	} else if (cause.kind == CAUSE_CM_REJECTED && cause.direction == DIRECTION_SENT) {
 		error->info = &we_rejected;

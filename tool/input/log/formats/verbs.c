@@ -134,6 +134,8 @@ const struct format verbs_formats[] = {
 	{ PERFTEST, "Did not get Message for {a} Seconds", .info = &nothing_received },
 	{ PERFTEST, "Couldn't connect to {peer:w}:{a} Unable to open file descriptor",
 	  .info = &no_control_connection },
+	{ PERFTEST, "Unable to open file descriptor for socket connection",
+	  .info = &no_control_connection },
 	{ PERFTEST, "Failed to exchange data between server and clients", .info = &peer_left_info },
 	{ PERFTEST, "Unable to read {op:w} socket/rdma_cm", .continues = true },
 	{ PERFTEST, "Unable to perform rdma_{op:w} function", .continues = true },
