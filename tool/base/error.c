@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 /* Allocates nothing, since it also reports a lack of memory. */
@@ -16,6 +17,7 @@ void warn_with_list(const char *format, va_list arguments)
 
 	vsnprintf(message, sizeof(message), format, arguments);
 	fflush(stdout);
+	progress_clear();
 	fputs("rdma-qperr: ", stderr);
 	for (at = message; *at; at++)
 		fprintf(stderr, is_printable(*at) ? "%c" : "\\x%02x", (unsigned char)*at);

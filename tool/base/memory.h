@@ -24,6 +24,11 @@ static inline int compare_numbers(double a, double b)
 	return (a > b) - (a < b);
 }
 
+static inline int compare_doubles(const void *a, const void *b)
+{
+	return compare_numbers(*(const double *)a, *(const double *)b);
+}
+
 /* For "AUTO_FREE char *text = ...", which is freed at the end of its block. */
 void free_at_end(void *variable);
 #define AUTO_FREE __attribute__((cleanup(free_at_end)))

@@ -8,13 +8,17 @@
 #include "base/memory.h"
 #include "collect/holders.h"
 #include "collect/journal.h"
+#include "diagnose/blame/inquiry.h"
 #include "diagnose/diagnosis.h"
+#include "input/journal_entry.h"
 #include "model/facts.h"
 #include "model/observe.h"
 
 /* As in the catalog. */
 #define FAILURE_ID "9daa234b5df644e292d916ffc06d6e79"
 #define STALL_ID "5bd35121f299469da01a38dc102421c7"
+#define CRASH_ID "0c1f6e0f4b7a4d5c9a3e8d27b6f1c440"
+#define REFUSAL_ID "7e52a9c3d1b84f06b5c4e9a08f3d2671"
 #define COUNT_ID "91603aaf8d2748159828967a0ed7bf1b"
 /* Any user can fail QPs in a loop. The dump has the rest. */
 #define USER_BUDGET 256
@@ -23,7 +27,9 @@
 #define COUNT_GROWTH 8
 #define COUNT_SECONDS 50
 #define JOURNAL_TIMEOUT 10
-#define MAX_FIELDS 24
+#define MAX_FIELDS (KEYS + 16)
+/* journalctl leaves out a field of over 4,096 bytes. */
+#define MAX_EVENTS 32
 
 struct batch {
 	const struct journal *journal;
@@ -33,6 +39,7 @@ struct batch {
 struct message {
 	struct iovec fields[MAX_FIELDS];
 	int count;
+	bool is_routine;
 };
 
 static void plan_entry(struct journal *journal, const struct journal_entry *entry)
@@ -62,8 +69,8 @@ void journal_add(struct journal *journal, struct ledger *ledger, struct record *
 	if (!spend_budget(share, record, share->latest))
 		return;
 	share->entries++;
-	plan_entry(journal,
-		   &(struct journal_entry){ record, trouble, holder, ledger->storm.dump, *share });
+	plan_entry(journal, &(struct journal_entry){ record, trouble, holder, ledger->storm.dump,
+						     ledger->load_id, *share });
 }
 
 void journal_add_death(struct journal *journal, struct ledger *ledger, struct record *record)
@@ -72,7 +79,8 @@ void journal_add_death(struct journal *journal, struct ledger *ledger, struct re
 	struct share *share = ledger_share(ledger, holder);
 
 	if (spend_budget(share, record, origin_mono(record)))
-		plan_entry(journal, &(struct journal_entry){ record, CRASH, holder, NULL, *share });
+		plan_entry(journal, &(struct journal_entry){ record, CRASH, holder, NULL,
+							     ledger->load_id, *share });
 }
 
 void journal_add_count(struct journal *journal, struct ledger *ledger, const char *holder,
@@ -88,7 +96,7 @@ void journal_add_count(struct journal *journal, struct ledger *ledger, const cha
 	share->reported = share->troubles;
 	share->reported_at = monotonic_now();
 	plan_entry(journal, &(struct journal_entry){ NULL, FAILURE, intern(holder),
-						     ledger->storm.dump, *share });
+						     ledger->storm.dump, ledger->load_id, *share });
 }
 
 static void add_field(struct message *message, const char *name, const char *value)
@@ -128,10 +136,6 @@ static void describe_failure(struct message *message, struct record *record)
 	add_field(message, "MESSAGE", text);
 	add_field(message, "MESSAGE_ID", FAILURE_ID);
 	add_field(message, "RDMA_QPERR_KIND", "failure");
-	add_field(message, "RDMA_QPERR_ID", record_get(record, KEY_ID));
-	add_field(message, "RDMA_QPERR_STORM_INDEX", record_get(record, KEY_STORM_INDEX));
-	add_field(message, "RDMA_QPERR_CAUSE", record_get(record, KEY_CAUSE));
-	add_field(message, "RDMA_QPERR_REASON", record_get(record, KEY_REASON));
 	add_field(message, "RDMA_QPERR_VERDICT", verdict);
 }
 
@@ -152,7 +156,46 @@ static void describe_stall(struct message *message, const struct record *record)
 	add_field(message, "MESSAGE", text.data);
 	add_field(message, "MESSAGE_ID", STALL_ID);
 	add_field(message, "RDMA_QPERR_KIND", "stall");
-	add_field(message, "RDMA_QPERR_STALL_ID", record_get(record, KEY_STALL_ID));
+}
+
+/* A process that someone killed is evidence, but no warning. */
+static void describe_crash(struct message *message, struct record *record)
+{
+	struct observation qp = observe_record(record, NULL);
+	AUTO_TEXT struct text text = {};
+
+	text_add(&text, "%s qp %jd lost its process: %s pid %jd %s", port_name(&qp), qp.local.qpn,
+		 qp.owner ?: "unknown", qp.pid, death_in_words(qp.exit_signal, qp.oom_killed));
+	if (qp.peer.address)
+		text_add(&text, ", peer %s", qp.peer.address);
+	add_field(message, "MESSAGE", text.data);
+	add_field(message, "MESSAGE_ID", CRASH_ID);
+	add_field(message, "RDMA_QPERR_KIND", "crash");
+	message->is_routine = !died_of_fault(&qp);
+}
+
+static void describe_refusal(struct message *message, const struct record *record)
+{
+	add_field(message, "MESSAGE", record->headline);
+	add_field(message, "MESSAGE_ID", REFUSAL_ID);
+	add_field(message, "RDMA_QPERR_KIND", "refusal");
+}
+
+/* Enough for "blame" to pair the record with its peer's, and to put the two in order. */
+static void add_record(struct message *message, const struct record *record)
+{
+	unsigned int i = record->event_count > MAX_EVENTS ? record->event_count - MAX_EVENTS : 0;
+	AUTO_TEXT struct text events = {};
+	const enum key *key;
+
+	for (key = journalled_keys; *key; key++)
+		add_field(message, intern_format("RDMA_QPERR_%s", journal_field_name(*key)),
+			  record_get(record, *key));
+	for (; i < record->event_count; i++)
+		text_join(&events, EVENT_SEPARATOR, "%s %s", record->events[i].when,
+			  record->events[i].what);
+	add_field(message, "RDMA_QPERR_EVENTS", events.data);
+	add_field(message, "RDMA_QPERR_PEER", peer_address(record));
 }
 
 static void send_entry(const struct journal_entry *entry, const char *directory)
@@ -164,19 +207,19 @@ static void send_entry(const struct journal_entry *entry, const char *directory)
 		describe_count(&message, entry);
 	else if (entry->trouble == STALL)
 		describe_stall(&message, record);
-	else
+	else if (entry->trouble == FAILURE)
 		describe_failure(&message, entry->record);
-	add_field(&message, "RDMA_QPERR_DEVICE", record_get(record, KEY_DEVICE));
-	add_field(&message, "RDMA_QPERR_QPN", record_get(record, KEY_QPN));
-	add_field(&message, "RDMA_QPERR_OWNER", record_get(record, KEY_OWNER));
-	add_field(&message, "RDMA_QPERR_PID", record_get(record, KEY_PID));
-	add_field(&message, "RDMA_QPERR_UID", record_get(record, KEY_UID));
-	add_field(&message, "RDMA_QPERR_QUEUE", record_get(record, KEY_QUEUE));
-	add_field(&message, "RDMA_QPERR_PEER", peer_address(record));
+	else if (record_is(record, KEY_STATUS, "refused"))
+		describe_refusal(&message, record);
+	else
+		describe_crash(&message, entry->record);
+	if (record)
+		add_record(&message, record);
+	add_field(&message, "RDMA_QPERR_LOAD_ID", entry->load_id);
 	if (entry->dump)
 		add_field(&message, "RDMA_QPERR_DUMP",
 			  intern_format("%s/%s", directory, entry->dump));
-	add_field(&message, "PRIORITY", "4");
+	add_field(&message, "PRIORITY", message.is_routine ? "6" : "4");
 	add_field(&message, "SYSLOG_IDENTIFIER", "rdma-qperr");
 	/* For "journalctl -u". The journal cannot find the unit of a sender that has exited. */
 	add_field(&message, "OBJECT_SYSTEMD_UNIT", "rdma-qperr-collect.service");

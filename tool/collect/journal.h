@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One structured journal entry for each failure or stall, within its holder's budget. */
+/* One structured journal entry for each trouble, within its holder's budget. */
 #ifndef TOOL_COLLECT_JOURNAL_H
 #define TOOL_COLLECT_JOURNAL_H
 
@@ -10,6 +10,7 @@ struct journal_entry {
 	enum trouble trouble;
 	const char *holder;
 	const char *dump;
+	const char *load_id;
 	struct share share; /* as of this entry */
 };
 

@@ -7,6 +7,12 @@ static const char filter_help[] =
 	"2026-03-01T04:05, a time of day such as 04:38, today, yesterday, or an age such as 90s,\n"
 	"15m, 2h, 1d or 1w. A filter may also be written as an option, such as --dev.\n";
 
+/* A command that takes only some of the filters takes them as options. */
+static bool is_word(const struct command *command, const struct option_row *option)
+{
+	return option->scope == FOR_FILTERS && command->takes_filters;
+}
+
 const char *usage_of(const struct command *command)
 {
 	AUTO_TEXT struct text usage = {};
@@ -14,7 +20,8 @@ const char *usage_of(const struct command *command)
 
 	text_add(&usage, "rdma-qperr %s", command->name);
 	for (option = option_table; option->name; option++) {
-		if (option->scope == FOR_LISTED && command_takes(command, option))
+		if (option->scope != FOR_ALL && !is_word(command, option) &&
+		    command_takes(command, option))
 			text_add(&usage, " [%s%s%s]", option_spelling(option),
 				 option->argument ? " " : "", option->argument ?: "");
 	}
@@ -38,8 +45,8 @@ static void print_options_of(FILE *out, const struct command *command, enum opti
 			continue;
 		if (option->letter)
 			text_add(&names, "-%c, ", option->letter);
-		text_add(&names, "%s%s %s", scope == FOR_FILTERS ? "" : "--", option->name,
-			 option->argument ?: "");
+		text_add(&names, "%s%s %s", scope == FOR_FILTERS ? "" : "--",
+			 option->name, option->argument ?: "");
 		fprintf(out, "%s  %-19s %s\n", heading, names.data, option->help);
 		heading = "";
 	}
@@ -63,9 +70,10 @@ void print_help(const struct command *command)
 	if (command->help)
 		printf("\n%s", command->help);
 	print_options_of(stdout, command, FOR_LISTED, "\nOptions:\n");
-	print_options_of(stdout, command, FOR_FILTERS, "\nFilters:\n");
-	if (command->takes_filters)
+	if (command->takes_filters) {
+		print_options_of(stdout, command, FOR_FILTERS, "\nFilters:\n");
 		fputs(filter_help, stdout);
+	}
 	printf("\nExamples:\n%s", command->examples);
 }
 
@@ -90,7 +98,7 @@ void print_completions(const struct command *command, const struct command *cons
 		printf("--%s %s\n", option->name, argument);
 		if (option->letter)
 			printf("-%c %s\n", option->letter, argument);
-		if (option->scope == FOR_FILTERS)
+		if (command && is_word(command, option))
 			printf("%s %s\n", option->name, argument);
 	}
 }

@@ -1,51 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "base/memory.h"
-#include "commands/command.h"
+#include "commands/page.h"
 #include "report/merged.h"
 #include "report/print.h"
-
-static void write_page(const struct arguments *arguments, json *report)
-{
-	AUTO_TEXT struct text page = {};
-	FILE *out = open_memstream(&page.data, &page.length);
-
-	if (!out)
-		out_of_memory();
-	draw_merged_html(out, report);
-	fclose(out);
-	json_object_put(report);
-	write_output(arguments, &page, 0644);
-}
 
 static int run(const struct arguments *arguments)
 {
 	struct paths paths = { (const char **)arguments->words, arguments->word_count };
 	AUTO_SOURCES struct sources sources = {};
 	AUTO_FLEET struct fleet fleet = {};
+	AUTO_INQUIRY struct inquiry inquiry = {};
+	AUTO_FINDINGS struct findings findings = {};
 	bool is_whole;
-	int i;
+	json *report;
 
-	if (arguments->output && !arguments->html)
-		die_of_usage("-o needs --html");
-	for (i = 0; i < arguments->word_count; i++) {
-		if (arguments->html && ends_with(arguments->words[i], ".html"))
-			die_of_usage("name the page with '--html -o %s'", arguments->words[i]);
-	}
+	check_page_options(arguments);
 	is_whole = read_sources(&sources, &paths, &arguments->filter,
-				WITH_OTHERS | WITH_TROUBLES | WITH_GAPS);
+				WITH_OTHERS | WITH_TROUBLES | WITH_GAPS | ONLY_PEERS_OF_TROUBLE);
 	fleet_add_all(&fleet, &sources);
 	fleet_connect(&fleet, true);
+	inquiry_add_fleet(&inquiry, &fleet);
+	findings = find_suspects(&inquiry);
+	report = json_object_new_object();
+	put_blame(report, &inquiry, &findings);
+	put_merged(report, &fleet);
 	if (arguments->html)
-		write_page(arguments, merged_report(&fleet));
+		write_page(arguments, report, &inquiry, &findings);
 	else
-		print_answer(merged_report(&fleet), draw_merged);
+		print_answer(report, draw_merged);
 	return !is_whole;
 }
 
 const struct command merge_command = {
 	.name = "merge",
 	.operands = "DUMP...",
-	.summary = "Join several hosts' dumps, and say which end failed first",
+	.summary = "Join several hosts' dumps, and say who is to blame and which end failed first",
 	.help = "With -d, it prints every connection and every row of the timeline. -o needs "
 		"--html.\n"
 		"A dump that cannot be read is named and skipped, and the exit status is then 1.\n",

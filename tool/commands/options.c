@@ -95,8 +95,8 @@ bool command_takes(const struct command *command, const struct option_row *optio
 {
 	size_t i;
 
-	if (option->scope != FOR_LISTED)
-		return option->scope == FOR_ALL || command->takes_filters;
+	if (option->scope == FOR_ALL || (option->scope == FOR_FILTERS && command->takes_filters))
+		return true;
 	for (i = 0; i < ARRAY_SIZE(command->options); i++) {
 		if (equals(command->options[i], option->name))
 			return true;

@@ -14,6 +14,9 @@ struct clock_offset {
 
 struct clock_offset offset_between(const struct observation *ours,
 				   const struct observation *theirs);
+/* Either that, or a looser bound where no connection manager took part. */
+struct clock_offset any_offset_between(const struct observation *ours,
+				       const struct observation *theirs);
 /* By how long their time comes before ours. */
 double seconds_earlier(const struct observation *ours, const struct observation *theirs,
 		       struct clock_offset offset);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "diagnose/clocks.h"
 #include "diagnose/fleet.h"
 
 /* One load of the module has one monotonic clock. */
@@ -24,25 +24,40 @@ void fleet_add(struct fleet *fleet, struct source *source)
 	size_t i, index = host_for(fleet, source);
 	struct host *host = &fleet->hosts[index];
 	struct observation *qp;
-	double wall;
+	double wall, latest = -INFINITY;
 
 	for (i = 0; i < source->qps.count; i++) {
 		qp = &source->qps.items[i];
 		qp->host = host->name;
 		fleet->ends = grow(fleet->ends, fleet->end_count, sizeof(*fleet->ends));
 		fleet->ends[fleet->end_count++] = (struct end){ .qp = *qp, .host = index };
-		if (!host->has_time && parse_wall_time(qp->wall_time, &wall)) {
-			host->to_timeline = wall - qp->when.latest;
+		/* The wall clock can step, so it is read at the last failure, or else the last event. */
+		if ((is_failure(qp) || !is_failure(source->qps.items)) &&
+		    qp->when.latest > latest && parse_wall_time(qp->wall_time, &wall)) {
+			latest = qp->when.latest;
+			host->to_timeline = host->to_own_wall = wall - latest;
 			host->has_time = true;
 		}
 	}
 	source->qps.count = 0;
+	observations_free(&source->qps);
+}
+
+static int by_host(const void *left, const void *right)
+{
+	const struct source *a = left, *b = right;
+
+	return strverscmp(a->host ?: "", b->host ?: "") ?:
+		       compare_numbers(a->taken, b->taken) ?:
+							     strcmp(a->load_id, b->load_id);
 }
 
 void fleet_add_all(struct fleet *fleet, struct sources *sources)
 {
 	size_t i;
 
+	/* No answer may depend on the order of the arguments. */
+	sort(sources->items, sources->count, sizeof(*sources->items), by_host);
 	for (i = 0; i < sources->count; i++)
 		fleet_add(fleet, &sources->items[i]);
 }
@@ -68,50 +83,6 @@ static int by_qp(const void *left, const void *right)
 	if (a->qp.local.qpn != b->qp.local.qpn)
 		return compare_as_text(a->qp.local.qpn, b->qp.local.qpn);
 	return strcmp(a->qp.device, b->qp.device);
-}
-
-struct clock_link {
-	struct host *from;
-	struct host *to;
-	struct clock_offset offset;
-};
-
-static int by_max_error(const void *a, const void *b)
-{
-	return compare_numbers(((const struct clock_link *)a)->offset.max_error,
-			       ((const struct clock_link *)b)->offset.max_error);
-}
-
-/* Spreads one host's clock along connections, the surest first. Wall clocks are the last resort. */
-static void align_clocks(struct fleet *fleet)
-{
-	AUTO_FREE struct clock_link *links = allocate(fleet->end_count, sizeof(*links));
-	struct clock_link *link;
-	size_t i, count = 0;
-	struct end *end;
-
-	for (i = 0; i < fleet->end_count; i++) {
-		end = &fleet->ends[i];
-		if (!end->peer || end->peer->host == end->host)
-			continue;
-		links[count] = (struct clock_link){ &fleet->hosts[end->host],
-						    &fleet->hosts[end->peer->host],
-						    offset_between(&end->qp, &end->peer->qp) };
-		count += links[count].offset.is_known;
-	}
-	sort(links, count, sizeof(*links), by_max_error);
-	for (i = 0; i < fleet->host_count && !fleet->hosts[i].has_time; i++)
-		;
-	if (i < fleet->host_count)
-		fleet->hosts[i].aligned = true;
-	for (i = 0; i < count; i++) {
-		link = &links[i];
-		if (link->from->aligned && !link->to->aligned) {
-			link->to->to_timeline = link->from->to_timeline + link->offset.seconds;
-			link->to->aligned = true;
-			i = (size_t)-1;
-		}
-	}
 }
 
 void fleet_connect(struct fleet *fleet, bool use_peers)

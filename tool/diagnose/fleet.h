@@ -11,8 +11,11 @@ struct host {
 	const char *name;
 	/* Added to its monotonic times, this gives the fleet's one timeline. */
 	double to_timeline;
+	double to_own_wall; /* likewise, its own wall clock */
+	size_t clock; /* the same for all hosts that handshakes relate */
+	double clock_error; /* the most by which it can be off from the first of those */
 	bool has_time;
-	bool aligned; /* by handshakes, with a host that has the timeline's own clock */
+	bool aligned; /* by handshakes, with other hosts */
 };
 
 struct end {
@@ -20,6 +23,7 @@ struct end {
 	struct end *peer;
 	struct diagnosis diagnosis; /* if it failed */
 	size_t host;
+	bool is_superseded; /* another record of this QP knows more */
 };
 
 struct fleet {
@@ -38,11 +42,13 @@ void fleet_connect(struct fleet *fleet, bool use_peers);
 void fleet_free(struct fleet *fleet);
 #define AUTO_FLEET __attribute__((cleanup(fleet_free)))
 
-/* Seconds since 1970, by the first host's clock. */
+/* Seconds since 1970, by the middle one of the related hosts' clocks. */
 double time_on_timeline(const struct fleet *fleet, const struct end *end);
 /* The failed ends, in that order. The caller frees the array. */
 struct end **fleet_failures(const struct fleet *fleet, size_t *count);
 
+/* align.c */
+void align_clocks(struct fleet *fleet);
 /* pair.c */
 void pair_ends(struct fleet *fleet);
 

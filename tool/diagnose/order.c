@@ -22,11 +22,14 @@ static bool blames_peer(const struct end *end)
 static const struct end *first_end(const struct end *a, const char **basis)
 {
 	const struct end *b = a->peer;
-	struct clock_offset offset = offset_between(&a->qp, &b->qp);
+	struct clock_offset offset = any_offset_between(&a->qp, &b->qp);
 	double b_earlier = seconds_earlier(&a->qp, &b->qp, offset);
 
 	*basis = "the other end was closed unverified, and may have failed too";
 	if (b->qp.status == QP_UNVERIFIED)
+		return NULL;
+	*basis = "the other end's record is from before the failure";
+	if (b->qp.status == QP_LIVE && !has_evidence(a->diagnosis.evidence, PEER_IS_KNOWN))
 		return NULL;
 	*basis = "its record explains the other's";
 	if (blames_peer(a) != blames_peer(b))

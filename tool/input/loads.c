@@ -4,10 +4,14 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "input/bystanders.h"
 #include "input/loads.h"
 #include "model/observe.h"
 #include "model/outage.h"
 #include "model/refusal.h"
+
+/* Up to this many are all kept, since any connection helps to relate two clocks. */
+#define FEW_BYSTANDERS 50000
 
 /* What one snapshot says of one QP. */
 struct sighting {
@@ -20,6 +24,7 @@ struct load {
 	struct source source;
 	struct sighting *sightings;
 	size_t count;
+	struct bystanders bystanders;
 	bool is_loose; /* of records that were saved without their host and load */
 };
 
@@ -53,7 +58,10 @@ static void add_records(struct load *load, struct records *records, double taken
 		qp.seen = last_seen(&qp, taken);
 		if (!is_trouble(&qp) && !(parts & WITH_TEXT_OF_OTHERS))
 			observation_free(&qp);
-		add_sighting(load, &qp, taken);
+		if (!qp.record && parts & ONLY_PEERS_OF_TROUBLE)
+			bystanders_add(&load->bystanders, &(struct bystander){ qp, taken });
+		else
+			add_sighting(load, &qp, taken);
 	}
 	records->count = 0;
 }
@@ -89,8 +97,37 @@ void loads_add(struct loads *loads, struct snapshot *snapshot, unsigned int part
 		load->source.counters = snapshot->counters;
 		snapshot->counters = (struct text){};
 	}
-	if (taken > load->source.taken)
+	/* A host that was renamed has its latest name. */
+	if (taken > load->source.taken) {
 		load->source.taken = taken;
+		load->source.host = intern(snapshot->host);
+	}
+}
+
+static void take_bystander(void *load, const struct bystander *bystander)
+{
+	add_sighting(load, &bystander->qp, bystander->taken);
+}
+
+static void admit_bystanders(const struct map *by_id)
+{
+	struct connections wanted = {};
+	size_t i, j, count = 0;
+	struct load *load;
+
+	for (i = 0; i < by_id->count; i++)
+		count += ((struct load *)by_id->entries[i]->value)->bystanders.count;
+	for (i = 0; count > FEW_BYSTANDERS && i < by_id->count; i++) {
+		load = by_id->entries[i]->value;
+		for (j = 0; j < load->count; j++)
+			connections_add(&wanted, &load->sightings[j].qp);
+	}
+	for (i = 0; i < by_id->count; i++) {
+		load = by_id->entries[i]->value;
+		bystanders_unpack(&load->bystanders, count > FEW_BYSTANDERS ? &wanted : NULL,
+				  take_bystander, load);
+	}
+	free(wanted.marks);
 }
 
 /* Its birth, to the microsecond, tells a QP from those of all other hosts. */
@@ -284,6 +321,7 @@ void loads_finish(struct loads *loads, struct sources *sources)
 	struct load *load;
 	size_t i;
 
+	admit_bystanders(&loads->by_id);
 	if (loads->by_id.count > 1)
 		place_loose_loads(&loads->by_id);
 	for (i = 0; i < loads->by_id.count; i++) {

@@ -66,8 +66,8 @@ static bool is_named_as_archive(const char *path)
 /* Among many files, those that are not ours are passed over. */
 static void report_one_of_many(struct saved_reader *reader, const char *name, const char *problem)
 {
-	if (problem != foreign || (starts_with(last_component(name), "qperr-") &&
-				   ends_with(name, ".tar.gz")))
+	if (problem != foreign ||
+	    (starts_with(last_component(name), "qperr-") && ends_with(name, ".tar.gz")))
 		report(reader, name, problem);
 }
 
@@ -237,8 +237,8 @@ static const char *read_text(struct saved_reader *reader, int fd, const char *na
 	if (unpacker_error(input.unpacker))
 		problem = unpacker_was_cut(input.unpacker) ? cut_short : input.problem;
 	input_close(&input);
-	for (i = 0; (problem == foreign || problem == cut_short || !problem) &&
-		    i < pasted.hosts.count;
+	for (i = 0;
+	     (problem == foreign || problem == cut_short || !problem) && i < pasted.hosts.count;
 	     i++) {
 		AUTO_DUMP struct dump dump = { .is_cut_short = pasted.is_cut_short };
 
@@ -436,6 +436,11 @@ static const char *read_folder(struct saved_reader *reader, const char *path)
 	if (walk.other_files > MAX_FILES)
 		return too_large;
 	return reader->taken + reader->unread == before ? foreign : NULL;
+}
+
+bool is_foreign(const char *problem)
+{
+	return problem == foreign;
 }
 
 void saved_read(struct saved_reader *reader, const char *path)

@@ -26,6 +26,8 @@ struct saved_reader {
 	const char *problem; /* the last one */
 };
 
+/* Whether @problem says only that there is no dump or record. */
+bool is_foreign(const char *problem);
 /* "-" is standard input. */
 void saved_read(struct saved_reader *reader, const char *path);
 

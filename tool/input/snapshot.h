@@ -31,6 +31,7 @@ enum snapshot_parts {
 	WITH_GAPS = 1 << 4, /* what it takes to say what is missing or unverified */
 	WITHOUT_DETAILS = 1 << 5, /* the running system is not asked about the QPs */
 	WITH_RECOVERIES = 1 << 6, /* when each failure's outage ended; WITH_GAPS implies it */
+	ONLY_PEERS_OF_TROUBLE = 1 << 7, /* of very many others, the rest may be left out */
 };
 
 /*

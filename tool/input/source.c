@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "input/dump.h"
 #include "input/live.h"
 #include "input/loads.h"
@@ -12,6 +13,7 @@
 struct request {
 	struct loads loads;
 	unsigned int parts;
+	uint64_t dumps;
 };
 
 static const char *add_dump(void *context, struct dump *dump, const char *name)
@@ -22,6 +24,7 @@ static const char *add_dump(void *context, struct dump *dump, const char *name)
 
 	if (!problem)
 		loads_add(&request->loads, &snapshot, request->parts);
+	progress_show(++request->dumps, "dumps so far");
 	return problem;
 }
 
@@ -88,6 +91,7 @@ static void read_paths(struct request *request, const struct paths *paths, struc
 
 	for (i = 0; i < paths->count; i++)
 		saved_read(&reader, paths->items[i]);
+	progress_clear();
 	sources->read = reader.taken;
 	sources->unread = reader.unread;
 	sources->was_cut_short = reader.was_cut_short;

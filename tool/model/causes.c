@@ -23,7 +23,7 @@ struct cause_row {
 	enum evidence (*find_evidence)(const struct record *record);
 };
 
-static enum evidence status_evidence(const struct record *record)
+enum evidence evidence_of_status(int64_t status)
 {
 	static const enum evidence of_status[WC_STATUSES] = {
 		[WC_LOC_LEN] = MESSAGE_TOO_LONG,
@@ -39,9 +39,13 @@ static enum evidence status_evidence(const struct record *record)
 		[WC_RNR_RETRY_EXC] = RECEIVER_NOT_READY,
 		[WC_FATAL] = DEVICE_FAILED,
 	};
-	int status = status_of(record);
 
 	return status > 0 && status < WC_STATUSES ? of_status[status] : NO_EVIDENCE;
+}
+
+static enum evidence status_evidence(const struct record *record)
+{
+	return evidence_of_status(status_of(record));
 }
 
 static enum evidence terminate_evidence(const struct record *record)

@@ -54,6 +54,8 @@ static inline int64_t terminate_code(uint8_t layer, uint8_t type, uint8_t code)
 extern const char *const cause_names[];
 
 struct cause cause_of_record(const struct record *record);
+/* What a completion status shows by itself. */
+enum evidence evidence_of_status(int64_t status);
 /* Whether the connection was never made. */
 bool is_connect_failure(const struct cause *cause);
 

@@ -176,6 +176,7 @@ const struct key_row key_rows[] = {
 	{ "ignores_ping", KEY_IGNORES_PING, NOT_SHOWN },
 	{ "last_healthy_mono", KEY_LAST_HEALTHY_MONO, NOT_SHOWN, CAN_BE_WITHDRAWN },
 	{ "last_repeat_mono", KEY_LAST_REPEAT_MONO, NOT_SHOWN },
+	{ "kind", KEY_KIND, NOT_SHOWN }, /* of a record that was made from a journal entry */
 	{ "netdev", KEY_NETDEV, NOT_SHOWN },
 	{ "owner_type", KEY_OWNER_TYPE, NOT_SHOWN },
 	{ "pid_start", KEY_PID_START, NOT_SHOWN },

@@ -5,12 +5,13 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "report/chart.h"
 #include "report/incidents.h"
 #include "report/merged.h"
 
-/* Past this many, a lane is a host and not a QP. */
+/* Past this many rows, the chart of hosts has to do. */
 #define MAX_QP_LANES 40
-#define MAX_TABLE_ROWS 2000
+#define MAX_TABLE_ROWS 500
 #define AXIS_TICKS 4
 
 static const char page_start[] =
@@ -31,13 +32,14 @@ static const char page_start[] =
 	".failed{color:#b3261e}.found{color:#a15c00}.closed{color:#46608a}\n"
 	"table{border-collapse:collapse;font-size:13px}\n"
 	"td,th{text-align:left;padding:.2em .8em .2em 0;border-bottom:1px solid #e3e7ec}\n"
-	"</style></head><body>\n<h1>RDMA failures</h1>\n";
-
-static void write_escaped(FILE *out, const char *text)
-{
-	for (; text && *text; text++)
-		fprintf(out, strchr("&<>\"'", *text) ? "&#%d;" : "%c", *text);
-}
+	"h1{font-size:1.5em;overflow-wrap:anywhere}h2{font-size:1.15em;margin-top:1.6em}\n"
+	"dl{display:grid;grid-template-columns:7em 1fr;gap:.2em 1em}dt{color:#566173}\n"
+	"dd{margin:0;grid-column:2;overflow-wrap:anywhere}svg{width:100%;font-size:14px}\n"
+	"svg path{fill:none}.rule{stroke:#d5dae2}.suspect{fill:#fde7e5}.tick{text-anchor:middle}\n"
+	".accuses{stroke:#b3261e;stroke-width:1.5}.echoes{stroke:#8894a6}\n"
+	"circle{fill:currentColor}.fault{color:#b3261e}.complaint{color:#d98200}\n"
+	".ended{color:#46608a}.other{color:#9aa4b2}\n"
+	"</style></head><body>\n";
 
 static double offset_of(json *row)
 {
@@ -84,11 +86,8 @@ static void write_lanes(FILE *out, json *timeline)
 
 	for (i = 0; (row = item_at(timeline, i)); i++) {
 		AUTO_FREE char *qp = end_name(row);
-		const char *name = length_of(timeline) > MAX_QP_LANES ?
-					   get_string(row, "host") ?: "" :
-					   qp;
 
-		lane = map_add(&lanes, name);
+		lane = map_add(&lanes, qp);
 		lane->value = lane->value ?: json_object_new_array();
 		json_object_array_add(lane->value, json_object_get(row));
 	}
@@ -129,7 +128,41 @@ static void write_table(FILE *out, json *timeline)
 		fprintf(out, "<p>and %zu more</p>\n", length_of(timeline) - row);
 }
 
-void draw_merged_html(FILE *out, json *report)
+static void write_item(FILE *out, const char *label, const char *text)
+{
+	if (!text)
+		return;
+	if (label)
+		fprintf(out, "<dt>%s</dt>", label);
+	fputs("<dd>", out);
+	write_escaped(out, text);
+	fputs("</dd>\n", out);
+}
+
+static void write_answer(FILE *out, json *report)
+{
+	json *suspects = get_child(report, "suspects"), *first = item_at(suspects, 0);
+	json *evidence = get_child(first, "evidence"),
+	     *others = get_child(report, "other_incidents");
+	size_t i;
+
+	fputs("<h1>", out);
+	write_escaped(out, get_string(report, "summary"));
+	fputs("</h1>\n<dl>", out);
+	write_item(out, "What to do", get_string(report, "advice"));
+	write_item(out, "Confidence", get_string(first, "confidence"));
+	write_item(out, "Victims", get_string(first, "victims"));
+	for (i = 0; i < length_of(evidence); i++)
+		write_item(out, i ? NULL : "Evidence", string_at(evidence, i));
+	for (i = 1; i < length_of(suspects); i++)
+		write_item(out, i > 1 ? NULL : "Or else",
+			   string_at(get_child(item_at(suspects, i), "evidence"), 0));
+	for (i = 0; i < length_of(others); i++)
+		write_item(out, i ? NULL : "Also", string_at(others, i));
+	fputs("</dl>\n", out);
+}
+
+static void write_merged(FILE *out, json *report)
 {
 	json *timeline = get_child(report, "timeline");
 	AUTO_FREE char *summary = NULL;
@@ -141,12 +174,24 @@ void draw_merged_html(FILE *out, json *report)
 	draw_merged_summary(memory, report);
 	fclose(memory);
 
-	fputs(page_start, out);
-	if (length_of(timeline))
+	if (length_of(timeline) && length_of(timeline) <= MAX_QP_LANES) {
+		fputs("<h2>Each QP</h2>\n", out);
 		write_lanes(out, timeline);
+	}
 	fputs("<h2>Incidents</h2>\n<pre>", out);
 	write_escaped(out, summary);
 	fputs("</pre>\n", out);
 	write_table(out, timeline);
+}
+
+void draw_page(FILE *out, json *report, const struct inquiry *inquiry,
+	       const struct findings *findings)
+{
+	fputs(page_start, out);
+	write_answer(out, report);
+	if (findings->count)
+		draw_chart(out, inquiry, findings->items);
+	if (get_child(report, "timeline"))
+		write_merged(out, report);
 	fputs("</body></html>\n", out);
 }

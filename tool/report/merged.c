@@ -79,9 +79,9 @@ static int by_offset(const void *a, const void *b)
 			       json_object_get_double(get_child(*(json *const *)b, "offset")));
 }
 
-json *merged_report(const struct fleet *fleet)
+void put_merged(json *report, const struct fleet *fleet)
 {
-	json *host, *report = json_object_new_object();
+	json *host;
 	size_t i, count;
 	AUTO_FREE struct end **failures = fleet_failures(fleet, &count);
 	AUTO_FREE json **rows = allocate(fleet->end_count, sizeof(void *));
@@ -92,6 +92,7 @@ json *merged_report(const struct fleet *fleet)
 		host = add_object(array_at(report, "hosts"));
 		put_string(host, "host", fleet->hosts[i].name);
 		put_string(host, "clock", fleet->hosts[i].aligned ? "aligned" : "own");
+		put_number(host, "clock_group", (int64_t)fleet->hosts[i].clock);
 	}
 	put_common(report, find_common(fleet, failures, count));
 	put_child(report, "incidents", incidents_report(fleet));
@@ -106,7 +107,6 @@ json *merged_report(const struct fleet *fleet)
 			add_connection(array_at(report, "connections"), rows, fleet, end);
 	}
 	json_object_array_sort(array_at(report, "timeline"), by_offset);
-	return report;
 }
 
 static void draw_connection(FILE *out, json *connection)
@@ -171,6 +171,8 @@ void draw_merged(FILE *out, json *report)
 	json *timeline = get_child(report, "timeline"), *shown;
 	size_t i;
 
+	draw_blame(out, report);
+	fputc('\n', out);
 	draw_merged_summary(out, report);
 	if (!length_of(timeline))
 		return;

@@ -3,15 +3,16 @@
 #ifndef TOOL_REPORT_MERGED_H
 #define TOOL_REPORT_MERGED_H
 
-#include "base/json.h"
 #include "diagnose/fleet.h"
+#include "report/blame.h"
 
-/* "hosts", "common", "incidents", "connections" and "timeline". */
-json *merged_report(const struct fleet *fleet);
+/* Adds "hosts", "common", "incidents", "connections" and "timeline". */
+void put_merged(json *report, const struct fleet *fleet);
 void draw_merged(FILE *out, json *report);
-/* All of that but the timeline. */
+/* All of that but the blame and the timeline. */
 void draw_merged_summary(FILE *out, json *report);
-/* html.c: one page that needs nothing else. */
-void draw_merged_html(FILE *out, json *report);
+/* html.c: one page that needs nothing else. The report may have only the blame. */
+void draw_page(FILE *out, json *report, const struct inquiry *inquiry,
+	       const struct findings *findings);
 
 #endif

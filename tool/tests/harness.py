@@ -23,7 +23,8 @@ DEFAULTS = dict(format=1, id=1, device="mlx5_0", qpn=100, status="failed",
                 owner_type="kernel", port=1, driver="mlx5", transport="roce",
                 local_addr="192.0.2.1", peer_addr="192.0.2.2", timeout=14, retry_cnt=7,
                 created=10, failed=100)
-TIMES = ("created", "established", "failed", "found", "teardown", "last_healthy", "signalled")
+TIMES = ("created", "established", "failed", "found", "teardown", "last_healthy", "signalled",
+         "stalled")
 
 
 def record(events=(), skew=0, **keys):

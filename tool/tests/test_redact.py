@@ -261,7 +261,8 @@ class Fleets(RedactTest):
                           peer_addr=peer[0], peer_port=peer[1], established=11, **keys)
 
         server, clients = ("10.0.0.99", 4420), [(f"10.0.0.{i}", 5000) for i in range(1, 4)]
-        dumps = [self.dump(end(client, server), host=f"client{client[0][-1]}")
+        dumps = [self.dump(end(client, server, failed=100 + int(client[0][-1])),
+                           host=f"client{client[0][-1]}")
                  for client in clients]
         dumps.append(self.dump(*(end(server, client, id=i + 1, qpn=i + 7, failed=90,
                                      cause="event_device_fatal")

@@ -33,3 +33,4 @@ $(OUT)/fuzz-%: $(OUT)/tests/fuzz/%.o $(LIBRARY_OBJECTS)
 
 bench: $(PROGRAM)
 	@RDMA_QPERR=$(abspath $(PROGRAM)) python3 -B tests/bench.py
+	@RDMA_QPERR=$(abspath $(PROGRAM)) python3 -B tests/bench_fleet.py

@@ -25,6 +25,7 @@ struct bundle {
 		SOS_REPORT,
 		DUMP
 	} kind;
+	bool is_new;
 	char *folder; /* with its last slash */
 	char host[LOG_NAME_SIZE];
 };
@@ -43,6 +44,7 @@ static void enter_bundle(struct bundle *bundle, int kind, const char *folder, si
 {
 	free(bundle->folder);
 	bundle->kind = kind;
+	bundle->is_new = true;
 	bundle->folder = copy_bytes(folder, length);
 	copy_name(bundle->host, LOG_NAME_SIZE, host, strcspn(host, "\r\n"));
 	mark_unprintable(bundle->host, strlen(bundle->host));
@@ -185,6 +187,22 @@ static void read_input(struct log_reader *reader, struct input *input, struct lo
 	input_close(input);
 }
 
+static bool is_taken(struct log_reader *reader, const char *path)
+{
+	return reader->take_saved && reader->take_saved(reader->context, path);
+}
+
+/* A pipe cannot be read twice. */
+static bool may_be_saved(const struct input *input, const char *path)
+{
+	static const char first_key[] = "format: 1";
+	struct stat status;
+
+	return (input->is_archive || memmem(input->buffer + input->start, input->end - input->start,
+					    first_key, strlen(first_key))) &&
+	       !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 static void read_path(struct log_reader *reader, const char *path, struct log_file *file,
 		      bool is_named)
 {
@@ -193,6 +211,8 @@ static void read_path(struct log_reader *reader, const char *path, struct log_fi
 
 	if (err)
 		report(reader, path, strerror(err));
+	else if (reader->take_saved && may_be_saved(&input, path) && is_taken(reader, path))
+		input_close(&input);
 	else
 		read_input(reader, &input, file, 0, is_named);
 }
@@ -250,10 +270,13 @@ static void read_folder(struct log_reader *reader, const char *path)
 	while (tree && (entry = fts_read(tree))) {
 		struct log_file file = { entry->fts_path };
 
-		if (entry->fts_info == FTS_D)
+		if (entry->fts_info == FTS_D) {
 			enter_folder(&bundle, entry->fts_path);
-		else if ((entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS) &&
-			 !is_within(&bundle, entry->fts_path))
+			if (bundle.kind && bundle.is_new && is_taken(reader, entry->fts_path))
+				fts_set(tree, (FTSENT *)entry, FTS_SKIP);
+			bundle.is_new = false;
+		} else if ((entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS) &&
+			   !is_within(&bundle, entry->fts_path))
 			report(reader, entry->fts_path, strerror(entry->fts_errno));
 		else if ((entry->fts_info == FTS_F || (entry->fts_info == FTS_SL && top &&
 						       !is_within(&bundle, entry->fts_path) &&
@@ -269,7 +292,7 @@ static void read_folder(struct log_reader *reader, const char *path)
 void log_read(struct log_reader *reader, const char *path)
 {
 	struct log_file file = { equals(path, "-") ? NULL : path };
-	uint64_t before = reader->files + reader->unread;
+	uint64_t before = reader->files + reader->taken + reader->unread;
 	char host[LOG_NAME_SIZE];
 	struct stat status;
 
@@ -279,7 +302,7 @@ void log_read(struct log_reader *reader, const char *path)
 		read_folder(reader, path);
 	else
 		read_path(reader, path, &file, true);
-	if (reader->files + reader->unread == before)
+	if (reader->files + reader->taken + reader->unread == before)
 		report(reader, file.name ?: "standard input", "it holds no log");
 }
 

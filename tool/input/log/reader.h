@@ -30,9 +30,15 @@ struct log_reader {
 	void (*observe)(void *context, const struct observation *observation);
 	/* Optional. With it, the message of such an entry makes no observation. */
 	void (*take_entry)(void *context, const struct exported_entry *entry);
+	/*
+	 * Optional. Is offered each archive, unpacked dump and file of records first. It returns true
+	 * if it has read all of that, which is then no log.
+	 */
+	bool (*take_saved)(void *context, const char *path);
 	void *context;
 
 	uint64_t files; /* that were read as logs */
+	uint64_t taken; /* what @take_saved has found, which it counts itself */
 	uint64_t unread; /* wholly or in part; each was named in a warning */
 	struct scanner *scanner;
 };

@@ -1,0 +1,226 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What "blame" says, case by case. The jobs are simulated."""
+import gzip
+import json
+import random
+import re
+
+from harness import SEED, ToolTest, pack, record
+from mock_host import HostTest
+from simulated_fleet import START, Job, address, name
+from test_incidents import connection
+
+
+def job(fault, **options):
+    return Job(random.Random(SEED), fault, **{
+        **dict(size=12, shape="ring", skew=0.01, missing=0, noise=0, launcher=False), **options})
+
+
+class BlameTest(ToolTest):
+    def inputs(self, simulated, form):
+        return simulated.write(self.folder / str(len(list(self.folder.iterdir()))), form)
+
+    def first(self, *inputs):
+        return self.json("blame", *inputs)["suspects"][0]
+
+    def assertHas(self, suspect, **keys):
+        self.assertEqual({key: suspect.get(key) for key in keys}, keys, suspect)
+
+
+class Kinds(BlameTest):
+    def test_a_cascade_leads_back_to_the_host_that_wrote_nothing(self):
+        silent = job("silent")
+        for form, network in (("logs", 172), ("one_log", 172), ("journal", 10), ("dumps", 10)):
+            self.assertHas(self.first(self.inputs(silent, form)), kind="host", host=None, victims=11,
+                           address=address(silent.culprit, network), confidence="likely")
+
+    def test_an_address_becomes_a_host_by_any_line_that_has_it(self):
+        silent = job("silent")
+        greeting = self.file(silent.log(silent.culprit)[0][1] + "\n")
+        self.assertHas(self.first(self.inputs(silent, "logs"), greeting), host=name(silent.culprit))
+
+    def test_a_dead_port_complains_of_everyone(self):
+        port = job("port", shape="mesh")
+        self.assertHas(self.first(self.inputs(port, "dumps")), kind="port", host=name(port.culprit),
+                       ifname="mlx5_0", confidence="certain")
+        port.port_event = lambda *words: (0, "")
+        self.assertHas(self.first(self.inputs(port, "logs")), kind="port", host=name(port.culprit),
+                       confidence="likely")
+
+    def test_a_rank_is_named_and_nothing_is_drained(self):
+        for fault in ("crash", "kill", "local_error", "stop"):
+            simulated = job(fault, launcher=True)
+            answer = self.json("blame", self.inputs(simulated, "dumps"))
+            self.assertHas(answer["suspects"][0], kind="process", host=name(simulated.culprit),
+                           pid=4000 + simulated.culprit, job="4711", rank=str(simulated.culprit))
+            self.assertRegex(answer["advice"], "^Drain nothing")
+
+    def test_one_bad_path_names_both_ends(self):
+        path = job("path", shape="mesh")
+        for form in ("logs", "journal"):
+            suspect = self.first(self.inputs(path, form))
+            self.assertEqual((suspect["kind"], {suspect["host"], suspect["peer_host"]}),
+                             ("path", {name(path.culprit), name(path.partner)}))
+
+    def test_everything_at_once_names_no_host(self):
+        for shape in ("ring", "mesh"):
+            answer = self.json("blame", self.inputs(job("everything", shape=shape, missing=0.1), "logs"))
+            self.assertEqual(answer["suspects"], [])
+            self.assertIn("switch", answer["advice"])
+
+    def test_a_switch_that_takes_many_ports_names_no_host(self):
+        dumps = [self.dump(record(events=[(-1, "port_err port 1")], local_addr=f"192.0.2.{n}",
+                                  peer_addr="192.0.2.99"), host=name(n)) for n in range(1, 6)]
+        self.assertEqual(self.json("blame", *dumps)["suspects"], [])
+        self.assertHas(self.first(dumps[0]), kind="port", host="node1")
+
+    def test_a_log_with_no_times_is_followed_too(self):
+        silent = job("silent")
+        log = (self.inputs(silent, "one_log") / "job.out").read_text()
+        self.assertHas(self.first(self.file(re.sub(r"(?m)^\[.*?\] ", "", log))),
+                       address=address(silent.culprit, 172))
+
+    def test_clocks_that_are_hours_apart_are_related_by_the_connections(self):
+        crash = job("crash", skew=20000, launcher=True)
+        for form in ("journal", "dumps"):
+            self.assertHas(self.first(self.inputs(crash, form)), host=name(crash.culprit))
+
+    def test_infiniband_peers_are_found_by_their_lids(self):
+        plain = dict(transport="ib", local_addr=None, peer_addr=None)
+        dumps = [self.dump(record(local_lid=n, peer_lid=9, **plain), host=name(n)) for n in (1, 2)]
+        self.assertHas(self.first(*dumps), host=None, address="lid 9")
+        dumps.append(self.dump(record(status="live", local_lid=9, **plain), host="store"))
+        self.assertHas(self.first(*dumps), kind="host", host="store", victims=2)
+
+    def test_a_launchers_log_alone_names_the_rank(self):
+        others = "srun: error: node[1-2]: tasks 0-4: Terminated\n"
+        for how in ("Segmentation fault", "Killed", "Exited with exit code 1"):
+            log = self.file(f"srun: error: node3: task 5: {how}\n{others}")
+            self.assertHas(self.first(log), kind="process", host="node3", rank="5")
+        cancelled = "slurmstepd: error: *** JOB 7 ON node1 CANCELLED AT 2026-03-01T04:05:06 ***\n"
+        for log in (others, cancelled + "srun: error: node3: task 5: Killed\n",
+                    others + "srun: error: node3: task 5: Killed\n"):
+            self.assertEqual(self.json("blame", self.file(log))["suspects"], [], log)
+
+
+class Inputs(BlameTest):
+    def test_neither_the_order_nor_a_copy_changes_the_answer(self):
+        chance = random.Random(SEED)
+        for command, form in (("blame", "mixed"), ("merge", "dumps")):
+            files = sorted(self.inputs(job("silent", shape="mesh", skew=30), form).iterdir())
+            expected = self.json(command, *files)
+            for _ in range(3):
+                chance.shuffle(files)
+                self.assertEqual(self.json(command, *files, files[0]), expected)
+
+    def test_archives_compression_and_pipes(self):
+        crash = job("crash")
+        files = {path.name: path.read_bytes() for path in self.inputs(crash, "dumps").iterdir()}
+        export = b"".join(path.read_bytes() for path in self.inputs(crash, "journal").iterdir())
+        for words, feed in (([self.file(pack(files))], b""), (["-"], export),
+                            ([self.file(gzip.compress(export))], b""),
+                            ([self.file("\n".join(crash.records(crash.culprit)))], b"")):
+            self.assertHas(self.json("blame", *words, feed=feed)["suspects"][0],
+                           pid=4000 + crash.culprit)
+
+    def test_since_and_until_choose_the_incident(self):
+        crash = job("crash")
+        inputs = [self.inputs(crash, "dumps"), self.dump(record(failed=START + 9000), host="late")]
+        answer = self.json("blame", *inputs)
+        self.assertEqual(answer["suspects"][0]["host"], name(crash.culprit))
+        self.assertRegex(answer["other_incidents"][0], "192.0.2.2 went silent")
+        self.assertHas(self.first("--since", "2026-03-01T16:00Z", *inputs), address="192.0.2.2")
+
+    def test_what_cannot_be_read_is_named(self):
+        self.assertEqual(self.run_tool("blame", self.folder / "none", statuses=(1,)).stdout, b"")
+        self.assertRefuses("none: No such", "blame", self.folder / "none", self.dump(record()))
+        self.assertIn("no failure", self.text("blame", self.file("all is well\n")))
+
+    def test_the_answer_is_short_and_outside_text_stays_text(self):
+        self.assertLess(self.text("blame", self.inputs(job("silent", size=300), "one_log")).count("\n"), 13)
+        hostile = self.dump(record(cause="wc_loc_prot_err", wc_status=4, owner="<b>\x1b[2J"),
+                            host="<script>")
+        self.assertIn("<script>", self.text("blame", hostile))
+        self.assertNotRegex(self.text("blame", "--html", hostile), "<script|<b>")
+
+    def test_the_page_leads_with_the_answer_and_stays_small(self):
+        page = self.text("blame", "--html", self.inputs(job("silent", size=1000), "one_log"))
+        self.assertRegex(page, "(?s)<body>\n<h1>Likely to blame: the host at .*<svg.*class=accuses")
+        self.assertLess(page.count("<text"), 40)
+
+
+class Merge(BlameTest):
+    def taken(self, text, host, load, second):
+        return self.dump(text, manifest=f"dump_format: 1\nhost: {host}\nload_id: {load}\n"
+                         f"taken_at: 2026-03-01T00:{second // 60:02}:{second % 60:02}Z\n")
+
+    def test_it_leads_with_the_answer_of_blame(self):
+        dumps = self.inputs(job("crash"), "dumps")
+        self.assertTrue(self.text("merge", dumps).startswith(self.text("blame", dumps)))
+
+    def test_every_group_of_connected_hosts_is_aligned(self):
+        dumps = [self.dump(text, host=name(host)) for pair in ((1, 2), (3, 4))
+                 for host, text in zip(pair, connection(pair[0], *pair, {}, dict(failed=101)))]
+        merged = self.json("merge", *dumps)
+        offsets = {row["host"]: row["offset"] for row in merged["timeline"]}
+        self.assertAlmostEqual(offsets["node2"] - offsets["node1"], 1, 2)
+        self.assertAlmostEqual(offsets["node4"] - offsets["node3"], 1, 2)
+        self.assertEqual(len({host["clock_group"] for host in merged["hosts"]}), 2)
+
+    def ends(self, **theirs):
+        shared = dict(sq_psn=0, rq_psn=0, established=10.01)
+        return (record(qpn=1, peer_qpn=2, local_gid="2001:db8::1", peer_gid="2001:db8::2", **shared),
+                record(**{**shared, **dict(qpn=2, peer_qpn=1, local_gid="2001:db8::2", peer_gid="2001:db8::1",
+                                           local_addr="192.0.2.2", peer_addr="192.0.2.1"), **theirs}))
+
+    def test_a_peers_dump_from_before_the_failure_proves_nothing(self):
+        ours, theirs = self.ends(status="live")
+        for second, kind in ((20, "host"), (200, "path")):
+            merged = self.json("merge", self.taken(ours, "a", 1, 101), self.taken(theirs, "b", 2, second))
+            self.assertEqual(merged["suspects"][0]["kind"], kind)
+            self.assertEqual("still there" in str(merged), kind == "path")
+            self.assertEqual("first" in merged["connections"][0], kind == "path")
+
+    def test_one_more_dump_makes_it_no_worse(self):
+        fault = dict(cause="wc_loc_prot_err", wc_status=4, failed=99)
+        reloaded = dict(fault, created=None, established=None, first_seen_mono=50,
+                        first_seen_at="2026-03-01T00:00:50Z")
+        for now, older, host, load in (
+                (fault, dict(status="live", device="rocep1s0"), "b", 2),
+                (fault, dict(status="live"), "localhost", 2),
+                (reloaded, dict(status="live", device="rocep1s0"), "localhost", 3),
+                (fault, dict(status="closed", teardown=20, skew=-86400), "b", 3)):
+            ours, theirs = self.ends(**now)
+            dumps = [self.taken(ours, "a", 1, 101), self.taken(theirs, "b", 2, 101)]
+            expected = self.json("merge", *dumps)
+            merged = self.json("merge", self.taken(self.ends(**older)[1], host, load, 30), *dumps)
+            self.assertEqual(expected["connections"][0]["first"]["host"], "b")
+            for key in ("suspects", "connections"):
+                self.assertEqual(merged[key], expected[key], older)
+
+    def test_among_very_many_healthy_qps_the_peer_is_found(self):
+        ours, theirs = self.ends(status="live", pid=9, owner_type="process")
+        idle = record(status="live", qpn="@", peer_qpn="@", local_addr="192.0.2.2", pid=9)
+        many = [idle.replace("@", str(qpn)) for qpn in range(10, 51000)]
+        merged = self.json("merge", self.dump(ours), self.dump(*many, theirs, host="beta"))
+        self.assertEqual([end["lqpn"] for end in merged["connections"][0]["ends"]], [1, 2])
+
+
+class Journal(HostTest):
+    def test_the_collectors_entries_say_what_its_dumps_say(self):
+        shared = dict(local_addr=None, peer_addr=None, job="7", created=10, established=10.01)
+        self.collect(*(
+            self.failure(uid=5, pid=pid, rank=pid - 40, qpn=pid, peer_qpn=81 - pid, sq_psn=pid,
+                         rq_psn=81 - pid, local_gid=f"2001:db8::{pid}",
+                         peer_gid=f"2001:db8::{81 - pid}", **shared, **keys)
+            for pid, keys in ((41, dict(cause="wc_loc_prot_err", wc_status=4)), (40, dict(at=101)))))
+        [dump] = self.dumps()
+        self.put("mnt/export", "".join(json.dumps({
+            "_HOSTNAME": "here", "MESSAGE": entry["MESSAGE"], **{
+                f"RDMA_QPERR_{key}": value for key, value in entry.items() if key != "MESSAGE"}}) + "\n"
+            for entry in self.journal()))
+        [by_dump], [by_journal] = (self.json("blame", path)["suspects"]
+                                   for path in (f"/mnt/disk/dumps/{dump.name}", "/mnt/export"))
+        self.assertEqual([by_journal[key] for key in ("rank", "job", "confidence", "victims")],
+                         ["1", "7", "likely", 1])
+        self.assertEqual(str(by_journal), str(by_dump).replace(by_dump["host"], "here"))
