@@ -96,7 +96,8 @@ cause_and_save() {
 	save_dump "$DEV_A" "$folder/a.tar.gz" && save_dump "$DEV_B" "$folder/b.tar.gz"
 }
 
-# fault NAME TRUTH[/TRUTH_WITH_BOTH_ENDS] SCENARIO...: the scenario leaves the fault in force.
+# fault NAME TRUTH[/CAUSE_AT_THE_PEER] SCENARIO...: the scenario leaves the fault in force.
+# A file "only" among the results can hold a pattern for the names.
 fault() {
 	# shellcheck disable=SC2053 # it is a pattern
 	[[ ! -s $FAULTS/../only || $1 == $(<"$FAULTS/../only") ]] || return 0

@@ -11,7 +11,8 @@ const char merge_check[] =
 
 /* Whatever kept packets from getting through. */
 #define LOSES_PACKETS \
-	{ SENDS_WAITING, 2 }, { ALL_ACKNOWLEDGED, -3 }, { NO_RETRIES, -2 }, { PEER_DISCONNECTED, -8 }
+	{ SENDS_WAITING, 2 }, { ALL_ACKNOWLEDGED, -3 }, { NO_RETRIES, -2 }, \
+	{ PEER_DISCONNECTED, -8 }, { RECEIVE_WAS_UNUSABLE, RULES_OUT }
 /* Whatever ended the peer's QP, on a path that works. */
 #define PEER_ENDED \
 	{ RDMA_ANSWERED, 3 }, { RDMA_UNANSWERED, -6 }, { PROBE_LOST_SOME, -4 }, \
@@ -201,7 +202,7 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		"the receiver had no buffer posted",
 		"ssh @PEER rdma statistic show link",
 		EXPLAINS({ RECEIVER_NOT_READY, 12 }, { RECEIVER_REFUSED, 5 }, { NO_PROGRESS, 4 },
-			 { CATCH_ALL_EVENT, 2 }),
+			 { RECEIVER_HAD_NO_BUFFER, 8 }, { CATCH_ALL_EVENT, 2 }),
 		WEIGHS({ PEER_SAW_NOT_READY, 12 }, { RDMA_ANSWERED, 2 }, { RDMA_UNANSWERED, -4 },
 		       { PEER_FROZEN, -4 }, { PEER_SAW_TOO_LONG, RULES_OUT }),
 	},
@@ -210,8 +211,9 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		"the receiver's buffer is smaller than the message",
 		merge_check,
 		EXPLAINS({ MESSAGE_TOO_LONG, 12 }, { REQUEST_INVALID, 7 }, { RECEIVER_REFUSED, 4 },
-			 { WE_REFUSED_REQUEST, 4 }),
-		WEIGHS({ PEER_SAW_TOO_LONG, 12 }, { PEER_SAW_NOT_READY, RULES_OUT }),
+			 { RECEIVER_HAD_NO_BUFFER, 6 }, { WE_REFUSED_REQUEST, 4 }, { COULD_NOT_SEND, 1 }),
+		WEIGHS({ PEER_SAW_TOO_LONG, 12 }, { RECEIVE_WAS_UNUSABLE, 10 },
+		       { PEER_SAW_NOT_READY, RULES_OUT }),
 		.proof = { { PEER_SAW_TOO_LONG } },
 	},
 	[HYP_SETTINGS_MISMATCH] = {

@@ -108,6 +108,13 @@ static enum evidence shared_fault(const struct observation *peer)
 								      NO_EVIDENCE;
 }
 
+/* rxe gives one status for a packet that it cannot send, and for a receive that is too small. */
+static bool spoiled_receive(const struct observation *sender, const struct observation *receiver)
+{
+	return has_evidence(sender->evidence, RECEIVER_REFUSED) &&
+	       has_evidence(receiver->evidence, COULD_NOT_SEND);
+}
+
 static void add_failed_peer(struct evidence_set *set, const struct observation *failure,
 			    const struct observation *peer, struct clock_offset offset)
 {
@@ -120,6 +127,10 @@ static void add_failed_peer(struct evidence_set *set, const struct observation *
 	bool came_first = offset.is_known && peer->when.latest + offset.seconds + offset.max_error <
 						     failure->when.latest;
 
+	if (spoiled_receive(failure, peer) || spoiled_receive(peer, failure)) {
+		add_evidence(set, RECEIVE_WAS_UNUSABLE);
+		return;
+	}
 	if (came_later && heard_nothing) {
 		add_evidence(set, PEER_WAS_THERE);
 		return;

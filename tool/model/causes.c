@@ -67,7 +67,7 @@ static enum evidence terminate_evidence(const struct record *record)
 		return MESSAGE_TOO_LONG;
 	/* siw sends "no buffer" for a small one too, and only its own end can tell. */
 	if (code == 2)
-		return sent ? RECEIVER_NOT_READY : RECEIVER_REFUSED;
+		return sent ? RECEIVER_NOT_READY : RECEIVER_HAD_NO_BUFFER;
 	return BAD_RESPONSE;
 }
 

@@ -22,7 +22,7 @@ static const struct {
 	ROW(UNEXPLAINED_ERR, NULL),
 	ROW(NO_REASON_GIVEN, "the QP failed, and the driver did not say why"),
 	ROW(COULD_NOT_SEND,
-	    "the driver could not send a packet: it had no route, or the request was bad"),
+	    "the driver had no route for a packet, or could not use a request"),
 	ROW(PEER_DISCONNECTED, "the peer disconnected before the failure"),
 	ROW(DEVICE_FAILED, "the adapter reported a fatal fault"),
 	ROW(DEVICE_FAILED_OR_WAS_RESET,
@@ -46,6 +46,7 @@ static const struct {
 	ROW(WE_REFUSED_REQUEST,
 	    "this end refused a request as too long, or as not allowed on this QP"),
 	ROW(RECEIVER_REFUSED, "the peer received the request, and could not carry it out"),
+	ROW(RECEIVER_HAD_NO_BUFFER, "the peer had no receive that the message would fit in"),
 	ROW(BAD_REQUEST, "the driver could not carry out a work request of this QP"),
 	ROW(BAD_RESPONSE, "a packet from the peer broke the protocol"),
 	ROW(CORRUPT_DATA, "data arrived with a bad CRC"),
@@ -138,6 +139,7 @@ static const struct {
 	ROW(PEER_SAW_RKEY_REFUSED, "the peer's record shows a refused rkey"),
 	ROW(PEER_SAW_NOT_READY, "the peer's record shows that no receive was posted"),
 	ROW(PEER_SAW_TOO_LONG, "the peer's record shows a message too long for its buffer"),
+	ROW(RECEIVE_WAS_UNUSABLE, "by both records, a message could not be placed in its receive"),
 	ROW(KEY_OWNER_LIVED_ON, "the key's owner was not closing or dying"),
 };
 

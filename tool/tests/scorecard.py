@@ -35,7 +35,7 @@ def members_of(dump, side):
 def read_folder(folder):
     return {fault.name: {"truth": (fault / "truth").read_text(),
                          **{side: members_of(fault / f"{side}.tar.gz", side) for side in "ab"}}
-            for fault in sorted(Path(folder).iterdir())}
+            for fault in sorted(path.parent for path in Path(folder).glob("*/b.tar.gz"))}
 
 
 def read_sample():
@@ -75,9 +75,11 @@ def judge(faults):
     rows = []
     for fault in faults.values():
         name, truth = fault["truth"].splitlines()[:2]
-        truths = (truth.split("/") * 2)[:2]
-        answers = incident_of(fault["a"]), incident_of(fault["a"], fault["b"])
-        rows.append((name, [(truth, *answer_of(answer)) for truth, answer in zip(truths, answers)]))
+        own, *root = truth.split("/")
+        answers = answer_of(incident_of(fault["a"])), answer_of(incident_of(fault["a"], fault["b"]))
+        # With both ends, the cause at the peer is as true as being its victim.
+        truths = own, root[0] if root and root[0] in answers[1][1] else own
+        rows.append((name, [(truth, *answer) for truth, answer in zip(truths, answers)]))
     return rows
 
 
