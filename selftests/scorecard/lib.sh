@@ -51,7 +51,8 @@ another_users_failure() {
 		cp "$JOB" "$SCRATCH/noise"
 		JOB=$SCRATCH/noise job_run lkey
 	else
-		fault_run uid=1000 name=noise create request answered
+		# The name is "noise", in hex.
+		fault_run uid=1000 name=6e6f697365 create request answered
 	fi
 }
 
@@ -140,7 +141,7 @@ qperf_is_connected() {
 }
 
 # Its keys are newer than its QP, so its exit revokes them first.
-qperf_server_gets() {
+qperf_server_is_killed() {
 	require_command qperf
 	MEETING_PORT=$((MEETING_PORT + 1))
 	spawn qperf -lp "$MEETING_PORT" >"$SCRATCH/server.log" 2>&1
@@ -152,7 +153,7 @@ qperf_server_gets() {
 	wait_for 120 qperf_is_connected || return
 	# Time itself is the noise here: the transfer has worked for a while.
 	pause 2
-	records_find "$DEV_B/records" owner=qperf && kill "-$1" "${REC[pid]}"
+	records_find "$DEV_B/records" owner=qperf && kill -KILL "${REC[pid]}"
 	wait_for 60 records_find "$DEV_B/records" owner=qperf destroyed=yes
 	failure_comes owner=qperf
 }

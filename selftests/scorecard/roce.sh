@@ -64,13 +64,29 @@ renew_device() {
 	wait_for 20 file_is "/sys/class/infiniband/$DEV_A/ports/1/state" '*ACTIVE'
 }
 
+# perftest_runs PROGRAM [ARGUMENT]...: returns once packets arrive at the server.
+perftest_runs() {
+	local received=/sys/class/infiniband/$DEV_B/ports/1/hw_counters/rcvd_pkts before
+
+	before=$(<"$received")
+	perftest_start "$@" --run_infinitely -s 4096 -x 1 || return
+	defer eval "kill -KILL $CLIENT_PID $SERVER_PID 2>/dev/null || true"
+	wait_for 120 has_passed "$received" $((before + 500))
+}
+
+has_passed() {
+	(($(<"$1") > $2))
+}
+
+# With 7 retries rxe never gives up, so its clients stall.
 receiver_stops() {
-	perftest_start ib_send_bw --run_infinitely -s 4096 -t 16 -r 16 -x 1 || return
-	wait_for 120 records_find "$DEV_B/records" pid="$SERVER_PID" state=RTS || return
-	wait_for 120 file_is "$SCRATCH/client.log" '*#bytes*' || return
-	defer kill -KILL "$CLIENT_PID" "$SERVER_PID"
-	kill -STOP "$SERVER_PID"
-	wait_for 120 records_find stalls pid="$CLIENT_PID"
+	perftest_runs ib_send_bw -t 16 -r 16 && kill -STOP "$SERVER_PID" &&
+		wait_for 120 records_find stalls pid="$CLIENT_PID"
+}
+
+server_crashes() {
+	perftest_runs ib_write_bw -t 16 && kill -SEGV "$SERVER_PID" &&
+		wait_for 120 records_find stalls pid="$CLIENT_PID"
 }
 
 # The server is the first to move its QP, so it takes side A.
@@ -110,8 +126,8 @@ fault 'rxe: a bad rkey' bad_rkey connected_process_does client.bad_rkey=64
 fault 'rxe: past the region' bad_rkey connected_process_does client.past_the_end=64
 fault 'rxe: an overrun' cq_overrun process_does cq=4 "${CONNECTED[@]}" client.flood=32 client.event
 fault 'rxe: refused' refused_by_peer process_does listen create request reject answered
-fault "rxe: qperf's server is killed" peer_process_died qperf_server_gets KILL
-fault "rxe: qperf's server crashes" peer_process_died/process_died qperf_server_gets SEGV
+fault "rxe: qperf's server is killed" peer_process_died qperf_server_is_killed
+fault "rxe: perftest's server crashes" peer_process_died/process_died server_crashes
 fault "rxe: perftest's receiver is stopped" slow_peer/process_stopped receiver_stops
 fault 'rxe: a wrong GID index' bad_address wrong_gid_index
 fault 'rxe: too little locked memory' resource_limit too_little_locked_memory
