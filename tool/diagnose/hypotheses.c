@@ -113,7 +113,7 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		WEIGHS({ PORT_WENT_DOWN, 26 }, { PORT_FLAPPED, 15 }, { PORT_FLAPPED_MEANWHILE, 11 },
 		       { PORT_DOWN_MEANWHILE, 9 }, { PORT_FLAPPED_EARLIER, 3 },
 		       { ALL_ACKNOWLEDGED, -9 }),
-		.proof = { { PORT_WENT_DOWN }, { ALL_ACKNOWLEDGED, PEER_KILLED } },
+		.proof = { { PORT_WENT_DOWN }, { ALL_ACKNOWLEDGED, DISCONNECT_ANSWERED, PEER_KILLED } },
 	},
 	[HYP_ADDRESS_CHANGED] = {
 		"address_changed", CLASS_OWN_PORT,

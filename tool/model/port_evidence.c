@@ -62,6 +62,24 @@ static enum evidence judge_outage(const struct span *span, struct evidence_set o
 	return down <= span->earliest ? PORT_FLAPPED : PORT_FLAPPED_MEANWHILE;
 }
 
+double port_up_again(const struct record *record)
+{
+	const struct ring_event *down = record_event(record, "port_err", INFINITY);
+	const struct ring_event *up = record_event(record, "port_active", INFINITY);
+	unsigned int i;
+	int ups = 0;
+
+	if (!down || !up || up > down)
+		return up ? event_offset(up) : INFINITY;
+	/* The RDMA core can deliver the two events of a short flap in the wrong order. */
+	for (i = 0; i < record->event_count; i++)
+		ups += starts_with(record->events[i].what, "port_active") -
+		       starts_with(record->events[i].what, "port_err");
+	return ups >= 0 && event_offset(down) - event_offset(up) < EVENT_DELAY / 2 ?
+		       event_offset(down) :
+		       INFINITY;
+}
+
 enum evidence port_evidence(const struct record *record, struct evidence_set of_cause)
 {
 	static const enum evidence strongest_first[] = {
@@ -72,7 +90,7 @@ enum evidence port_evidence(const struct record *record, struct evidence_set of_
 	const enum evidence *evidence = strongest_first;
 	unsigned int i = record->event_count;
 	struct evidence_set found = {};
-	double up = INFINITY;
+	double up = port_up_again(record);
 
 	/* irdma reports its port as down before every removal. */
 	if (record_event(record, "device_removed", NOTICE_SECONDS) &&

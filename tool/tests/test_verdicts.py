@@ -109,6 +109,8 @@ ONE_END = [
      one_of("peer_closed_first", "peer_failed_first", without=("link_down",))),
     (dict(GAVE_UP, **ACKED, events=flap(-25, -22)), likely("slow_peer", without=("link_down",))),
     (dict(GAVE_UP, events=flap(-25, -22)), one_of("peer_went_silent", "slow_peer")),
+    (dict(GAVE_UP, **ACKED, events=[(-25, "port_active port 1"), (-24.99, "port_err port 1")]),
+     likely("slow_peer", without=("link_down",))),
 
     # Our address.
     (dict(status(2), driver="rxe", address_gone="yes"),
