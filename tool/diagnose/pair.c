@@ -35,6 +35,14 @@ static char *by_qp_numbers(const struct observation *qp, const struct endpoint *
 	return qp->peer.qpn < 0 ? NULL : format_string("%jd %s", side->qpn, side->gid ?: "");
 }
 
+/* InfiniBand needs no GID within a subnet, and hosts that are alike use the same QP numbers. */
+static char *by_lids(const struct observation *qp, const struct endpoint *side)
+{
+	if (qp->peer.qpn < 0 || qp->local.lid <= 0 || qp->peer.lid <= 0)
+		return NULL;
+	return format_string("%jd lid %jd %jd", side->qpn, side->lid, side->first_psn);
+}
+
 static char *by_everything(const struct observation *qp, const struct endpoint *side)
 {
 	if (qp->local.first_psn < 0 || qp->peer.first_psn < 0 || qp->peer.qpn < 0)
@@ -61,6 +69,8 @@ static bool contradict(const struct observation *a, const struct observation *b)
 {
 	return known_to_differ(a->peer.qpn, b->local.qpn) ||
 	       known_to_differ(a->local.qpn, b->peer.qpn) ||
+	       known_to_differ(a->local.lid, b->peer.lid) ||
+	       known_to_differ(a->peer.lid, b->local.lid) ||
 	       known_to_differ(a->local.service_port, b->peer.service_port) ||
 	       (known_to_differ(a->local.first_psn, b->peer.first_psn) &&
 		known_to_differ(a->peer.first_psn, b->local.first_psn));
@@ -194,6 +204,7 @@ static void pair_by(struct fleet *fleet, describe_side *describe)
 
 void pair_ends(struct fleet *fleet)
 {
+	pair_by(fleet, by_lids);
 	pair_by(fleet, by_everything);
 	pair_by(fleet, by_psns);
 	pair_by(fleet, by_ports);
