@@ -22,10 +22,12 @@ WRONG_LIKELY = 0.03
 
 
 def members_of(dump, side):
-    """Both sides ran in one guest, so each is made a host of its own, without the other's events."""
+    """Both sides ran in one guest, so each is made a host of its own."""
     with tarfile.open(dump) as archive:
-        found = {name: archive.extractfile("rdma-qperr/" + name).read().decode() for name in MEMBERS}
-    found["manifest"] = "".join(re.findall(r"(?m)^(?:dump_format|taken_at): .*\n", found["manifest"]))
+        found = {name:
+                 archive.extractfile("rdma-qperr/" + name).read().decode() for name in MEMBERS}
+    found["manifest"] = "".join(re.findall(r"(?m)^(?:dump_format|taken_at): .*\n",
+                                           found["manifest"]))
     found["manifest"] += f"host: {side}\nload_id: {side}\n"
     device = "_a|mlx5_0" if side == "a" else "_b|mlx5_1"
     found["events"] = "".join(re.findall(rf"(?m)^(\S+ \S+ \w*?(?:{device}) .*\n)", found["events"]))

@@ -18,14 +18,14 @@ MANIFEST = "dump_format: 1\nhost: alpha\nload_id: 1\ntaken_at: 2026-03-01T00:10:
 
 def queues(first_id, **keys):
     """A controller's admin queue, which is idle, and its busy one."""
-    return [record(**NVME | dict(id=first_id + queue, qpn=first_id + queue, queue=queue,
-                                 sends_acknowledged="yes") | (keys if queue else
-                                 {key: keys[key] for key in keys if key != "sends_acknowledged"}))
-            for queue in (0, 1)]
+    busy = NVME | dict(id=first_id + 1, qpn=first_id + 1, queue=1, sends_acknowledged="yes") | keys
+    idle = busy | dict(id=first_id, qpn=first_id, queue=0, sends_acknowledged="yes")
+    return [record(**idle), record(**busy)]
 
 
 def reconnected(at, **keys):
-    return record(**NVME | dict(status="live", qpn=at, queue=1, created=at - 0.1, established=at) | keys)
+    return record(**NVME | dict(status="live", qpn=at, queue=1, created=at - 0.1,
+                                established=at) | keys)
 
 
 class Outages(ToolTest):
@@ -40,7 +40,8 @@ class Outages(ToolTest):
                          ["failure", False, 33, ["nvme0n1"], ["/mnt/data"], 0, "slow_peer"])
         self.assertEqual(incident["recovered_at"], "2026-03-01T00:01:43.000000Z")
         self.assertRegex(self.text("incidents", self.path),
-                         r"\A/mnt/data \(nvme0n1\) was out for 33 s and is back: .*network was fine")
+                         r"\A/mnt/data \(nvme0n1\) was out for 33 s and is back: "
+                         r".*network was fine")
 
     def test_one_that_goes_on(self):
         for later in (reconnected(103, queue=0), reconnected(103, nvme_controller="nvme1")):
@@ -74,7 +75,8 @@ class Outages(ToolTest):
     def test_two_jobs_are_two_incidents(self):
         incidents = self.incidents(*(record(id=n, qpn=n, pid=n, **RANK | dict(job=4711 + n % 2))
                                      for n in range(1, 7)))
-        self.assertEqual([(each["job"], each["qps"]) for each in incidents], [("4712", 3), ("4711", 3)])
+        self.assertEqual([(each["job"], each["qps"]) for each in incidents],
+                         [("4712", 3), ("4711", 3)])
 
 
 def death(rank, at, number, **keys):
@@ -88,10 +90,12 @@ class Jobs(ToolTest):
                                                 manifest=MANIFEST, **members_))
 
     def test_the_first_death_counts(self):
-        [incident] = self.incidents(crashes=[death(0, 101, 15), death(1, 100.5, 6), death(2, 100, 11)])
+        [incident] = self.incidents(crashes=[death(0, 101, 15), death(1, 100.5, 6),
+                                             death(2, 100, 11)])
         self.assertEqual([incident[key] for key in ("kind", "job", "rank", "ongoing")],
                          ["crash", "4711", "2", False])
-        self.assertRegex(incident["headline"], r"^train \(job 4711, rank 2, pid 72\) crashed with signal 11")
+        self.assertRegex(incident["headline"],
+                         r"^train \(job 4711, rank 2, pid 72\) crashed with signal 11")
 
     def test_an_oom_kill_is_a_crash_and_a_cancelled_job_is_silent(self):
         [incident] = self.incidents(crashes=[death(0, 100, 9, oom_killed="yes")])
@@ -117,7 +121,8 @@ class Jobs(ToolTest):
                          (False, "2026-03-01T00:08:40.000000Z"))
 
     def test_a_refusal_counts_only_if_it_stands(self):
-        line = ("2026-03-01T00:01:40.000000Z 100.000000 mlx5_0 reg_mr_refused owner app pid 7 uid 1000 "
+        line = ("2026-03-01T00:01:40.000000Z 100.000000 mlx5_0 reg_mr_refused "
+                "owner app pid 7 uid 1000 "
                 "errno 12 size 9 unit bytes limit 5 used 0 limited_by memlock succeeded_later {} "
                 "reason the limit on locked memory is 5 bytes\n")
         self.assertEqual(self.incidents(events=line.format("yes")), [])
@@ -129,14 +134,18 @@ class Jobs(ToolTest):
         pod, box = "0a0b0c0d-1111-2222-3333-444444444444", "ab" * 32
         for cgroup, wanted in [
                 ("/slurm_n1/uid_7/job_88/step_0/task_5", dict(job="88", rank="5")),
-                ("/system.slice/slurmstepd.scope/job_9/step_batch/user/task_special", dict(job="9")),
-                ("/system.slice/slurmstepd.scope/sABCDEFGHJKMNP/step_0/user/task_2", dict(rank="2")),
+                ("/system.slice/slurmstepd.scope/job_9/step_batch/user/task_special",
+                 dict(job="9")),
+                ("/system.slice/slurmstepd.scope/sABCDEFGHJKMNP/step_0/user/task_2",
+                 dict(rank="2")),
                 ("/pbs_jobs.service/jobid/17[3].head", dict(job="17[3].head")),
                 (f"/kubepods.slice/kubepods-pod{pod.replace('-', '_')}.slice:cri-containerd:{box}",
                  dict(pod=pod)),
                 ("/user.slice/job_5/podman", {})]:
-            [row] = self.json("list", "--from", self.dump(record(cgroup=cgroup, owner_type="process")))
-            self.assertEqual({key: row[key] for key in ("job", "rank", "pod") if key in row}, wanted)
+            [row] = self.json("list", "--from",
+                              self.dump(record(cgroup=cgroup, owner_type="process")))
+            self.assertEqual({key: row[key] for key in ("job", "rank", "pod") if key in row},
+                             wanted)
 
 
 class OnTheHost(HostTest):
@@ -151,7 +160,8 @@ class OnTheHost(HostTest):
         return (self.root / "sys/class/nvme" / name).stat().st_ino
 
     def nvme_failure(self, **keys):
-        return self.failure(**dict(at=just_now(), role="client", peer_port=4420, established=1) | keys)
+        return self.failure(**dict(at=just_now(), role="client", peer_port=4420,
+                                   established=1) | keys)
 
     def test_a_qp_is_tied_to_its_own_controller_even_after_that_has_gone(self):
         self.controller("nvme0", "nqn.healthy", "nvme0c0n1")
@@ -196,7 +206,8 @@ class OnTheHost(HostTest):
         days = {1: 10, 2: 3, 3: 1, 4: 600 / 86400}
         self.show("failures", [self.failure(at=1000000 - age * 86400) for age in days.values()])
         earlier = f"{now - datetime.timedelta(minutes=20):%H:%M}"
-        for word, first in (("1w", 2), ("2 days ago", 3), ("yesterday", 3), (earlier, 4), ("-1h", 4)):
+        for word, first in (("1w", 2), ("2 days ago", 3), ("yesterday", 3), (earlier, 4),
+                            ("-1h", 4)):
             self.assertEqual(self.answer("list", f"--since={word}")[0]["id"], first, word)
 
     def test_a_stopped_owner_is_an_incident_while_it_lasts(self):
@@ -206,7 +217,8 @@ class OnTheHost(HostTest):
         with open(f"/proc/{child.pid}/stat") as stat:
             began = int(stat.read().split()[21]) / os.sysconf("SC_CLK_TCK")
         self.show("mlx5_0/records", [dict(RANK, status="live", pid=child.pid, pid_start=began)])
-        for sent, state, kinds in ((signal.SIGSTOP, os.WSTOPPED, [("stall", "process_stopped", True)]),
+        for sent, state, kinds in ((signal.SIGSTOP, os.WSTOPPED,
+                                    [("stall", "process_stopped", True)]),
                                    (signal.SIGCONT, os.WCONTINUED, [])):
             child.send_signal(sent)
             os.waitid(os.P_PID, child.pid, state)

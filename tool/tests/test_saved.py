@@ -59,11 +59,12 @@ class Forms(ToolTest):
             "sos": self.file(tar(sos, "w:xz")),
             "sos, unpacked": self.unpacked("sos", sos),
             "unpacked": self.unpacked("one", under("rdma-qperr/", FILES)),
-            "a folder": self.unpacked("two", {"a.tar.gz": dump_of(TWO[:1]), "b.tar.gz": dump_of(TWO)}),
+            "a folder": self.unpacked("two",
+                                      {"a.tar.gz": dump_of(TWO[:1]), "b.tar.gz": dump_of(TWO)}),
             "failures": self.file(text),
             "CRLF": self.file(text.replace("\n", "\r\n")),
             "UTF-16": self.file(text.encode("utf-16")),
-            "quoted": self.file("It said:\n" + "".join(f"> {line}\n" for line in text.splitlines())),
+            "quoted": self.file("It said:\n" + "".join(f"> {row}\n" for row in text.splitlines())),
         }
         for name, path in forms.items():
             with self.subTest(name):
@@ -75,7 +76,8 @@ class Forms(ToolTest):
 
     def test_a_dump_that_is_cut_short_is_read_as_far_as_it_goes(self):
         chance = random.Random(SEED)
-        whole = dump_of([record(id=n, qpn=n, sq_psn=chance.getrandbits(24)) for n in range(1, 3001)])
+        whole = dump_of([record(id=n, qpn=n, sq_psn=chance.getrandbits(24)) for n in range(1,
+                                                                                           3001)])
         done = self.run_tool("-j", "list", "--from", self.file(whole[:len(whole) // 2]))
         self.assertIn(b"truncated", done.stderr)
         self.assertIn(done.stdout.count(b'"lqpn"'), range(1000, 2000))
@@ -105,7 +107,8 @@ class Counts(ToolTest):
     def test_a_fold_shows_its_repeats_and_is_found_by_its_last(self):
         dump = self.dump(record(cause="cm_rejected", reject_reason=8, repeats=57,
                                 last_repeat_at="2026-03-01T02:00:00.000000Z"))
-        self.assertRegex(self.text("list", "--from", dump, "since", "2026-03-01T01:00"), "REPEATS.*\n.* 57 ")
+        self.assertRegex(self.text("list", "--from", dump, "since", "2026-03-01T01:00"),
+                         "REPEATS.*\n.* 57 ")
         self.assertIn("57 repeats", self.text("incidents", dump))
         self.assertEqual(self.json("list", "--from", dump, "since", "2026-03-01T03:00"), [])
 

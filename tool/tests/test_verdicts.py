@@ -56,7 +56,8 @@ ONE_END = [
     (dict(cause="event_cq_err", failed_queue_fault="overrun", events=[(-0.1, "flush x90")]),
      likely("cq_overrun")),
     (dict(cause="event_cq_err"), one_of("cq_overrun", "device_fault")),
-    (dict(cause="event_srq_err"), one_of("device_fault", without=("bad_rkey", "peer_failed_first"))),
+    (dict(cause="event_srq_err"),
+     one_of("device_fault", without=("bad_rkey", "peer_failed_first"))),
     (dict(cause="cm_rejected", reject_reason=8), certain("no_listener")),
     (dict(cause="cm_rejected", reject_reason=28, reject_data="0003"), certain("refused_by_peer")),
     (dict(cause="cm_rejected", reject_reason=28), likely("refused_by_peer", "no_listener")),
@@ -80,7 +81,8 @@ ONE_END = [
     (dict(cause="event_qp_access_err", syndrome=4, syndrome_status=4), likely("bad_rkey")),
     (dict(cause="syndrome", syndrome_status=4, vendor_syndrome="0x3a"), likely("bad_rkey")),
     (dict(cause="syndrome", syndrome_status=4, vendor_syndrome="0x53"), likely("bad_lkey")),
-    (dict(JOB, cause="event_qp_access_err", exit_signal=9, teardown=100.01), certain("process_died")),
+    (dict(JOB, cause="event_qp_access_err", exit_signal=9, teardown=100.01),
+     certain("process_died")),
     (dict(JOB, cause="event_qp_access_err", exit_signal=6, teardown=100.01), likely("bad_rkey")),
     (terminate("received", 1, 1, 0), likely("bad_rkey")),
     (terminate("received", 0, 0, 255), certain("peer_failed_first")),
@@ -149,12 +151,14 @@ KILLED = JOB | LIVE | dict(status="closed", exit_signal=9)
 # Our record, the peer's, whose clock is 500 s ahead, and the answer for our end.
 BOTH_ENDS = [
     (status(10), dict(cause="event_qp_access_err", failed=600, teardown=650), certain("bad_rkey")),
-    (status(10), dict(cause="event_qp_access_err", failed=600, teardown=600.001), likely("bad_rkey")),
+    (status(10), dict(cause="event_qp_access_err", failed=600, teardown=600.001),
+     likely("bad_rkey")),
     (dict(JOB, **WORKED, **status(10)),
      dict(JOB, established=510.01, cause="event_qp_access_err", failed=600, teardown=600.01,
           exit_signal=9), likely("peer_process_died")),
     (dict(JOB, **WORKED, **status(10)),
-     dict(KILLED, signalled=599.9, teardown=600.01, routine="an error"), certain("peer_process_died")),
+     dict(KILLED, signalled=599.9, teardown=600.01, routine="an error"),
+     certain("peer_process_died")),
     (dict(JOB, **WORKED), dict(KILLED, signalled=595, teardown=596), likely("peer_process_died")),
     (dict(JOB, **WORKED), dict(KILLED, signalled=603, teardown=604),
      one_of("peer_went_silent", without=("peer_process_died",))),
@@ -166,7 +170,8 @@ BOTH_ENDS = [
     (WORKED, dict(established=510.01, failed=650),
      one_of("peer_went_silent", without=("peer_closed_first", "peer_failed_first"))),
     (WORKED, dict(LIVE, status="closed", teardown=590), likely("peer_closed_first")),
-    (WORKED, dict(LIVE, status="closed", teardown=590, unverified="yes"), one_of("peer_went_silent")),
+    (WORKED, dict(LIVE, status="closed", teardown=590, unverified="yes"),
+     one_of("peer_went_silent")),
     (WORKED, dict(LIVE, status="closed", teardown=598.5), one_of("peer_went_silent")),
     (probe(0, 0), dict(status="closed", teardown=700), likely("never_reached_peer")),
     (WORKED, dict(LIVE, events=flap(80)), likely("peer_went_silent")),
@@ -192,7 +197,8 @@ class VerdictTest(ToolTest):
         first, confidence, also, without = answer
         causes = [each["verdict"] for each in report.get("diagnosis", {}).get("candidates", [])]
         self.assertEqual((report["verdict"], report["confidence"], (causes or [first])[0]),
-                         ("undetermined" if confidence == "open" else first, confidence, first), causes)
+                         ("undetermined" if confidence == "open" else first, confidence, first),
+                         causes)
         self.assertEqual((set(also) - set(causes), set(without) & set(causes)), (set(), set()))
 
 
@@ -228,7 +234,8 @@ class Verdicts(VerdictTest):
 
     def test_advice_fits_infiniband(self):
         for keys in (dict(events=flap(-3.7)), {}):
-            reasons = self.judge(dict(JOB, transport="ib", local_lid=3, peer_lid=9, **keys))["diagnosis"]
+            reasons = self.judge(dict(JOB, transport="ib", local_lid=3, peer_lid=9,
+                                      **keys))["diagnosis"]
             self.assertNotRegex(str(reasons), "ethtool|traceroute|nft|ip route")
         self.assertIn("ibtracert -C mlx5_0 3 9", str(reasons))
 
@@ -239,7 +246,8 @@ class Verdicts(VerdictTest):
     def test_only_evidence_that_bears_on_the_verdict_is_shown(self):
         reasons = self.judge(dict(status(4), **WORKED, **probe(0, 0), events=flap(-9)))["diagnosis"]
         self.assertEqual((len(reasons["evidence_for"]), reasons["evidence_against"]), (1, []))
-        reasons = self.judge(dict(probe(30, 30), cause="cm_unreachable", transport="ib"))["diagnosis"]
+        reasons = self.judge(dict(probe(30, 30), cause="cm_unreachable",
+                                  transport="ib"))["diagnosis"]
         self.assertIn("pings were answered", reasons["evidence_against"][0])
 
     def test_property_unrelated_evidence_changes_no_verdict(self):
@@ -249,12 +257,14 @@ class Verdicts(VerdictTest):
             noise = flap(long_ago, long_ago + chance.uniform(0.1, 60))
             noise += [(long_ago + 99, "gid_change port 1"), *ours.get("events", [])]
             noise += flap(chance.uniform(20, 900))
-            keys = {"counter_window": 60, "counter_rises": f"duplicate_request +{chance.randrange(9)}",
+            keys = {"counter_window": 60,
+                    "counter_rises": f"duplicate_request +{chance.randrange(9)}",
                     **ours, "events": noise, "cgroup": "/a", "sl": chance.randrange(8)}
             strangers = [record(id=n, qpn=900 + n, owner="other", owner_type="process", pid=90 + n,
                                 peer_addr=f"198.51.100.{n}", failed=chance.uniform(60, 140),
                                 **status(chance.choice((1, 4, 10, 13)))) for n in (2, 3)]
-            noisy = self.json("show", 1, "--from", self.dump(record(**{**OURS, **keys}), *strangers))
+            noisy = self.json("show", 1, "--from",
+                              self.dump(record(**{**OURS, **keys}), *strangers))
             with self.subTest(ours=ours):
                 self.assertEqual(scorecard.answer_of(noisy), scorecard.answer_of(self.judge(ours)))
 
