@@ -298,7 +298,9 @@ STORAGE = [
     ("ib0: multicast join failed for ff12:401b:ffff::1, status -22", ["multicast join", "EINVAL"]),
     (SPDK + "NVMe trtype 1 (RDMA) not available", ["--with-rdma"]),
     (SPDK + "Transport type 'RDMA' unavailable.", ["--with-rdma"]),
-    ("IBSocket RDMA://a/mlx5_0:1/9 accept timeout, port {mlx5_1:1}", ["never came", "GID index"]),
+    ("[2026-03-01T04:05:06.2+00:00 SvrConn0: 228 IBSocket.cc:738 CRITICAL] IBSocket "
+     "RDMA://a/mlx5_0:1/9 accept timeout, port {mlx5_1:1}",
+     ["never came", "GID index", "!on 2026"]),
     ("nvmet_rdma: failed to create_qp ret= -12", ["too deep or too many", "!locked memory"]),
 ]
 

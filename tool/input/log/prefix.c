@@ -174,6 +174,16 @@ static const char *read_nccl(struct prefix *prefix, const char *at)
 	return end;
 }
 
+/* The date and hour of "2026-03-01T04:05:06" look like a host's name. */
+static bool is_date(const char *at)
+{
+	int64_t part;
+
+	at = after(after_number(at, &part), "-");
+	at = after(after_number(at, &part), "-");
+	return after(after_number(at, &part), "T");
+}
+
 /* UCX's "[HOST:PID :THREAD]" and "[HOST:PID:0:TID]", and Open MPI's "[HOST:PID]". */
 static const char *read_host_and_pid(struct prefix *prefix, const char *at)
 {
@@ -182,7 +192,7 @@ static const char *read_host_and_pid(struct prefix *prefix, const char *at)
 
 	end = after_spaces(after_number(after(host_end, ":"), &pid));
 	if (!end || (*end != ']' && *end != ':') || after_number(at + 1, &hours) == host_end ||
-	    is_source_file(at + 1, host_end))
+	    is_source_file(at + 1, host_end) || is_date(at + 1))
 		return NULL;
 	set_host(prefix, at + 1, host_end);
 	prefix->pid = pid;
