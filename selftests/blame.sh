@@ -63,10 +63,11 @@ start_mpi() {
 	[[ $1 != ends ]] || kill -USR1 "${PIDS[0]}"
 }
 
+# await_end PID...: and the launcher's. Without one, rxe lets a dead rank's peer retry for ever.
 await_end() {
 	local pid
 
-	for pid in "${PIDS[@]}" $LAUNCHER; do
+	for pid in "$@" $LAUNCHER; do
 		wait_for 180 has_ended "$pid" || return
 	done
 }
@@ -77,12 +78,12 @@ crashes() {
 	else
 		kill -SEGV "${PIDS[1]}"
 	fi
-	await_end
+	await_end "${PIDS[1]}"
 }
 
 is_killed() {
 	kill -KILL "${PIDS[1]}"
-	await_end
+	await_end "${PIDS[1]}"
 }
 
 stops() {
@@ -91,7 +92,7 @@ stops() {
 }
 
 ends() {
-	await_end
+	await_end "${PIDS[@]}"
 }
 
 is_cancelled() {
@@ -100,7 +101,7 @@ is_cancelled() {
 	else
 		kill -TERM "${PIDS[@]}"
 	fi
-	await_end
+	await_end "${PIDS[@]}"
 }
 
 # expect_rank RANK COMMAND INPUT...: RANK may be empty, for nobody.
@@ -120,8 +121,9 @@ job() {
 	PIDS=() LAUNCHER=''
 	: >"$LOG"
 	qperr_reload
+	"start_$1" "$2" || return
 	defer end_ranks
-	"start_$1" "$2" && "$2" && tool dump -o "$DUMP" || return
+	"$2" && tool dump -o "$DUMP" || return
 	[[ -z ${RESULTS-} ]] || { cp "$DUMP" "$RESULTS/$1-$2.tar.gz" && cp "$LOG" "$RESULTS/$1-$2.log"; }
 	tool blame "$DUMP" "$LOG" && diag "$ANSWER"
 	expect_rank "${3-}" blame "$DUMP"

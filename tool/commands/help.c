@@ -45,8 +45,8 @@ static void print_options_of(FILE *out, const struct command *command, enum opti
 			continue;
 		if (option->letter)
 			text_add(&names, "-%c, ", option->letter);
-		text_add(&names, "%s%s %s", scope == FOR_FILTERS ? "" : "--",
-			 option->name, option->argument ?: "");
+		text_add(&names, "%s%s %s", scope == FOR_FILTERS ? "" : "--", option->name,
+			 option->argument ?: "");
 		fprintf(out, "%s  %-19s %s\n", heading, names.data, option->help);
 		heading = "";
 	}

@@ -170,6 +170,25 @@ static void put_host(json *object, const char *host_key, const char *address_key
 	put_string(object, address_key, address_of(actor));
 }
 
+/* A launcher knows the rank, and the process's own last words its pid. */
+static void put_process(json *object, const struct finding *finding, const struct actor *actor)
+{
+	const struct sign *fault = finding->suspects->sign, *sign;
+	struct actor process = *actor;
+	size_t i;
+
+	for (i = 0; actor == &fault->who && !finding->suspects->alike && i < finding->count; i++) {
+		sign = finding->signs[i];
+		if (sign->kind != fault->kind || !is_fault(sign) ||
+		    !may_be_one_process(&sign->who, &process))
+			continue;
+		process.pid = process.pid < 0 ? sign->who.pid : process.pid;
+		process.rank = process.rank ?: sign->who.rank;
+	}
+	put_known_number(object, "pid", process.pid);
+	put_string(object, "rank", process.rank);
+}
+
 static void put_suspect(json *object, const struct finding *finding, const struct suspect *suspect,
 			enum confidence at_most)
 {
@@ -183,10 +202,8 @@ static void put_suspect(json *object, const struct finding *finding, const struc
 	put_evidence(array_at(object, "evidence"), finding, suspect);
 	put_host(object, "host", "address", actor);
 	put_string(object, "ifname", actor->device);
-	if (equals(kind_of(suspect), "process")) {
-		put_known_number(object, "pid", actor->pid);
-		put_string(object, "rank", actor->rank);
-	}
+	if (equals(kind_of(suspect), "process"))
+		put_process(object, finding, actor);
 	put_string(object, "job", actor->job ?: suspect->sign->who.job);
 	if (suspect->charge == CHARGE_PATH)
 		put_host(object, "peer_host", "peer_address", suspect->other);

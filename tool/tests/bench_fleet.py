@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""usage: bench_fleet.py [HOSTS]...  The speed and memory of "blame" and "merge" on simulated jobs."""
+"""usage: bench_fleet.py [HOSTS]...  Measures "blame" and "merge" on simulated jobs."""
 import json
 import random
 import shutil
@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from bench import like_a_real_one, measure
+from bench import like_a_real_one
 from harness import ROOT, TOOL, dump_of
 from simulated_fleet import Job, address, name
 
@@ -18,10 +18,13 @@ MOST_HOSTS_WITH_DUMPS = 1000
 
 
 def report(command, title, job, folder):
-    seconds, memory = measure(command, folder)
-    answer = json.loads(subprocess.check_output([TOOL, "-j", command, folder]))
+    done = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", TOOL, "-j", command, folder],
+                          capture_output=True, check=True)
+    user, system, memory = map(float, done.stderr.split())
+    answer = json.loads(done.stdout)
     assert job.is_right(answer["suspects"]), answer["summary"]
-    print(f"{command}, {job.size} hosts' {title}: {seconds:.1f} s, {memory / 1024:.0f} MiB", flush=True)
+    print(f"{command}, {job.size} hosts' {title}: {user + system:.1f} s of CPU, "
+          f"{memory / 1024:.0f} MiB", flush=True)
 
 
 def write_chatty_logs(job, folder):
@@ -45,7 +48,7 @@ def write_busy_dumps(job, folder):
         status="live", state="RTS", qpn="{0}", peer_qpn="{1}", local_port="{0}", peer_port="{1}",
         sq_psn="{2}", rq_psn="{3}", local_addr="{4}", peer_addr="{5}", local_gid="::ffff:{4}",
         peer_gid="::ffff:{5}", created_mono="385.{0:06}", established_mono="386.{0:06}"
-    ) + "events:\n  +0.000000 create\n  +0.000100 modify INIT\n  +0.008 modify RTR\n  +0.009 modify RTS\n"
+    ) + "events:\n  +0.000 create\n  +0.001 modify INIT\n  +0.008 modify RTR\n  +0.009 modify RTS\n"
 
     def live(host, slot):
         other = (host + (slot // 2 + 1) * (1 if slot % 2 else -1)) % job.size

@@ -38,7 +38,8 @@ def wall(seconds):
 def journal_entry(host, text, seconds):
     keys, events = text.split("events:\n")
     fields = dict(line.split(": ", 1) for line in keys.splitlines()[1:])
-    kind = "failure" if fields["status"] == "failed" else "stall" if "stall_id" in fields else "crash"
+    kind = ("failure" if fields["status"] == "failed" else
+            "stall" if "stall_id" in fields else "crash")
     fields.update(kind=kind, load_id=f"{zlib.crc32(host.encode()):08x}",
                   events="; ".join(line.strip() for line in events.splitlines()))
     return json.dumps({"_HOSTNAME": host, "MESSAGE": text.split("\n")[0],
@@ -64,7 +65,8 @@ class Job:
         hosts = range(self.size)
         self.skews = [chance.uniform(-self.skew, self.skew) for _ in hosts]
         self.boots = [chance.uniform(1000, 40000) for _ in hosts]
-        self.sends_to = [sorted(set(SHAPES[self.shape](host, self.size)) - {host}) for host in hosts]
+        self.sends_to = [sorted(set(SHAPES[self.shape](host, self.size)) - {host})
+                         for host in hosts]
         self.hears_from = [[] for _ in hosts]
         for host in hosts:
             for peer in self.sends_to[host]:
@@ -163,13 +165,15 @@ class Job:
             lines += [self.port_event(host, time - 1000, "error"),
                       self.port_event(host, time - 998, "active")]
         elif what:
-            lines.append(self.completion(host, time, 60000 + host, 4 if what == "local_error" else 12, 77))
+            status = 4 if what == "local_error" else 12
+            lines.append(self.completion(host, time, 60000 + host, status, 77))
         return sorted(lines)
 
     def launcher_log(self):
         return [(time + 0.2, f"srun: error: {name(host)}: task {host}: "
                  f"{SIGNALS.get(signal, 'Exited with exit code 1')}")
-                for host, (time, signal) in self.ends.items() if signal is not None and self.launcher]
+                for host, (time, signal) in self.ends.items()
+                if signal is not None and self.launcher]
 
     def qp(self, host, peer, events=(), **keys):
         times = {key: value - START + self.boots[host] for key, value in
@@ -179,8 +183,9 @@ class Job:
         return record(
             events=[(times["created"] + 0.05 - origin, "modify RTR"), *events],
             skew=START - self.boots[host] + self.skews[host],
-            **{**dict(qpn=100 + peer, id=peer + 1, peer_qpn=100 + host, owner="train", pid=4000 + host,
-                      owner_type="process", job="4711", rank=host, local_addr=None, peer_addr=None,
+            **{**dict(qpn=100 + peer, id=peer + 1, peer_qpn=100 + host, owner="train",
+                      pid=4000 + host, owner_type="process", job="4711", rank=host,
+                      local_addr=None, peer_addr=None,
                       local_gid=f"::ffff:{address(host)}", peer_gid=f"::ffff:{address(peer)}",
                       sq_psn=0, rq_psn=0, timeout=self.timeout, status="live", state="RTS"),
                **keys, **times})
@@ -210,8 +215,9 @@ class Job:
         time, what = self.unrelated.get(host, (0, None))
         if what in ("local_error", "complaint"):
             status = 4 if what == "local_error" else 12
-            texts.append(self.qp(host, 60000 + host, status="failed", created=time - 50, failed=time,
-                                 wc_status=status, cause=STATUSES[status][0], pid=77, job="99", rank=0))
+            texts.append(self.qp(host, 60000 + host, status="failed", created=time - 50,
+                                 failed=time, wc_status=status, cause=STATUSES[status][0], pid=77,
+                                 job="99", rank=0))
         return texts
 
     def journal(self, host):
@@ -260,9 +266,10 @@ class Job:
             {self.culprit, self.partner} if self.fault == "path" else {self.culprit})
 
     def is_unjust(self, suspects):
-        return any(each["confidence"] == "certain" and not self.is_right([each]) for each in suspects)
+        return any(each["confidence"] == "certain" and not self.is_right([each])
+                   for each in suspects)
 
     def __str__(self):
         return (f"{self.fault} at {self.culprit} (partner {self.partner}), {self.shape} of "
-                f"{self.size}, {len(self.present)} present, skew {self.skew}, retry {self.retry:.0f}, "
-                f"launcher {self.launcher}, unrelated {self.unrelated}")
+                f"{self.size}, {len(self.present)} present, skew {self.skew}, "
+                f"retry {self.retry:.0f}, launcher {self.launcher}, unrelated {self.unrelated}")

@@ -31,8 +31,9 @@ class Kinds(BlameTest):
     def test_a_cascade_leads_back_to_the_host_that_wrote_nothing(self):
         silent = job("silent")
         for form, network in (("logs", 172), ("one_log", 172), ("journal", 10), ("dumps", 10)):
-            self.assertHas(self.first(self.inputs(silent, form)), kind="host", host=None, victims=11,
-                           address=address(silent.culprit, network), confidence="likely")
+            self.assertHas(self.first(self.inputs(silent, form)), kind="host", host=None,
+                           victims=11, address=address(silent.culprit, network),
+                           confidence="likely")
 
     def test_an_address_becomes_a_host_by_any_line_that_has_it(self):
         silent = job("silent")
@@ -64,7 +65,8 @@ class Kinds(BlameTest):
 
     def test_everything_at_once_names_no_host(self):
         for shape in ("ring", "mesh"):
-            answer = self.json("blame", self.inputs(job("everything", shape=shape, missing=0.1), "logs"))
+            logs = self.inputs(job("everything", shape=shape, missing=0.1), "logs")
+            answer = self.json("blame", logs)
             self.assertEqual(answer["suspects"], [])
             self.assertIn("switch", answer["advice"])
 
@@ -97,6 +99,9 @@ class Kinds(BlameTest):
         for how in ("Segmentation fault", "Killed", "Exited with exit code 1"):
             log = self.file(f"srun: error: node3: task 5: {how}\n{others}")
             self.assertHas(self.first(log), kind="process", host="node3", rank="5")
+        both = self.file("[node3:77:0:77] Caught signal 11 (Segmentation fault)\nmpirun noticed "
+                         "that process rank 5 with PID 0 on node node3 exited on signal 11\n")
+        self.assertHas(self.first(both), host="node3", rank="5", pid=77)
         cancelled = "slurmstepd: error: *** JOB 7 ON node1 CANCELLED AT 2026-03-01T04:05:06 ***\n"
         for log in (others, cancelled + "srun: error: node3: task 5: Killed\n",
                     others + "srun: error: node3: task 5: Killed\n"):
@@ -137,7 +142,8 @@ class Inputs(BlameTest):
         self.assertIn("no failure", self.text("blame", self.file("all is well\n")))
 
     def test_the_answer_is_short_and_outside_text_stays_text(self):
-        self.assertLess(self.text("blame", self.inputs(job("silent", size=300), "one_log")).count("\n"), 13)
+        answer = self.text("blame", self.inputs(job("silent", size=300), "one_log"))
+        self.assertLess(answer.count("\n"), 13)
         hostile = self.dump(record(cause="wc_loc_prot_err", wc_status=4, owner="<b>\x1b[2J"),
                             host="<script>")
         self.assertIn("<script>", self.text("blame", hostile))
@@ -168,15 +174,18 @@ class Merge(BlameTest):
         self.assertEqual(len({host["clock_group"] for host in merged["hosts"]}), 2)
 
     def ends(self, **theirs):
-        shared = dict(sq_psn=0, rq_psn=0, established=10.01)
-        return (record(qpn=1, peer_qpn=2, local_gid="2001:db8::1", peer_gid="2001:db8::2", **shared),
-                record(**{**shared, **dict(qpn=2, peer_qpn=1, local_gid="2001:db8::2", peer_gid="2001:db8::1",
-                                           local_addr="192.0.2.2", peer_addr="192.0.2.1"), **theirs}))
+        def end(host, other):
+            return dict(qpn=host, peer_qpn=other, sq_psn=0, rq_psn=0, established=10.01,
+                        local_gid=f"2001:db8::{host}", peer_gid=f"2001:db8::{other}",
+                        local_addr=f"192.0.2.{host}", peer_addr=f"192.0.2.{other}")
+
+        return record(**end(1, 2)), record(**end(2, 1) | theirs)
 
     def test_a_peers_dump_from_before_the_failure_proves_nothing(self):
         ours, theirs = self.ends(status="live")
         for second, kind in ((20, "host"), (200, "path")):
-            merged = self.json("merge", self.taken(ours, "a", 1, 101), self.taken(theirs, "b", 2, second))
+            merged = self.json("merge", self.taken(ours, "a", 1, 101),
+                               self.taken(theirs, "b", 2, second))
             self.assertEqual(merged["suspects"][0]["kind"], kind)
             self.assertEqual("still there" in str(merged), kind == "path")
             self.assertEqual("first" in merged["connections"][0], kind == "path")
@@ -213,11 +222,13 @@ class Journal(HostTest):
             self.failure(uid=5, pid=pid, rank=pid - 40, qpn=pid, peer_qpn=81 - pid, sq_psn=pid,
                          rq_psn=81 - pid, local_gid=f"2001:db8::{pid}",
                          peer_gid=f"2001:db8::{81 - pid}", **shared, **keys)
-            for pid, keys in ((41, dict(cause="wc_loc_prot_err", wc_status=4)), (40, dict(at=101)))))
+            for pid, keys in ((41, dict(cause="wc_loc_prot_err", wc_status=4)),
+                              (40, dict(at=101)))))
         [dump] = self.dumps()
         self.put("mnt/export", "".join(json.dumps({
             "_HOSTNAME": "here", "MESSAGE": entry["MESSAGE"], **{
-                f"RDMA_QPERR_{key}": value for key, value in entry.items() if key != "MESSAGE"}}) + "\n"
+                f"RDMA_QPERR_{key}": value for key, value in entry.items()
+                if key != "MESSAGE"}}) + "\n"
             for entry in self.journal()))
         [by_dump], [by_journal] = (self.json("blame", path)["suspects"]
                                    for path in (f"/mnt/disk/dumps/{dump.name}", "/mnt/export"))
