@@ -257,6 +257,8 @@ void error_groups_add(void *context, const struct observation *observation)
 		group->code_kind = line->code_kind;
 		group->code = line->code;
 	}
+	if (!is_before(&moment, &group->last))
+		group->last = moment;
 	if (line->caveat)
 		note_caveat(group, line->caveat);
 	if (host)

@@ -68,6 +68,7 @@ struct error_group {
 	enum bearing bearing;
 	bool is_death;
 	bool is_from_launcher;
+	struct moment last;
 	struct repeats unlisted; /* reports past the sources that are kept */
 	struct error_source *sources; /* the earliest ones, in order as far as that is known */
 	size_t source_count;

@@ -110,7 +110,8 @@ struct log_host *log_hosts_note(struct log_hosts *hosts, const struct observatio
 		return NULL;
 	entry = map_add(&hosts->by_name, key_of(observation->host, key));
 	if (!entry->value) {
-		host = entry->value = allocate(1, sizeof(*host));
+		entry->value = allocate(1, sizeof(*host));
+		host = entry->value;
 		host->name = intern(observation->host);
 		host->index = entry->index;
 	}
@@ -171,8 +172,9 @@ void log_host_add_fault(struct log_host *host, const struct observation *observa
 	if (bearing < BEARING_PORT_DOWN ||
 	    (bearing == BEARING_DEATH && !is_own_death && line->signal != SIGKILL))
 		return;
-	host->faults = host->faults ?: allocate(MAX_HOST_FAULTS, sizeof(*fault));
-	if (host->fault_count == MAX_HOST_FAULTS)
+	if (host->fault_count < MAX_HOST_FAULTS)
+		host->faults = reallocate(host->faults, host->fault_count + 1, sizeof(*fault));
+	else
 		memmove(host->faults, host->faults + 1, --host->fault_count * sizeof(*fault));
 	fault = &host->faults[host->fault_count++];
 	*fault = (struct host_fault){ bearing, group, *moment, .rank = line->rank,

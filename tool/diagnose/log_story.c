@@ -10,6 +10,8 @@
 #define LONGEST_TIMEOUT 1800
 /* Once a port is back, retries succeed. An owner's own timer may still run out. */
 #define AFTER_RECOVERY 60
+/* Drivers report each port as down while a host boots. */
+#define BOOT_SECONDS 180
 
 static double seconds_between(const struct moment *earlier, const struct moment *later)
 {
@@ -21,13 +23,14 @@ static bool explains(const struct host_fault *fault, const struct moment *timeou
 	if (fault->needs_order && !is_before(&fault->began, timeout))
 		return false;
 	if (!can_compare(&fault->began, timeout))
-		return true;
+		return fault->began.when.clock != CLOCK_KIND_MONOTONIC ||
+		       fault->began.when.latest > BOOT_SECONDS;
 	if (seconds_between(timeout, &fault->began) > CLOCK_SKEW)
 		return false;
 	if (can_compare(&fault->ended, timeout))
 		return seconds_between(&fault->ended, timeout) < AFTER_RECOVERY;
-	return fault->bearing == BEARING_PORT_DOWN ||
-	       seconds_between(&fault->began, timeout) < LONGEST_TIMEOUT;
+	/* A port that has long been down is usually one that nobody uses. */
+	return seconds_between(&fault->began, timeout) < LONGEST_TIMEOUT;
 }
 
 /* A PCI address or an NVMe controller may be that of any adapter. */
@@ -54,63 +57,94 @@ static const struct host_fault *fault_of(const struct log_host *host, const char
 	return NULL;
 }
 
-/* NULL unless its own host's fault, or a fault of each of its peers, explains the timeouts. */
-static const struct host_fault *fault_behind(const struct complainant *complainant,
-					     const struct log_hosts *hosts)
-{
-	const struct moment *timeout = &complainant->first;
-	const struct host_fault *fault = fault_of(timeout->host, complainant->device, timeout);
-	const struct accused *peer;
-	int i;
-
-	for (i = 0; !fault && i < MAX_ACCUSED && complainant->peers[i]; i++) {
-		peer = complainant->peers[i];
-		fault = fault_of(host_of_accused(hosts, peer), peer->device, timeout);
-	}
-	return fault;
-}
-
-static bool has_blameless_peer(const struct complainant *complainant, const struct log_hosts *hosts)
-{
-	const struct accused *peer;
-	int i;
-
-	for (i = 0; i < MAX_ACCUSED && complainant->peers[i]; i++) {
-		peer = complainant->peers[i];
-		if (!fault_of(host_of_accused(hosts, peer), peer->device, &complainant->first))
-			return true;
-	}
-	return complainant->has_more_peers;
-}
-
-/* Of one host's faults. */
+/* What is known of one host while the timeouts are gone through. */
 struct tally {
+	/* As a victim. It gives up, and others then time out against it. */
+	const struct host_fault *fault;
+	const struct moment *gave_up;
+	/* As a cause. */
 	size_t explained;
 	size_t victims;
 	const struct log_host *first_victim;
 };
 
+static const struct host_fault *fault_of_peer(const struct accused *peer,
+					      const struct moment *timeout,
+					      const struct log_hosts *hosts,
+					      const struct tally *by_host)
+{
+	const struct log_host *host = host_of_accused(hosts, peer);
+	const struct host_fault *fault = fault_of(host, peer->device, timeout);
+	const struct tally *tally = host ? &by_host[host->index] : NULL;
+
+	if (fault || !tally || !tally->fault || !is_before(tally->gave_up, timeout) ||
+	    seconds_between(tally->gave_up, timeout) > LONGEST_TIMEOUT)
+		return fault;
+	return tally->fault;
+}
+
+/* A fault of its own host, or of a peer. *@explains_all is false if another peer had none. */
+static const struct host_fault *fault_behind(const struct complainant *complainant,
+					     const struct log_hosts *hosts,
+					     const struct tally *by_host, bool *explains_all)
+{
+	const struct moment *timeout = &complainant->first;
+	const struct host_fault *peers,
+		*fault = fault_of(timeout->host, complainant->device, timeout);
+	int i;
+
+	*explains_all = fault || !complainant->has_more_peers;
+	if (fault)
+		return fault;
+	for (i = 0; i < MAX_ACCUSED && complainant->peers[i]; i++) {
+		peers = fault_of_peer(complainant->peers[i], timeout, hosts, by_host);
+		*explains_all &= !!peers;
+		fault = fault ?: peers;
+	}
+	return fault;
+}
+
+static int by_first_complaint(const void *a, const void *b)
+{
+	const struct map_entry *const *first = a, *const *second = b;
+	const struct complainant *one = (*first)->value, *other = (*second)->value;
+
+	return compare_numbers(one->first.when.earliest, other->first.when.earliest) ?:
+		       compare_numbers((double)(*first)->index, (double)(*second)->index);
+}
+
 static void find_victims(struct chapter *chapter, const struct log_hosts *hosts)
 {
 	const struct map *complainants = &chapter->group->complaints.complainants;
 	AUTO_FREE struct tally *by_host = allocate(hosts->by_name.count, sizeof(*by_host));
-	struct tally *tally, *most = NULL;
+	AUTO_FREE struct map_entry **in_order = allocate(complainants->count, sizeof(void *));
 	const struct complainant *complainant;
+	struct tally *tally, *most = NULL;
 	const struct host_fault *fault;
+	const struct log_host *host;
+	bool explains_all;
 	size_t i;
 
+	for (i = 0; i < complainants->count; i++)
+		in_order[i] = complainants->entries[i];
+	sort(in_order, complainants->count, sizeof(void *), by_first_complaint);
 	for (i = 0; i < complainants->count; i++) {
-		complainant = complainants->entries[i]->value;
-		fault = fault_behind(complainant, hosts);
+		complainant = in_order[i]->value;
+		host = complainant->first.host;
+		fault = fault_behind(complainant, hosts, by_host, &explains_all);
 		if (!fault)
 			continue;
+		if (host && !by_host[host->index].fault) {
+			by_host[host->index].fault = fault;
+			by_host[host->index].gave_up = &complainant->first;
+		}
+		chapter->explained += explains_all;
 		tally = &by_host[fault->began.host->index];
-		if (fault->began.host != complainant->first.host && !tally->victims++)
-			tally->first_victim = complainant->first.host;
-		chapter->explained += fault->began.host == complainant->first.host ||
-				      !has_blameless_peer(complainant, hosts);
-		if (++tally->explained > (most ? most->explained : 0) || tally == most) {
-			chapter->fault = tally == most ? chapter->fault : fault;
+		if (fault->began.host != host && !tally->victims++)
+			tally->first_victim = host;
+		if (++tally->explained > (most ? most->explained : 0) && tally != most) {
+			chapter->fault = fault;
+			chapter->times_agree = can_compare(&fault->began, &complainant->first);
 			most = tally;
 		}
 	}
@@ -134,6 +168,24 @@ static void link_to_fault(struct story *story, const struct chapter *timeouts)
 static const struct moment *start_of(const struct chapter *chapter)
 {
 	return &chapter->group->sources[0].first;
+}
+
+/* Whether its last report came long before any other trouble, of which there is some. */
+static bool is_long_past(const struct chapter *chapter, const struct chapter *all, size_t count)
+{
+	const struct moment *last = &chapter->group->last;
+	const struct chapter *other;
+	bool has_other = false;
+
+	for (other = all; other < all + count; other++) {
+		if (other == chapter || other->role == ROLE_CONTEXT)
+			continue;
+		if (!can_compare(last, start_of(other)) ||
+		    seconds_between(last, start_of(other)) < LONGEST_TIMEOUT)
+			return false;
+		has_other = true;
+	}
+	return has_other;
 }
 
 static bool goes_before(const struct chapter *a, const struct chapter *b)
@@ -209,6 +261,11 @@ struct story tell_story(const struct error_groups *groups)
 	for (chapter = story.chapters; chapter < end; chapter++) {
 		if (chapter->fault)
 			link_to_fault(&story, chapter);
+	}
+	for (chapter = story.chapters; chapter < end; chapter++) {
+		if (chapter->group->bearing == BEARING_PORT_DOWN && !chapter->effect &&
+		    is_long_past(chapter, story.chapters, groups->count))
+			chapter->role = ROLE_CONTEXT;
 	}
 	/* Context with no error beside it is nothing to report. */
 	for (chapter = story.chapters; has_error && chapter < end; chapter++) {

@@ -14,6 +14,7 @@ struct chapter {
 	const struct host_fault *fault;
 	const struct log_host *first_victim; /* NULL if it has no name */
 	size_t victims; /* of that fault's host, and not on it */
+	bool times_agree; /* or else they cannot be compared */
 	size_t explained; /* by any fault */
 	/* Of a fault: the timeouts that it explains most of, or NULL. */
 	const struct chapter *effect;

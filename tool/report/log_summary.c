@@ -24,23 +24,19 @@ static void add_fault(struct text *text, const struct story *story, const struct
 
 char *victims_sentence(const struct story *story, const struct chapter *timeouts)
 {
-	size_t all = timeouts->chief_peer.all_complainants;
 	struct text text = {};
 
 	if (!timeouts->fault)
 		return NULL;
 	add_fault(&text, story, timeouts->fault);
+	text_add(&text, ", which %sexplains ", timeouts->times_agree ? "" : "probably ");
 	if (!timeouts->victims)
-		text_add(&text, ", which explains the timeouts on that host.");
+		text_add(&text, "the timeouts on that host.");
 	else if (timeouts->victims == 1)
-		text_add(&text,
-			 ", which explains why %s timed out against it: that is only a victim.",
+		text_add(&text, "the timeout on %s, its victim.",
 			 timeouts->first_victim ? timeouts->first_victim->name : "a peer");
 	else
-		text_add(&text,
-			 ", which explains why %zu of the %zu %s that timed out did so: they are "
-			 "its victims.",
-			 timeouts->victims, all,
+		text_add(&text, "the timeouts on %zu other %s, its victims.", timeouts->victims,
 			 timeouts->chief_peer.are_ranks ? "ranks" : "hosts");
 	return text.data;
 }

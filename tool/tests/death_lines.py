@@ -39,6 +39,6 @@ DEATHS = [
      [dict(PROCESS, host="gpu3", pid=71, signal=4)]),
     (KERNEL + "traps: app[71] trap divide error ip:401000",
      [dict(PROCESS, host="gpu3", pid=71, signal=8)]),
-    (KERNEL + "Memory cgroup out of memory: Killed process 71 (python3) total-vm:900kB, anon-rss:1kB",
+    (KERNEL + "Memory cgroup out of memory: Killed process 71 (python3) total-vm:900kB",
      [dict(death="memory", host="gpu3", pid=71, signal=9)]),
 ]

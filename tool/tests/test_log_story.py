@@ -24,7 +24,8 @@ def event(host, text="port error", seconds=None):
 
 class Story(ToolTest):
     def roles(self, log):
-        return [(error["title"].split()[0], error["role"]) for error in self.json("explain", feed=log)]
+        return [(error["title"].split()[0], error["role"])
+                for error in self.json("explain", feed=log)]
 
     def test_errors_are_in_order_of_time_across_files(self):
         late = self.file(at(50) + "a1 kernel: " + OVERRUN)
@@ -55,18 +56,32 @@ class Story(ToolTest):
     def test_no_victim_of_an_unrelated_port(self):
         for name, log in {
                 "another host": timeout("gpu2", "gpu8") + event("gpu7"),
-                "also another peer": timeout("gpu2", "gpu8") + timeout("gpu2", "gpu7") + event("gpu7"),
-                "another of its own ports": timeout("gpu7", "gpu8", device="mlx5_1") + event("gpu7"),
+                "two peers": timeout("gpu2", "gpu8") + timeout("gpu2", "gpu7") + event("gpu7"),
+                "its other port": timeout("gpu7", "gpu8", device="mlx5_1") + event("gpu7"),
                 "later": timeout("gpu2", "gpu7", 10) + event("gpu7", seconds=90),
+                "long unused": event("gpu7", seconds=1) + timeout("gpu2", "gpu7", 9000),
+                "at boot": "gpu7: [ 9.000000] mlx5_core 0000:3b:00.0 eth2: Link down\n"
+                + timeout("gpu2", "gpu7"),
                 "long mended": event("gpu7", seconds=1) + event("gpu7", "port active", 5)
                 + timeout("gpu2", "gpu7", 900)}.items():
             self.assertIn(("transport", "cause"), self.roles(log), name)
+
+    def test_an_old_port_error_does_not_lead(self):
+        self.assertEqual(self.roles(event("gpu7", seconds=1) + timeout("gpu2", "gpu8", 9000)),
+                         [("transport", "cause"), ("port", "context")])
+
+    def test_victims_of_victims(self):
+        ring = [timeout(f"gpu{n}", f"gpu{n - 1}", 10 * n) for n in range(2, 9)]
+        errors = self.json("explain", feed="".join(reversed(ring)) + event("gpu1", seconds=5))
+        self.assertEqual((errors[1]["role"], errors[1]["victim_of"]["host"],
+                          errors[1]["victim_of"]["victims"]), ("consequence", "gpu1", 7))
 
     def test_victim_of_a_crash(self):
         crash = "srun: error: gpu7: task 56: Segmentation fault\n"
         self.assertRegex(self.text("explain", feed=timeout("gpu2", "gpu7") + crash),
                          r"\ARank 56 on gpu7 died.*gpu2")
-        for log in (crash.replace("Segmentation fault", "Killed"), "gpu9 kernel: a[1]: segfault at 0"):
+        for log in (crash.replace("Segmentation fault", "Killed"),
+                    "gpu9 kernel: a[1]: segfault at 0"):
             self.assertEqual(self.roles(timeout("gpu2", "gpu7") + log), [("transport", "cause")])
         self.assertEqual(self.json("explain", feed=crash), [])
 

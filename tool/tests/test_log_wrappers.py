@@ -19,8 +19,8 @@ LINES = [*DUMP.splitlines(), NVME, "nothing here", UCX, PEER]
 
 
 def fields(message):
-    return {"__CURSOR": "s=1;i=2", "__REALTIME_TIMESTAMP": str(MICROSECONDS), "_CMDLINE": 'mlx5_9 "',
-            "MESSAGE": message, "_HOSTNAME": "store1"}
+    return {"__CURSOR": "s=1;i=2", "__REALTIME_TIMESTAMP": str(MICROSECONDS),
+            "_CMDLINE": 'mlx5_9 "', "MESSAGE": message, "_HOSTNAME": "store1"}
 
 
 def export(entry):
@@ -46,7 +46,7 @@ def each(wrap):
 JOURNAL = dict(host="store1", time=TIME)
 WRAPPED = {
     "JSON": (each(lambda line: json.dumps(fields(line)) + "\n"), JOURNAL),
-    "JSON with bytes": (each(lambda line: json.dumps(fields(list(coloured(line)))) + "\n"), JOURNAL),
+    "JSON of bytes": (each(lambda line: json.dumps(fields(list(coloured(line)))) + "\n"), JOURNAL),
     "JSON with a repeated field": (json.dumps(fields(LINES)), JOURNAL),
     "JSON with one long message": (json.dumps(fields("\n".join(LINES))), JOURNAL),
     "json-pretty": (each(lambda line: json.dumps(fields(list(coloured(line))), indent="\t",
@@ -54,7 +54,7 @@ WRAPPED = {
     "bytes as other numbers": (each(lambda line: json.dumps(fields(
         [(float, str)[at % 2](byte) for at, byte in enumerate(coloured(line))])) + "\n"), JOURNAL),
     "JSON in colour": (each(lambda line: f"\033[1m{json.dumps(fields(line))}\033[0m\n"), JOURNAL),
-    "export with spaces": (each(lambda line: export(fields(line)).replace(b"\n", b" \n")), JOURNAL),
+    "spaced export": (each(lambda line: export(fields(line)).replace(b"\n", b" \n")), JOURNAL),
     "json-seq": (each(lambda line: "\036" + json.dumps(fields(line)) + "\n"), JOURNAL),
     "a JSON array": (json.dumps([fields(line) for line in LINES]), JOURNAL),
     "an indented array": (json.dumps([fields(line) for line in LINES], indent=2), JOURNAL),
@@ -173,13 +173,14 @@ class Wrappers(ToolTest):
         self.assertRefuses("cut short", "explain", feed=whole[:5000])
 
     def test_pasted_record_counts_once(self):
-        text = record([(0, "completion transport retry counter exceeded (status 12)"), (1, "WR flushed")],
-                      reason="transport retry counter exceeded (status 12)", peer_qpn=77, gid_index=3,
-                      peer_gid="::ffff:192.0.2.2").replace(
-                          "nvme_rdma\n", "nvme_rdma: transport retry counter exceeded (status 12)\n", 1)
+        reason = "transport retry counter exceeded (status 12)"
+        text = record([(0, "completion " + reason), (1, "WR flushed")], reason=reason, peer_qpn=77,
+                      gid_index=3, peer_gid="::ffff:192.0.2.2")
+        text = text.replace("nvme_rdma\n", f"nvme_rdma: {reason}\n", 1)
         two_hosts = "".join(f"{host}: {line}\n" for line in text.splitlines()
                             for host in ("a1", "b2"))
-        for log, count in ((text, 1), (text + "\n" + text, 2), (two_hosts, 2),
+        shown = self.text("show", "--from", self.file(text), 1)
+        for log, count in ((text, 1), (shown, 1), (text + "\n" + text, 2), (two_hosts, 2),
                            (text.split("\n", 1)[1], 1), ("> " + text.replace("\n", "\n> "), 1)):
             errors = self.json("explain", feed=log)
             self.assertEqual([(error["status"], error["count"]) for error in errors], [(12, count)])

@@ -46,9 +46,12 @@ void entry_clear(struct entry *entry, uint64_t line)
 {
 	envelope_clear(&entry->envelope, line);
 	entry->message_field = FIELD_OTHER;
-	entry->has_stream = entry->is_stderr = false;
+	entry->has_stream = false;
+	entry->is_stderr = false;
 	*entry->boot_id = '\0';
-	entry->message.length = entry->own.length = entry->own_count = 0;
+	entry->message.length = 0;
+	entry->own.length = 0;
+	entry->own_count = 0;
 }
 
 /* -1 unless it is all digits. */

@@ -59,7 +59,9 @@ void facts_clear(struct log_facts *facts)
 	for (i = 0; i < ARRAY_SIZE(names); i++)
 		*name_in(facts, i) = '\0';
 	facts->link_layer = LINK_LAYER_UNKNOWN;
-	facts->out_of_memory = facts->node_failed = facts->cancelled = false;
+	facts->out_of_memory = false;
+	facts->node_failed = false;
+	facts->cancelled = false;
 }
 
 /* Sixteen numbers with colons between them, which perftest prints in decimal and others in hex. */

@@ -5,9 +5,6 @@
 #include "base/text.h"
 #include "input/log/host_list.h"
 
-/* So that a short line cannot ask for endless work. */
-#define MAX_HOSTS 16384
-
 bool host_list_item(const char *list, unsigned long index, char host[LOG_NAME_SIZE])
 {
 	unsigned long first, last;
@@ -15,14 +12,15 @@ bool host_list_item(const char *list, unsigned long index, char host[LOG_NAME_SI
 	int stem, width;
 	char *end;
 
-	for (; *list && index < MAX_HOSTS; list = at + strcspn(at, ","), list += !!*list) {
+	for (; *list; list = at + strcspn(at, ","), list += !!*list) {
 		stem = (int)strcspn(list, ",[");
 		at = list + stem;
 		if (*at != '[' && !index--)
 			return snprintf(host, LOG_NAME_SIZE, "%.*s", stem, list) > 0;
 		close = *at == '[' ? strchr(at, ']') : at;
 		for (; close && at < close && is_digit(at[1]); at = end) {
-			last = first = strtoul(at + 1, &end, 10);
+			first = strtoul(at + 1, &end, 10);
+			last = first;
 			width = (int)(end - at - 1);
 			if (*end == '-')
 				last = strtoul(end + 1, &end, 10);

@@ -12,6 +12,8 @@
 #define ROW_DISTANCE 200
 /* A whole log can be pasted as one line, which is then searched this many bytes at a time. */
 #define SEARCH_STEP 2048
+/* Past this, a list gives only its first host, so that short lines cannot ask for endless work. */
+#define MAX_LISTED_HOSTS 100000
 #define MAX_KNOWN_EVIDENCE 2048
 
 void message_reader_init(struct message_reader *reader, struct observer observer)
@@ -54,7 +56,8 @@ static void set_origin(const struct message_reader *reader, const struct message
 	error->file = reader->file;
 	error->line = message->envelope->line;
 	error->when = time_of(message);
-	*error->host = *facts->job = '\0';
+	*error->host = '\0';
+	*facts->job = '\0';
 	if (prefix->host)
 		copy_name(error->host, LOG_NAME_SIZE, prefix->host, prefix->host_length);
 	else if (host)
@@ -83,7 +86,9 @@ static void keep_deaths(struct message_reader *reader, const struct reading *rea
 	unsigned long i;
 
 	capture_text(&reading->match, SLOT_HOST, list, sizeof(list));
-	for (i = 0; host_list_item(list, i, error->host); i++)
+	for (i = 0; (!i || reader->listed_hosts++ < MAX_LISTED_HOSTS) &&
+		    host_list_item(list, i, error->host);
+	     i++)
 		sequence_add(&reader->sequence, error);
 	if (!i)
 		sequence_add(&reader->sequence, error);
@@ -112,10 +117,11 @@ static const char *locate(struct row *row, const char *text, const char *from, c
 {
 	const char *wrap, *start, *end, *later_end;
 
-	if (from >= row->barren_from && from <= row->barren_to)
-		from = row->barren_to;
-	else
-		row->barren_from = row->barren_to = from;
+	if (from < row->barren_from || from > row->barren_to) {
+		row->barren_from = from;
+		row->barren_to = from;
+	}
+	from = row->barren_to;
 	if (from >= limit)
 		return NULL;
 	start = pattern_locate(&row->pattern, text, from, limit, &end);
@@ -378,6 +384,7 @@ bool message_reader_awaits_row(const struct message_reader *reader, uint64_t lin
 void message_reader_finish(struct message_reader *reader)
 {
 	sequence_flush(&reader->sequence);
+	reader->listed_hosts = 0;
 	for (; reader->cqes.open; reader->cqes.open--)
 		emit_error(&reader->cqes.header, &reader->sequence.observer);
 }

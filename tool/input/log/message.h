@@ -20,6 +20,7 @@ struct message_reader {
 	struct cqe_reader cqes;
 	struct sequence sequence;
 	const struct log_file *file;
+	uint64_t listed_hosts; /* in this file's lists of hosts */
 	/* Every rank prints the same evidence. This has its struct log_error, by its text. */
 	struct map known_evidence;
 };

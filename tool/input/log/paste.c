@@ -4,6 +4,7 @@
 #include "input/log/paste.h"
 
 #define DIGITS "0123456789"
+#define MAX_LINK 300
 
 static const struct {
 	const char *from;
@@ -143,13 +144,15 @@ static size_t clean_length(const char *line, size_t length)
 /* Of "[text](http://address)", the text stays. @at is at the "]". Returns how much to skip. */
 static size_t drop_link(const char *at, char *clean, size_t *used)
 {
-	size_t length = starts_with(at, "](http") ? strcspn(at, ") ") : 0;
-	char *open = length && at[length] == ')' ? memrchr(clean, '[', *used) : NULL;
+	const char *close = starts_with(at, "](http") ? memchr(at, ')', strnlen(at, MAX_LINK)) :
+							NULL;
+	size_t reach = *used < MAX_LINK ? *used : MAX_LINK;
+	char *open = close ? memrchr(clean + *used - reach, '[', reach) : NULL;
 
 	if (!open)
 		return 0;
 	memmove(open, open + 1, clean + --*used - open);
-	return length + 1;
+	return close + 1 - at;
 }
 
 static bool is_bullet(const char *at)

@@ -242,7 +242,8 @@ const char *pattern_locate(struct pattern *pattern, const char *line, const char
 		return NULL;
 	is_wrapped = memchr(from, WRAP, line + length - from);
 	compiled = pattern->compiled[is_wrapped] ?: compile(pattern->template, is_wrapped);
-	pattern->located = pattern->compiled[is_wrapped] = compiled;
+	pattern->located = compiled;
+	pattern->compiled[is_wrapped] = compiled;
 	if (!compiled->code)
 		return NULL;
 	pcre2_set_offset_limit(compiled->limits, limit - line - 1);

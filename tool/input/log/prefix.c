@@ -208,7 +208,7 @@ static const char *read_libfabric(struct prefix *prefix, const char *at)
 	return end;
 }
 
-/* After a time: "HOST kernel:", "HOST TAG[PID]:", or after syslog's own kind of time "HOST TAG:". */
+/* After a time: "HOST kernel:", "HOST TAG[PID]:", or after syslog's own time "HOST TAG:". */
 static const char *read_syslog(struct prefix *prefix, const char *at, bool expects_host)
 {
 	const char *host_end = after_name(at), *tag = after(host_end, " ");

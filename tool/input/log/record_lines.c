@@ -2,10 +2,27 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "input/log/paste.h"
 #include "input/log/record_lines.h"
 #include "input/log/timestamp.h"
 
 #define DIGITS "0123456789"
+
+bool is_shown_detail(const char *raw, size_t length, bool *is_inside)
+{
+	static const char first[] = "  Id          ";
+	size_t indent = 0;
+
+	while (indent < length && is_margin(raw[indent]))
+		indent++;
+	if (indent < 2)
+		*is_inside = false;
+	else if (length - indent > strlen(first) - 2 && starts_with(raw + indent - 2, first))
+		*is_inside = true;
+	else if (indent < length)
+		*is_inside &= raw[indent - 1] == ' ' && raw[indent - 2] == ' ';
+	return *is_inside;
+}
 
 bool starts_record_keys(const char *line)
 {

@@ -5,6 +5,9 @@
 
 #include "input/log/log_error.h"
 
+/* What "show" prints under a headline. *@is_inside says whether the line before was such. */
+bool is_shown_detail(const char *raw, size_t length, bool *is_inside);
+
 /* All of these take a clean line, after its labels. */
 bool starts_record_keys(const char *line);
 bool is_record_line(const char *line);

@@ -21,11 +21,12 @@ static void fold(struct text *folded, const char *text, size_t length)
 	folded->length = 0;
 	text_append(folded, text, length);
 	if (memchr(text, WRAP, length)) {
-		for (from = to = 0; from < length; from++) {
+		for (from = 0, to = 0; from < length; from++) {
 			folded->data[to] = text[from];
 			to += text[from] != WRAP;
 		}
-		folded->length = length = to;
+		folded->length = to;
+		length = to;
 	}
 	text_append(folded, &bytes, sizeof(bytes));
 	for (to = 0; to < length; to += sizeof(bytes)) {
@@ -114,7 +115,8 @@ static void choose(struct rows *rows, struct row *row)
 		rows->chosen[place] = rows->chosen[place - 1];
 	rows->chosen[place] = row;
 	rows->specific_count += !row->is_generic;
-	row->barren_from = row->barren_to = NULL;
+	row->barren_from = NULL;
+	row->barren_to = NULL;
 }
 
 void rows_choose(struct rows *rows, const struct word_set *anchors, const char *text)
@@ -124,7 +126,8 @@ void rows_choose(struct rows *rows, const struct word_set *anchors, const char *
 	size_t i;
 
 	rows->speaks_of_rdma = false;
-	rows->chosen_count = rows->specific_count = 0;
+	rows->chosen_count = 0;
+	rows->specific_count = 0;
 	rows->messages++;
 	fold(&rows->folded, text, strlen(text));
 	for (i = 0; i < anchors->count; i++) {

@@ -34,6 +34,7 @@ struct scanner {
 	struct word_set joined_words;
 	uint64_t record_ends; /* the last line that may belong to a record */
 	bool reason_may_wrap;
+	bool is_in_show;
 };
 
 struct scanner *scanner_new(struct observer observer)
@@ -199,7 +200,8 @@ void scanner_line(struct scanner *scanner, const char *text, size_t length,
 	struct line *line;
 
 	/* Some pastes have an empty line after every line. */
-	if (!length)
+	if (!length || ((scanner->is_in_show || is_margin(*text)) &&
+			is_shown_detail(text, length, &scanner->is_in_show)))
 		return;
 	if (scanner->used == WINDOW)
 		advance(scanner);
@@ -207,7 +209,8 @@ void scanner_line(struct scanner *scanner, const char *text, size_t length,
 	line->text.length = 0;
 	text_append(&line->text, text, length);
 	line->envelope = *envelope;
-	line->is_clean = line->has_prefix = false;
+	line->is_clean = false;
+	line->has_prefix = false;
 	find_words(scanner, line);
 	if (may_hide_words(text, length))
 		make_clean(scanner, line);
@@ -225,6 +228,8 @@ void scanner_start(struct scanner *scanner, const struct log_file *file)
 {
 	scanner->reader.file = file;
 	scanner->record_ends = 0;
+	scanner->is_in_show = false;
+	scanner->reason_may_wrap = false;
 }
 
 void scanner_finish(struct scanner *scanner)

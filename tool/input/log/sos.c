@@ -39,7 +39,7 @@ const char *path_in_sos_report(const char *path, char host[LOG_NAME_SIZE])
 
 int sos_log_copy(const char *path)
 {
-	/* The first that fits decides. A file that was too large is kept as its tail, in sos_strings. */
+	/* The first that fits decides. sos_strings has the tails of files that were too large. */
 	static const struct {
 		const char *pattern;
 		int copy;

@@ -38,7 +38,9 @@ static const char *after_date(const char *at, const char *shape, struct tm *part
 {
 	int *number;
 
-	parts->tm_year = parts->tm_mon = parts->tm_mday = 0;
+	parts->tm_year = 0;
+	parts->tm_mon = 0;
+	parts->tm_mday = 0;
 	for (; *shape; shape++, at++) {
 		number = *shape == 'Y' ? &parts->tm_year :
 			 *shape == 'M' ? &parts->tm_mon :
