@@ -13,8 +13,8 @@
 /* A record is plain ASCII, so colours and other spaces were added on the way. */
 static char *tidy(char *line)
 {
-	static const char *const spaces[] = { "\t", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89",
-					      "\xe3\x80\x80", NULL };
+	static const char *const spaces[] = { "\t",	      "\xc2\xa0",     "\xe2\x80\xaf",
+					      "\xe2\x80\x89", "\xe3\x80\x80", NULL };
 	const char *const *space;
 	char *from = line, *to = line;
 

@@ -10,7 +10,11 @@ struct pasted_host {
 	struct text records; /* as the module writes them */
 	size_t last_start; /* where the last of those begins */
 	struct text headline; /* of the record that comes next */
-	enum { BETWEEN_RECORDS, IN_KEYS, IN_EVENTS } place;
+	enum {
+		BETWEEN_RECORDS,
+		IN_KEYS,
+		IN_EVENTS
+	} place;
 	bool value_may_wrap;
 };
 

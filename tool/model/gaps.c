@@ -21,7 +21,8 @@ uint64_t sum_of_counter(const char *counters, const char *name, const char *devi
 	uint64_t number, sum = 0;
 
 	while ((line = next_line(&cursor))) {
-		if (sscanf(line, MODULE_DEVICES "/%63[^/]/%63[^:]: %31s", folder, file, value) == 3 &&
+		if (sscanf(line, MODULE_DEVICES "/%63[^/]/%63[^:]: %31s", folder, file, value) ==
+			    3 &&
 		    equals(file, name) && (!device || !fnmatch(device, folder, 0)) &&
 		    parse_number(value, &number))
 			sum += number;
@@ -66,10 +67,10 @@ static uint64_t count_storms(struct observations *qps, bool module_dropped)
 	uint64_t dropped = 0;
 
 	for (i = 0; i < qps->count; i++) {
-		all[count] = (struct storm_member){
-			record_number(qps->items[i].record, KEY_STORM),
-			record_number(qps->items[i].record, KEY_STORM_INDEX), &qps->items[i]
-		};
+		all[count] =
+			(struct storm_member){ record_number(qps->items[i].record, KEY_STORM),
+					       record_number(qps->items[i].record, KEY_STORM_INDEX),
+					       &qps->items[i] };
 		count += all[count].storm > 0 && all[count].index > 0 &&
 			 all[count].index <= UINT32_MAX;
 	}

@@ -198,12 +198,11 @@ struct evidence_set host_evidence(const struct record *record, struct evidence_s
 
 struct evidence_set evidence_for_peer(const struct record *record)
 {
-	const struct ring_event *down = record_event(record, "port_err", INFINITY);
 	struct evidence_set set = {};
 
 	if (received_packets(record))
 		add_evidence(&set, REACHED_PEER);
-	if ((down && isinf(port_up_again(record))) || record_get(record, KEY_ADDRESS_GONE))
+	if (port_stayed_down(record) || record_get(record, KEY_ADDRESS_GONE))
 		add_evidence(&set, PEER_PORT_WENT_DOWN);
 	if (record_get(record, KEY_IGNORES_PING))
 		add_evidence(&set, PEER_IGNORES_PING);

@@ -62,22 +62,38 @@ static enum evidence judge_outage(const struct span *span, struct evidence_set o
 	return down <= span->earliest ? PORT_FLAPPED : PORT_FLAPPED_MEANWHILE;
 }
 
-double port_up_again(const struct record *record)
+/* Finds the port's next outage from event *@next on. @up is INFINITY if it has not ended. */
+static bool next_outage(const struct record *record, unsigned int *next, double *down, double *up)
 {
-	const struct ring_event *down = record_event(record, "port_err", INFINITY);
-	const struct ring_event *up = record_event(record, "port_active", INFINITY);
-	unsigned int i;
-	int ups = 0;
+	double early_up = -INFINITY;
 
-	if (!down || !up || up > down)
-		return up ? event_offset(up) : INFINITY;
-	/* The RDMA core can deliver the two events of a short flap in the wrong order. */
-	for (i = 0; i < record->event_count; i++)
-		ups += starts_with(record->events[i].what, "port_active") -
-		       starts_with(record->events[i].what, "port_err");
-	return ups >= 0 && event_offset(down) - event_offset(up) < EVENT_DELAY / 2 ?
-		       event_offset(down) :
-		       INFINITY;
+	*down = *up = INFINITY;
+	while (*next < record->event_count && isinf(*up)) {
+		const struct ring_event *event = &record->events[(*next)++];
+		double at = event_offset(event);
+
+		if (starts_with(event->what, "port_active")) {
+			*(isinf(*down) ? &early_up : up) = at;
+		} else if (starts_with(event->what, "port_err") && isinf(*down)) {
+			*down = at;
+			/* The RDMA core can deliver a short flap's events in the wrong order. */
+			if (at - early_up < EVENT_DELAY / 2)
+				*up = at;
+		}
+	}
+	return !isinf(*down);
+}
+
+bool port_stayed_down(const struct record *record)
+{
+	unsigned int next = 0;
+	double down, up;
+
+	while (next_outage(record, &next, &down, &up)) {
+		if (isinf(up))
+			return true;
+	}
+	return false;
 }
 
 enum evidence port_evidence(const struct record *record, struct evidence_set of_cause)
@@ -88,21 +104,16 @@ enum evidence port_evidence(const struct record *record, struct evidence_set of_
 	};
 	struct span span = span_of(record, of_cause);
 	const enum evidence *evidence = strongest_first;
-	unsigned int i = record->event_count;
 	struct evidence_set found = {};
-	double up = port_up_again(record);
+	unsigned int next = 0;
+	double down, up;
 
 	/* irdma reports its port as down before every removal. */
 	if (record_event(record, "device_removed", NOTICE_SECONDS) &&
 	    record_is(record, KEY_DRIVER, "irdma"))
 		return NO_EVIDENCE;
-	while (i--) {
-		if (starts_with(record->events[i].what, "port_active"))
-			up = event_offset(&record->events[i]);
-		else if (starts_with(record->events[i].what, "port_err"))
-			add_evidence(&found, judge_outage(&span, of_cause,
-							  event_offset(&record->events[i]), up));
-	}
+	while (next_outage(record, &next, &down, &up))
+		add_evidence(&found, judge_outage(&span, of_cause, down, up));
 	while (*evidence && !has_evidence(found, *evidence))
 		evidence++;
 	return *evidence;

@@ -6,8 +6,7 @@
 #include "model/evidence.h"
 #include "model/record.h"
 
-/* When the port came back for the last time, as an offset; INFINITY if it did not. */
-double port_up_again(const struct record *record);
+bool port_stayed_down(const struct record *record);
 
 /* Each gives at most one piece. @of_cause is what the failure's cause shows. */
 enum evidence port_evidence(const struct record *record, struct evidence_set of_cause);

@@ -127,10 +127,11 @@ static struct record *parse_record(const char *text, size_t length)
 	while ((line = next_line(&cursor)))
 		parse_line(record, line);
 	if (!record->headline)
-		record->headline = own_string(
-			record, format_string("%s qp %s %s", record_get(record, KEY_DEVICE) ?: "",
-					      record_get(record, KEY_QPN) ?: "",
-					      record_get(record, KEY_STATUS) ?: ""));
+		record->headline = own_string(record,
+					      format_string("%s qp %s %s",
+							    record_get(record, KEY_DEVICE) ?: "",
+							    record_get(record, KEY_QPN) ?: "",
+							    record_get(record, KEY_STATUS) ?: ""));
 	return record;
 }
 

@@ -213,5 +213,6 @@ void describe_gid_remedy(struct text *text, const struct record *record)
 	else if (gid_at(record, KEY_PEER_GID).kind == GID_LINK_LOCAL)
 		suggest_routable_index(text, record);
 	if (peer_gid_is_empty(record))
-		text_join(text, "; ", "the peer's GID is empty, so correct the GID index on the peer");
+		text_join(text, "; ",
+			  "the peer's GID is empty, so correct the GID index on the peer");
 }
