@@ -78,6 +78,7 @@ static bool read_nvme_reject(const u8 *data, size_t length, struct qperr_ulp_ref
 static void find_srp_host(const void *qp_context, const struct ib_cq *send_cq,
 			  struct qperr_unit *unit)
 {
+	/* checkpatch: ignore CAMELCASE, since the name is SCSI's. */
 	const struct Scsi_Host *host = qperr_srp_host(send_cq);
 
 	if (host)

@@ -126,7 +126,7 @@ void qperr_capture_qp_event(struct qperr_record *rec, enum ib_event_type type, u
 		return;
 	if (!is_repeat(rec, type)) {
 		qperr_record_event_at(rec, time, QPERR_EV_ASYNC, type, 0);
-		/* For a QP that was seen late, the event is the first sign that it was connected. */
+		/* If a QP was seen late, this is the first sign that it was connected. */
 		rec->connected |= qperr_event_fails_qp(type) && qperr_is_older(&rec->facts);
 		if (qperr_event_fails_qp(type) && !follows_clean_close(rec, type, time))
 			fail_in_err(rec, &cause);

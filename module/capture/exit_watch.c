@@ -116,7 +116,7 @@ static void register_notifier(struct work_struct *work)
 	struct mm_struct *mm = get_task_mm(watch->task);
 
 	watch->mm = mm;
-	/* Behind a page fault that hangs, a writer would hold up all the process's other threads. */
+	/* Behind a page fault that hangs, a writer would hold up the process's other threads. */
 	if (mm && rwsem_is_locked(&mm->mmap_lock))
 		queue_delayed_work(qperr_wq, &watch->register_work, REGISTER_RETRY);
 	else if (mm && !mmu_notifier_register(&watch->notifier, mm))

@@ -23,8 +23,7 @@ struct net *qperr_interface_net(const struct qperr_interface *interface)
 {
 	struct net *net;
 
-	for_each_net_rcu(net)
-	{
+	for_each_net_rcu(net) {
 		if (netns_of(net) == interface->netns)
 			return net;
 	}

@@ -103,7 +103,7 @@ static void describe_queues(struct qperr_record *rec, const struct ib_qp_init_at
 	depths->recv_cq = init->recv_cq ? init->recv_cq->cqe : 0;
 }
 
-/* Takes the reference. Its address or number is in use again, so the QP is gone, whatever we saw. */
+/* Takes the reference. Its address or number is in use again, so the QP must be gone. */
 static void end_predecessor(struct qperr_record *old)
 {
 	if (old)

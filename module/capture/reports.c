@@ -142,7 +142,7 @@ static void deliver_destroy(struct qperr_record *rec, const struct qperr_report 
 {
 	unsigned long flags;
 
-	/* The wrapper ends a verbs QP's record, unless a reset has made a new one behind its back. */
+	/* The wrapper ends a verbs QP's record, unless a reset has made a new one meanwhile. */
 	if (READ_ONCE(rec->verbs.caller) || !qperr_record_lock(rec, flags))
 		return;
 	qperr_teardown_unasked(rec, QPERR_STEP_DESTROY, report);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a companion reports: events by QP number, and the commands that processes send through DEVX. */
+/* What a companion reports: events by QP number, and processes' DEVX commands. */
 #ifndef RDMA_QPERR_CAPTURE_REPORTS_H
 #define RDMA_QPERR_CAPTURE_REPORTS_H
 

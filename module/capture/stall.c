@@ -77,7 +77,7 @@ static bool has_work(struct qperr_record *rec, const struct rdma_qperr_progress 
 		return false;
 	if (progress->sent_psn != first_unacked)
 		return true;
-	/* A receiver with no buffer winds the PSN back. Counters that are off by one never agree. */
+	/* A receiver with no buffer winds the PSN back. Counters off by one never agree. */
 	return progress->waiting > 1 || READ_ONCE(rec->dev->stall.seen_idle);
 }
 

@@ -106,7 +106,7 @@ const char *qperr_nvme_connect_words(long long status)
 	case 0x181:
 		return "the controller is busy";
 	case 0x182:
-		return "an invalid parameter, such as a subsystem NQN that this port does not serve";
+		return "an invalid parameter, such as a subsystem NQN that the port does not serve";
 	case 0x183:
 		return "discovery must start again";
 	case 0x184:

@@ -19,7 +19,10 @@
 #define qperr_reg_dmabuf_data struct uverbs_attr_bundle
 #endif
 
-/* Both ways to register memory gained an argument before their last. */
+/*
+ * Both ways to register memory gained an argument before their last.
+ * checkpatch: ignore COMPLEX_MACRO, since these are lists of arguments.
+ */
 #ifdef HAVE_REG_MR_DMAH
 #define QPERR_DMAH_AND(...) struct ib_dmah *dmah, __VA_ARGS__
 #define QPERR_PASS_DMAH_AND(...) dmah, __VA_ARGS__

@@ -49,7 +49,7 @@ static inline unsigned long qperr_argument(struct pt_regs *regs, unsigned int n)
 #endif
 
 /* OFED's own autoconf.h defines each of its modules' options as if it were built in. */
-#define QPERR_CAN_TRUST_IS_BUILTIN (!IS_ENABLED(QPERR_FOR_OFED))
+#define QPERR_CAN_TRUST_IS_BUILTIN (!__is_defined(QPERR_FOR_OFED))
 
 /* Since boot, with the time spent suspended, as /proc gives it. */
 static inline u64 qperr_task_start_time(const struct task_struct *task)

@@ -67,6 +67,7 @@ static inline u64 qperr_cgroup_id(struct cgroup_subsys_state *css)
 	return kernfs_ino(css->cgroup->kn);
 }
 #else
+/* checkpatch: ignore MACRO_ARG_UNUSED, since there is no controller to ask. */
 #define qperr_cgroup_read(css, ibdev, resource, count) false
 #define qperr_current_rdma_cgroup() NULL
 #define qperr_cgroup_parent(css) NULL

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How much of an adapter's time our queries may take, above all when it is slow, failing or dead. */
+/* How much of an adapter's time our queries may take, above all when it is slow or dead. */
 #ifndef RDMA_QPERR_DEVICE_QUERY_LIMIT_H
 #define RDMA_QPERR_DEVICE_QUERY_LIMIT_H
 

@@ -19,7 +19,13 @@
 
 #define MAX_DRIVERS 64
 
-/* Destroy is first, so that no QP is recorded whose end we would miss. */
+/*
+ * Destroy is first, so that no QP is recorded whose end we would miss.
+ *
+ * The arguments of this file's macros are names and declarations, which checkpatch misreads:
+ * checkpatch: ignore MULTISTATEMENT_MACRO_USE_DO_WHILE,COMPLEX_MACRO
+ * checkpatch: ignore MACRO_ARG_REUSE,MACRO_ARG_PRECEDENCE,SPACING
+ */
 #define FOR_EACH_OP(apply)                              \
 	apply(destroy_qp);                              \
 	apply(modify_qp);                               \

@@ -19,7 +19,7 @@ struct qperr_hook {
 	kretprobe_handler_t on_return; /* its data holds the function's first argument */
 	void *on_trace;
 
-	/* Optional with on_return: fills that many bytes of data instead, or returns 1 to skip it. */
+	/* Optional with on_return: fills that many bytes of data instead; 1 skips it. */
 	kretprobe_handler_t before_return;
 	size_t saves;
 

@@ -53,7 +53,7 @@ static enum habit habit_of(const struct qperr_record *rec, const struct qperr_ca
 	struct qperr_ulp_refusal refusal;
 
 	if (cause->kind == QPERR_CAUSE_COMPLETION && rec->facts.type == IB_QPT_RC && ulp &&
-	    cause->code < BITS_PER_TYPE(u32) && ulp->routine_statuses & BIT(cause->code))
+	    cause->code < 32U && ulp->routine_statuses & BIT(cause->code))
 		return ROUTINE_UNLESS_REPEATED;
 	if (cause->kind != QPERR_CAUSE_CM_REJECTED)
 		return NOT_ROUTINE;

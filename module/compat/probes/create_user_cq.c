@@ -2,4 +2,4 @@
 /* A process's CQ has an operation of its own */
 #include <rdma/ib_verbs.h>
 
-static_assert(sizeof_field(struct ib_device_ops, create_user_cq));
+static_assert(sizeof_field(struct ib_device, ops.create_user_cq));

@@ -2,4 +2,4 @@
 /* Linux 5.12 can register a dma-buf */
 #include <rdma/ib_verbs.h>
 
-static_assert(sizeof_field(struct ib_device_ops, reg_user_mr_dmabuf));
+static_assert(sizeof_field(struct ib_device, ops.reg_user_mr_dmabuf));

@@ -2,4 +2,4 @@
 /* ib_umem_get() gave way to functions that take an attribute, in ib_core */
 #include <rdma/ib_umem.h>
 
-static_assert(sizeof(&ib_umem_get_attr_or_va));
+extern typeof(ib_umem_get_attr_or_va) *probe;

@@ -2,4 +2,4 @@
 /* Linux 5.8 renamed probe_user_read(), which RHEL 8 still has. */
 #include <linux/uaccess.h>
 
-static_assert(sizeof(&copy_from_user_nofault) > 0);
+extern typeof(copy_from_user_nofault) *probe;
