@@ -6,6 +6,7 @@
 #include "input/log/paste.h"
 #include "input/log/record_lines.h"
 #include "input/log/scanner.h"
+#include "input/log/timestamp.h"
 
 /* A message may be wrapped over this many lines. */
 #define WINDOW 3
@@ -81,8 +82,11 @@ static struct prefix *prefix_of(struct scanner *scanner, struct line *line)
 
 static bool may_continue(struct scanner *scanner, struct line *first, struct line *next)
 {
-	size_t length = prefix_of(scanner, next)->labels_length;
+	size_t length;
 
+	if (starts_with_usual_time(next->text.data, next->text.length))
+		return false;
+	length = prefix_of(scanner, next)->labels_length;
 	if (next->prefix.starts_message || !equals(first->envelope.host, next->envelope.host) ||
 	    first->envelope.pid != next->envelope.pid)
 		return false;

@@ -221,6 +221,15 @@ static const char *find_time_of_day(const char *line)
 	return NULL;
 }
 
+bool starts_with_usual_time(const char *line, size_t length)
+{
+	struct tm parts;
+
+	return length > strlen("2026-03-01T04:05:06") &&
+	       ((is_letter(*line) && line[3] == ' ' && read_time_of_day(line + 7, &parts)) ||
+		(is_digit(*line) && line[4] == '-' && read_time_of_day(line + 11, &parts)));
+}
+
 bool has_timestamp(const char *line)
 {
 	double seconds;

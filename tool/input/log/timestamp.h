@@ -9,6 +9,8 @@
 const char *after_timestamp(const char *at);
 /* Whether that time is the kernel's seconds since boot. */
 bool is_uptime(const char *at);
+/* A quick look for syslog's time or ISO's, at the line's very start. */
+bool starts_with_usual_time(const char *line, size_t length);
 /* Anywhere in the line's first bytes, in any form. */
 bool has_timestamp(const char *line);
 /*
