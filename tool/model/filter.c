@@ -11,9 +11,11 @@
 
 bool filter_is_empty(const struct filter *filter)
 {
-	static const struct filter empty;
-
-	return !memcmp(filter, &empty, sizeof(empty));
+	return !filter->device && !filter->owner && !filter->peer && !filter->cause &&
+	       !filter->verdict && !filter->disk && !filter->mount && !filter->job &&
+	       !filter->rank && !filter->pod && !filter->port && !filter->peer_port &&
+	       !filter->qpn && !filter->pid && !filter->since && !filter->until &&
+	       !filter->after_id;
 }
 
 bool filter_matches(const char *pattern, const char *value)
