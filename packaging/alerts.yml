@@ -20,6 +20,21 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} had QPs and went silent, and QPs have failed meanwhile"
+      - alert: RdmaProcessCrashed
+        expr: time() - rdma_qperr_last_crash_timestamp_seconds < 600
+        labels:
+          severity: warning
+        annotations:
+          summary: "A process with connected QPs crashed or ran out of memory on {{ $labels.instance }}"
+          description: "Run 'rdma-qperr incidents' there. Draining the host will not help."
+      - alert: RdmaProcessFrozen
+        expr: rdma_qperr_frozen_qps > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A process with connected QPs is stopped or stuck on {{ $labels.instance }}"
+          description: "Run 'rdma-qperr incidents' there."
       - alert: RdmaProgramFault
         expr: >-
           rdma_qperr_retained_failures{verdict=~"bad_lkey|bad_work_request|cq_overrun|dma_fault"}

@@ -43,6 +43,15 @@ jobs_failures_are_no_fault() {
 	expect_health 0 'fit: *'
 }
 
+stopped_job_is_a_metric_and_no_fault() {
+	fault_start "${CONNECTED[@]}" client.exchange=64 pause
+	fault_paused && kill -STOP "$FAULT_PID" || return
+	wait_for 20 file_is "/proc/$FAULT_PID/status" '*T (stopped)*'
+	tool metrics
+	expect_match "the metrics" "$ANSWER" $'*\nrdma_qperr_healthy 1\n*\nrdma_qperr_frozen_qps 2*'
+	kill -CONT "$FAULT_PID" && fault_resume && fault_finish
+}
+
 port_is_down_held_and_well() {
 	echo "ignore_ports = $DEV_B" >"$CONFIG"
 	lose_carrier
@@ -90,6 +99,7 @@ qperr_load
 ulp_load
 check "an unused port is no fault" scoped unused_port_is_no_fault
 check "nor is a job's bug, nor being a victim" jobs_failures_are_no_fault
+check "nor is a stopped job, which the metrics show" stopped_job_is_a_metric_and_no_fault
 check "a port in use is down, is held, and is well" port_is_down_held_and_well
 check "a port flaps" port_flaps
 check "a management QP in ERR" management_qp_is_in_err

@@ -98,7 +98,13 @@ on_rxe() {
 	check "a fault of our own port is no silence" our_fault_is_not_the_peers_silence
 }
 
+on_siw() {
+	fabric_up siw
+	check "iWARP: a live QP's path, open and blocked, and no trace" scoped probe_leaves_no_trace
+}
+
 tool_prepare
 qperr_load
 printf '%s\n' "directory=$SCRATCH/dumps" source_timeout=60 >"$CONFIG"
 scoped on_rxe
+scoped on_siw

@@ -45,3 +45,17 @@ tests:
       - expr: ALERTS
         eval_time: 30m
         exp_samples: []
+  - name: one rank crashes, and another job's rank is stopped
+    interval: 1m
+    input_series:
+      - {series: 'rdma_qperr_last_crash_timestamp_seconds{instance="crashed"}', values: _x15 900x10}
+      - {series: 'rdma_qperr_last_crash_timestamp_seconds{instance="earlier"}', values: 60x25}
+      - {series: 'rdma_qperr_frozen_qps{instance="stopped"}', values: 0x5 4x20}
+      - {series: 'rdma_qperr_frozen_qps{instance="victim"}', values: 0x25}
+      - {series: 'rdma_qperr_stalled_qps{instance="victim"}', values: 0x5 4x20}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{instance!=""})
+        eval_time: 18m
+        exp_samples:
+          - {labels: '{alertname="RdmaProcessCrashed",instance="crashed"}', value: 1}
+          - {labels: '{alertname="RdmaProcessFrozen",instance="stopped"}', value: 1}

@@ -17,7 +17,7 @@ static void read_input(struct metrics_input *input, struct source *source, const
 	if (!from)
 		module_read_counters(&earlier);
 	die_on_problem(source_read(source, from, &(struct filter){},
-				   WITH_COUNTERS | WITH_TROUBLES));
+				   WITH_COUNTERS | WITH_TROUBLES | WITH_OTHERS));
 	input->stalled_qps = 0;
 	for (i = 0; i < source->qps.count; i++)
 		input->stalled_qps += source->qps.items[i].stall == STALLED;

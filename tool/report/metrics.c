@@ -188,6 +188,26 @@ static void add_failure(struct metrics *metrics, const struct observation *failu
 	put_seconds(sample, "value", time);
 }
 
+/* What makes this host the culprit of a job, where its failures may make it only a victim. */
+static void add_owners(struct metrics *metrics, const struct observations *qps)
+{
+	double time, last_crash = -1;
+	int64_t frozen = 0;
+	size_t i;
+
+	for (i = 0; i < qps->count; i++) {
+		frozen += is_frozen(&qps->items[i]);
+		if (died_of_fault(&qps->items[i]) &&
+		    parse_wall_time(qps->items[i].wall_time, &time) && time > last_crash)
+			last_crash = time;
+	}
+	add_gauge(metrics, "frozen_qps", "Connected QPs whose process is stopped or stuck.",
+		  frozen);
+	add_gauge(metrics, "last_crash_timestamp_seconds",
+		  "When a process with connected QPs last crashed or ran out of memory.",
+		  (int64_t)last_crash);
+}
+
 static void add_health(struct metrics *metrics, json *health)
 {
 	json *reason, *labels, *healthy = get_child(health, "healthy");
@@ -215,8 +235,10 @@ json *metrics_report(const struct metrics_input *input)
 		  input->pending_dumps);
 	add_gauge(&metrics, "stalled_qps", "QPs that are stalled now.", input->stalled_qps);
 	add_health(&metrics, input->health);
-	if (source)
+	if (source) {
 		add_counters(&metrics, text_of(&source->counters));
+		add_owners(&metrics, &source->qps);
+	}
 	for (i = 0; i < input->totals.count; i++)
 		add_total(&metrics, &input->totals, &input->totals.items[i]);
 	for (i = 0; source && i < source->qps.count; i++) {

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 import shutil
 
+from harness import EPOCH
 from mock_host import LOAD_ID, HostTest, just_now, members, records_in
 from test_collector import STALL
 
@@ -106,6 +107,13 @@ class Metrics(HostTest):
             "lost_total{device=mlx5_0,what=stalls}": "1",
             "error_counters{device=mlx5_0,state=distrusted}": "1",
             "commands{device=mlx5_0,state=failed}": "1"})
+
+    def test_only_a_fault_is_a_crash(self):
+        dead = dict(status="closed", owner="app", owner_type="process", pid=5, teardown=100)
+        self.show("crashes", [dead | dict(exit_signal=15, crash_id=1)])
+        self.assertMetrics({"last_crash_timestamp_seconds": None})
+        self.show("crashes", [dead | dict(exit_signal=11, crash_id=1)])
+        self.assertMetrics({"last_crash_timestamp_seconds": str(int(EPOCH.timestamp() + self.skew + 100))})
 
     def test_dumps_that_wait_count_without_the_module(self):
         self.configure(directory="/mnt/link/dumps")
