@@ -33,9 +33,15 @@ static const char *name_of(const struct rdma_port *port)
 /* A pattern names a port, or all the ports of a device. */
 static bool is_listed(const char *patterns, const struct rdma_port *port)
 {
-	struct rdma_port first = { port->device, port->number ?: 1 };
+	return matches_any(patterns, port->device) || matches_any(patterns, name_of(port));
+}
 
-	return matches_any(patterns, port->device) || matches_any(patterns, name_of(&first));
+/* A reason of a whole adapter goes with its port, if it has only one. */
+static bool is_ignored(const struct checkup *checkup, struct rdma_port port)
+{
+	if (!port.number && !map_find(&checkup->present, intern_format("%s/2", port.device)))
+		port.number = 1;
+	return is_listed(checkup->settings->ignored_ports, &port);
 }
 
 static void find(struct checkup *checkup, enum unfitness kind, struct rdma_port port,
@@ -129,7 +135,7 @@ static void judge_ports(struct checkup *checkup)
 	read_port_statuses(statuses, ports.count);
 	keep_sample(statuses, ports.count);
 	for (i = 0; i < ports.count; i++) {
-		if (!is_listed(checkup->settings->ignored_ports, &statuses[i].port))
+		if (!is_ignored(checkup, statuses[i].port))
 			judge_port(checkup, &statuses[i]);
 		text_free(&statuses[i].sample);
 	}
@@ -200,7 +206,7 @@ static void drop_ended_reasons(struct checkup *checkup)
 	for (i = 0; i < health->count; i++) {
 		reason = &health->reasons[i];
 		if ((!reason->is_over || checkup->now < reason->last_seen + health->hold) &&
-		    !is_listed(checkup->settings->ignored_ports, &reason->port))
+		    !is_ignored(checkup, reason->port))
 			health->reasons[kept++] = *reason;
 	}
 	health->count = kept;

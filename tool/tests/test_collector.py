@@ -129,13 +129,16 @@ class Growing(HostTest):
         self.collect(self.failure(), self.failure(at=1000))
         lines = ""
         for time, answers in [(105, 0), (190, 30)]:
-            lines += f"1 {time} probe_sent 30 probe_small {answers} probe_full {answers}\n"
+            lines += f"1 {time} probe_sent 30 probe_small {answers} probe_full {answers}"
+            lines += " probe_rdma_sent 1 probe_rdma_answered 0 probe_resolved no\n"
             self.put(f"run/rdma-qperr/probes/{LOAD_ID}", lines)
             self.collect()
         saved = records_in(self.dumps()[0])[0]
         self.assertEqual((saved["probe_small"], saved["probe_delay"]), ("0", "5"))
         self.assertRegex(members(self.dumps()[0])["probes"],
                          "probe_delay 5 .*probe_small 0 .*\n.*probe_delay 90 .*probe_small 30 ")
+        redacted = self.run_tool("dump", "--redact", "--from", self.dumps()[0], "-o", "-").stdout
+        self.assertEqual(members(self.file(redacted))["probes"], members(self.dumps()[0])["probes"])
 
     def test_new_silences_are_probed_once_for_each_path_within_each_holders_budget(self):
         def silence(host, **keys):
@@ -144,7 +147,8 @@ class Growing(HostTest):
                                        cause="wc_retry_exc_err") | keys)
 
         def probed():
-            return [int(keys["id"]) for keys in records_in(self.dumps()[-1]) if "probe_sent" in keys]
+            return [int(keys["id"]) for keys in records_in(self.dumps()[-1])
+                    if "probe_sent" in keys]
 
         self.inside("ip", "link", "set", "lo", "up")
         self.configure(probe="no")
@@ -156,7 +160,8 @@ class Growing(HostTest):
                      silence(5), silence(5)] + [silence(host, uid=7) for host in range(10, 20)]
         self.collect(*failures)
         self.assertEqual(probed(), list(range(4, 14)))
-        self.assertEqual((self.root / f"run/rdma-qperr/probes/{LOAD_ID}").read_text().count("\n"), 9)
+        self.assertEqual((self.root / f"run/rdma-qperr/probes/{LOAD_ID}").read_text().count("\n"),
+                         9)
         self.collect(*failures, silence(30, uid=7), silence(31, uid=8))
         self.assertEqual(probed(), [*range(4, 14), 17])
         self.assertNotIn("probe_rdma_sent", members(self.dumps()[-1])["failures"])

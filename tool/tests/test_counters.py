@@ -93,18 +93,24 @@ class Rises(EthernetPort):
 class Evidence(ToolTest):
     def test_what_a_rise_counts_for(self):
         for rises, window, driver, expected in [
-                ("rx_crc_errors +3", 60, "mlx5", None), ("rx_crc_errors +30", 60, "rxe", "bad_link"),
+                ("rx_crc_errors +3", 60, "mlx5", None),
+                ("rx_crc_errors +30", 60, "rxe", "bad_link"),
                 ("rx_crc_errors +30", 900, "mlx5", None),
                 ("symbol_error +900", 60, "mlx5", "bad_link"),
                 ("symbol_error +900, link_downed +1", 60, "mlx5", None),
                 ("symbol_error unknown (full)", 60, "mlx5", None),
                 ("rx_corrected_bits_phy +90000000", 60, "mlx5", None),
-                ("carrier_changes +2", 60, "mlx5", None), ("carrier_changes +4", 60, "mlx5", "bad_link"),
+                ("carrier_changes +2", 60, "mlx5", None),
+                ("carrier_changes +4", 60, "mlx5", "bad_link"),
                 ("rx_prio3_pause_duration +9000", 60, "mlx5", None),
-                ("duplicate_request +1, rx_prio3_pause_duration +30000000", 60, "mlx5", "congestion"),
+                ("duplicate_request +1, rx_prio3_pause_duration +30000000", 60, "mlx5",
+                 "congestion"),
                 ("cnpHandled +9000000", 60, "irdma", "congestion"),
                 ("cnpHandled +9000000", 60, "mlx5", None)]:
-            saved = self.dump(record(established=11, counter_rises=rises, counter_window=window, driver=driver))
+            saved = self.dump(record(established=11, counter_rises=rises, counter_window=window,
+                                     driver=driver))
             report = self.json("show", "--from", saved, 1)
-            first = report if report["verdict"] != "undetermined" else report["diagnosis"]["candidates"][0]
-            self.assertEqual({first["verdict"]} & {"bad_link", "congestion"}, {expected} - {None}, rises)
+            is_open = report["verdict"] == "undetermined"
+            first = report["diagnosis"]["candidates"][0] if is_open else report
+            self.assertEqual({first["verdict"]} & {"bad_link", "congestion"}, {expected} - {None},
+                             rises)

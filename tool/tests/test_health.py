@@ -21,14 +21,16 @@ class Health(EthernetPort):
         done = self.run_tool("health", "--config", "/mnt/config", statuses=(0, 1, 3))
         line = done.stdout.decode()
         self.assertRegex(line, r"\A[A-Za-z0-9 _./:,+-]+\n\Z")
-        self.assertEqual(line.split(":")[0], {0: "fit", 1: "unfit", 3: "cannot tell"}[done.returncode])
+        self.assertEqual(line.split(":")[0],
+                         {0: "fit", 1: "unfit", 3: "cannot tell"}[done.returncode])
         return line.strip()
 
     def use(self, **keys):
         self.show("mlx5_0/records", [dict(status="live", peer_qpn=7) | keys])
 
     def happen(self, *events, ago=1):
-        self.events += [f"2026-03-01T00:00:00Z {just_now() - ago:.6f} mlx5_0 {what}\n" for what in events]
+        self.events += [f"2026-03-01T00:00:00Z {just_now() - ago:.6f} mlx5_0 {what}\n"
+                        for what in events]
         self.put(f"{DEBUGFS}/events", "".join(self.events))
 
     def go_down(self):
@@ -38,7 +40,8 @@ class Health(EthernetPort):
     def test_failed_qps_are_no_fault_of_the_host(self):
         self.use()
         self.baseline()
-        self.show("failures", [self.failure(at=just_now()), self.failure(7, cause="wc_loc_prot_err")])
+        self.show("failures",
+                  [self.failure(at=just_now()), self.failure(7, cause="wc_loc_prot_err")])
         self.set_port("hw_counters", local_ack_timeout_err=9000, packet_seq_err=9000)
         self.set_ethtool("eth0", rx_prio3_pause_duration=10**9, rx_corrected_bits_phy=10**9)
         self.assertEqual(self.health(), FIT)
@@ -99,7 +102,8 @@ class Health(EthernetPort):
         self.set_interface("eth0", **{"statistics/rx_crc_errors": 10003})
         self.assertEqual(self.health(), FIT)
         self.set_interface("eth0", **{"statistics/rx_crc_errors": 10400})
-        self.assertEqual(self.health(), "unfit: mlx5_0/1 corrupts packets, rx_crc_errors +400 in 10 min")
+        self.assertEqual(self.health(),
+                         "unfit: mlx5_0/1 corrupts packets, rx_crc_errors +400 in 10 min")
         self.configure(health_hold=0)
         sample, = (self.root / "run/rdma-qperr/baselines").iterdir()
         sample.rename(sample.with_name(f"{float(sample.name) - 601:014.3f}"))
@@ -127,7 +131,8 @@ class Health(EthernetPort):
         self.assertRegex(self.health(), "^fit")
         self.show("failures", [self.failure(at=just_now() - 1, cause="device_reset")])
         self.assertEqual(self.health(), "unfit: mlx5_0 is gone")
-        self.assertIn('rdma_qperr_unfit{device="mlx5_0",reason="adapter_gone"} 1\n', self.text("metrics"))
+        self.assertIn('rdma_qperr_unfit{device="mlx5_0",reason="adapter_gone"} 1\n',
+                      self.text("metrics"))
         self.assertIn("rdma_qperr_healthy 0\n", self.text("metrics"))
 
     def test_blindness_is_not_health(self):
@@ -156,7 +161,8 @@ class Health(EthernetPort):
 
 UNFIT = "unfit: mlx5_0/1 is down"
 # What the tool may do when it knows of no fault, and is not sure of health either.
-NO_ANSWERS = ["echo 'cannot tell: why'; exit 3", "exit 1", "echo usage; exit 2", "kill -SEGV $$", None]
+NO_ANSWERS = ["echo 'cannot tell: why'; exit 3", "exit 1", "echo usage; exit 2", "kill -SEGV $$",
+              None]
 
 
 class Wrappers(ToolTest):
@@ -176,8 +182,10 @@ class Wrappers(ToolTest):
             (self.folder / name).chmod(0o755)
 
     def call(self, tool, *words):
-        self.program("rdma-qperr", {FIT: f"echo {FIT}", UNFIT: f"echo {UNFIT}; exit 1"}.get(tool, tool))
-        done = subprocess.run(words, env=dict(PATH=str(self.folder) + ":/usr/bin:/bin", SLURMD_NODENAME="n7"),
+        self.program("rdma-qperr",
+                     {FIT: f"echo {FIT}", UNFIT: f"echo {UNFIT}; exit 1"}.get(tool, tool))
+        done = subprocess.run(words, env=dict(PATH=str(self.folder) + ":/usr/bin:/bin",
+                                              SLURMD_NODENAME="n7"),
                               capture_output=True, text=True)
         return done.returncode, done.stdout.strip()
 
@@ -192,14 +200,17 @@ class Wrappers(ToolTest):
                 (UNFIT, "allocated|none", drain), (UNFIT, None, drain),
                 (UNFIT, "drained|rdma-qperr: unfit: earlier", drain),
                 (UNFIT, f"drained|rdma-qperr: {UNFIT}", ""), (UNFIT, "drained|bad fan", ""),
-                (FIT, "idle|none", ""), (FIT, "drained|bad fan", ""), (FIT, "down|rdma-qperr: unfit: x", ""),
+                (FIT, "idle|none", ""), (FIT, "drained|bad fan", ""),
+                (FIT, "down|rdma-qperr: unfit: x", ""),
                 (FIT, "draining|rdma-qperr: unfit: x", "[update][NodeName=n7][State=UNDRAIN]")]:
             self.assertEqual(self.slurm("slurm-health-check", tool, node), (0, command), node)
-            self.assertEqual(self.slurm("slurm-epilog", tool, node), (0, command if tool == UNFIT else ""))
+            self.assertEqual(self.slurm("slurm-epilog", tool, node),
+                             (0, command if tool == UNFIT else ""))
         self.assertEqual(self.slurm("slurm-epilog", UNFIT, "idle|none", scontrol_status=1)[0], 1)
 
     def nhc(self, tool):
-        return self.call(tool, "bash", "-c", 'die() { eval "echo \'$2\'"; exit "$1"; }; . "$0"; check_rdma_qperr',
+        return self.call(tool, "bash", "-c",
+                         'die() { eval "echo \'$2\'"; exit "$1"; }; . "$0"; check_rdma_qperr',
                          self.folder / "rdma_qperr.nhc")
 
     def test_nhc(self):
@@ -208,7 +219,8 @@ class Wrappers(ToolTest):
 
     def test_node_problem_detector(self):
         rule, = json.loads((self.folder / "npd-monitor.json").read_text())["rules"]
-        plugin = [self.folder / rule["path"].removeprefix("/host/usr/share/rdma-qperr/health/"), *rule["args"]]
+        plugin = [self.folder / rule["path"].removeprefix("/host/usr/share/rdma-qperr/health/"),
+                  *rule["args"]]
         self.program("chroot", '[ "$1" = /host ] && shift && exec "$@"')
         self.assertEqual(self.call(FIT, *plugin), (0, FIT))
         self.assertEqual(self.call(UNFIT, *plugin), (1, UNFIT))

@@ -113,7 +113,8 @@ class Metrics(HostTest):
         self.show("crashes", [dead | dict(exit_signal=15, crash_id=1)])
         self.assertMetrics({"last_crash_timestamp_seconds": None})
         self.show("crashes", [dead | dict(exit_signal=11, crash_id=1)])
-        self.assertMetrics({"last_crash_timestamp_seconds": str(int(EPOCH.timestamp() + self.skew + 100))})
+        died = int(EPOCH.timestamp() + self.skew + 100)
+        self.assertMetrics({"last_crash_timestamp_seconds": str(died)})
 
     def test_dumps_that_wait_count_without_the_module(self):
         self.configure(directory="/mnt/link/dumps")
