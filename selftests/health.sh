@@ -7,11 +7,21 @@ source "${0%/*}/lib/lib.sh"
 
 CONFIG=$SCRATCH/config DEVICE_FATAL=8
 
+# A starved guest can miss the time limit that a port has for its answer.
+ports_answer() {
+	ANSWER=$("$TOOL" health --config "$CONFIG"; echo "$?")
+	[[ $ANSWER != *'does not answer'* ]]
+}
+
 # expect_health STATUS GLOB
 expect_health() {
 	qperr_settle
-	ANSWER=$("$TOOL" health --config "$CONFIG")
-	expect_match "the status and the line" "$? $ANSWER" "$1 $2"
+	wait_for 60 ports_answer
+	expect_match "the line and the status" "$ANSWER" "$2"$'\n'"$1"
+}
+
+metrics_know_the_health() {
+	tool metrics && [[ $ANSWER == *rdma_qperr_healthy* ]]
 }
 
 # port_becomes DEVICE STATE
@@ -47,7 +57,7 @@ stopped_job_is_a_metric_and_no_fault() {
 	fault_start "${CONNECTED[@]}" client.exchange=64 pause
 	fault_paused && kill -STOP "$FAULT_PID" || return
 	wait_for 20 file_is "/proc/$FAULT_PID/status" '*T (stopped)*'
-	tool metrics
+	wait_for 60 metrics_know_the_health
 	expect_match "the metrics" "$ANSWER" $'*\nrdma_qperr_healthy 1\n*\nrdma_qperr_frozen_qps 2*'
 	kill -CONT "$FAULT_PID" && fault_resume && fault_finish
 }

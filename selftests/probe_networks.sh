@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A probe follows its port into a VRF or a network namespace, and works over IPv6.
+# long: it sets up three networks
 
 # shellcheck source=selftests/lib/lib.sh
 source "${0%/*}/lib/lib.sh"
