@@ -5,8 +5,7 @@
 extern const struct command list_command, show_command, watch_command, incidents_command,
 	probe_command, merge_command, blame_command, scan_command, explain_command, decode_command,
 	dump_command, metrics_command, doctor_command, drill_command, collect_command,
-	baseline_command;
-extern const struct command health_command;
+	baseline_command, health_command;
 
 static const struct command *const commands[] = {
 	&list_command,	    &show_command,     &watch_command,

@@ -39,7 +39,8 @@ class HostTest(ToolTest):
         return process
 
     def enter(self):
-        return ["nsenter", "-t", str(self.namespace.pid), "-U", "-m", "-n", "--preserve-credentials"]
+        return ["nsenter", "-t", str(self.namespace.pid), "-U", "-m", "-n",
+                "--preserve-credentials"]
 
     def inside(self, *words):
         subprocess.run([*self.enter(), *words], check=True)
