@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Follows each complaint back to its cause, and sorts the signs into incidents. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -363,6 +364,7 @@ static void cut_backward_links(struct inquiry *inquiry)
 /* A circle is cut at a fault, or else where the cause came longest after its effect. */
 static double weakness_of_link(const struct sign *sign)
 {
+	assert(sign->cause);
 	if (is_fault(sign))
 		return is_one_process(&sign->who, &sign->cause->who) && is_plain_end(sign) ?
 			       -INFINITY :
