@@ -2,6 +2,7 @@
 /* rdma-qperr: finds the command, and runs it. */
 #include "commands/help.h"
 
+/* checkpatch: ignore AVOID_EXTERNS, since only this list knows the commands. */
 extern const struct command list_command, show_command, watch_command, incidents_command,
 	probe_command, merge_command, blame_command, scan_command, explain_command, decode_command,
 	dump_command, metrics_command, doctor_command, drill_command, collect_command,

@@ -94,7 +94,9 @@ static bool parse_recent_time(const char *text, double *moment)
 	struct tm parts;
 
 	localtime_r(&now, &parts);
-	parts.tm_hour = parts.tm_min = parts.tm_sec = 0;
+	parts.tm_hour = 0;
+	parts.tm_min = 0;
+	parts.tm_sec = 0;
 	parts.tm_mday -= is_yesterday;
 	parts.tm_isdst = -1;
 	if (has_day)

@@ -25,7 +25,7 @@ static void order_fairly(struct records *ordered, const struct records *records)
 
 		for (i = 0; i < records->count; i++) {
 			place = count_for(&holders, holder_of(records->items[i]), 1);
-			if (late == (place > FIRST_LOOKUPS))
+			if (late ? place > FIRST_LOOKUPS : place <= FIRST_LOOKUPS)
 				records_add(ordered, records->items[i]);
 		}
 	}

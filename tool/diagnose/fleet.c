@@ -31,11 +31,12 @@ void fleet_add(struct fleet *fleet, struct source *source)
 		qp->host = host->name;
 		fleet->ends = grow(fleet->ends, fleet->end_count, sizeof(*fleet->ends));
 		fleet->ends[fleet->end_count++] = (struct end){ .qp = *qp, .host = index };
-		/* The wall clock can step, so it is read at the last failure, or else the last event. */
+		/* The wall clock can step, so it is read at the last failure or event. */
 		if ((is_failure(qp) || !is_failure(source->qps.items)) &&
 		    qp->when.latest > latest && parse_wall_time(qp->wall_time, &wall)) {
 			latest = qp->when.latest;
-			host->to_timeline = host->to_own_wall = wall - latest;
+			host->to_own_wall = wall - latest;
+			host->to_timeline = host->to_own_wall;
 			host->has_time = true;
 		}
 	}

@@ -347,10 +347,10 @@ static bool was_cancelled(const struct observation *qp)
 static int by_beginning(const void *left, const void *right, void *fleet)
 {
 	const struct end *a = *(struct end *const *)left, *b = *(struct end *const *)right;
+	int order = compare_numbers(trouble_began(fleet, a), trouble_began(fleet, b));
 
-	return compare_numbers(trouble_began(fleet, a), trouble_began(fleet, b)) ?:
-		       compare_numbers((double)a->qp.id, (double)b->qp.id)	 ?:
-										   (a > b) - (a < b);
+	order = order ?: compare_numbers((double)a->qp.id, (double)b->qp.id);
+	return order ?: (a > b) - (a < b);
 }
 
 static struct end **list_troubles(const struct fleet *fleet, size_t *count)

@@ -9,6 +9,8 @@ const char merge_check[] =
 #define EXPLAINS(...) .explains = (const struct weight[]){ __VA_ARGS__, {} }
 #define WEIGHS(...) .weighs = (const struct weight[]){ __VA_ARGS__, {} }
 
+/* checkpatch: ignore COMPLEX_MACRO, since these three are parts of lists. */
+
 /* Whatever kept packets from getting through. */
 #define LOSES_PACKETS \
 	{ SENDS_WAITING, 2 }, { ALL_ACKNOWLEDGED, -3 }, { NO_RETRIES, -2 }, \
@@ -17,7 +19,7 @@ const char merge_check[] =
 #define PEER_ENDED \
 	{ RDMA_ANSWERED, 3 }, { RDMA_UNANSWERED, -6 }, { PROBE_LOST_SOME, -4 }, \
 	{ PROBE_LOST_FULL_SIZE, -4 }, { ALL_ACKNOWLEDGED, -2 }, { PEER_WAS_THERE, RULES_OUT }
-/* What happens to our own port or address fails a QP in any of these ways, and explains none alone. */
+/* A fault of our own port or address shows in any of these ways, and explains none alone. */
 #define ANY_LOSS_OF_PATH \
 	{ SILENCE, 0 }, { NO_PROGRESS, 0 }, { REQUEST_UNANSWERED, 0 }, { REPLY_UNANSWERED, 0 }, \
 	{ ENTERED_ERR, 0 }, { NO_ROUTE, 0 }, { ADDRESS_UNRESOLVED, 0 }, { CONNECT_FAILED, 0 }
@@ -46,7 +48,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 			 { COULD_NOT_SEND, 5 }),
 		WEIGHS(LOSES_PACKETS, { NEVER_ACKNOWLEDGED, RULES_OUT },
 		       { NOTHING_ARRIVED, RULES_OUT }, { REACHED_PEER, 1 }, { RDMA_UNANSWERED, 3 },
-		       { PROBE_UNANSWERED, 2 }, { NEIGHBOUR_FAILED, 2 }, { RECONNECT_UNANSWERED, 2 },
+		       { PROBE_UNANSWERED, 2 }, { NEIGHBOUR_FAILED, 2 },
+		       { RECONNECT_UNANSWERED, 2 },
 		       { PEER_PORT_WENT_DOWN, 8 }, { RDMA_ANSWERED, -3 }, { ONLY_PINGS_PASS, -4 },
 		       { ONLY_SOME_PINGS_PASS, -2 }, { PROBE_LOST_SOME, -3 },
 		       { PROBE_LOST_FULL_SIZE, -3 }, { DISCONNECT_ANSWERED, -3 },
@@ -61,8 +64,9 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		WEIGHS(LOSES_PACKETS, { ON_INFINIBAND, RULES_OUT },
 		       { PEER_PORT_WENT_DOWN, RULES_OUT }, { NEIGHBOUR_FAILED, -4 },
 		       { ONLY_PINGS_PASS, 13 }, { ONLY_SOME_PINGS_PASS, 7 }, { RDMA_UNANSWERED, 1 },
-		       { RECONNECT_UNANSWERED, 2 }, { NOTHING_ARRIVED, 2 }, { PROBE_UNANSWERED, -2 },
-		       { RDMA_ANSWERED, -3 }, { RDMA_LOST_SOME, -5 }, { DISCONNECT_ANSWERED, -4 }),
+		       { RECONNECT_UNANSWERED, 2 }, { NOTHING_ARRIVED, 2 },
+		       { PROBE_UNANSWERED, -2 }, { RDMA_ANSWERED, -3 }, { RDMA_LOST_SOME, -5 },
+		       { DISCONNECT_ANSWERED, -4 }),
 	},
 	[HYP_MTU_BLACK_HOLE] = {
 		"mtu_black_hole", CLASS_PATH,
@@ -113,12 +117,14 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		WEIGHS({ PORT_WENT_DOWN, 26 }, { PORT_FLAPPED, 15 }, { PORT_FLAPPED_MEANWHILE, 11 },
 		       { PORT_DOWN_MEANWHILE, 9 }, { PORT_FLAPPED_EARLIER, 3 },
 		       { ALL_ACKNOWLEDGED, -9 }),
-		.proof = { { PORT_WENT_DOWN }, { ALL_ACKNOWLEDGED, DISCONNECT_ANSWERED, PEER_KILLED } },
+		.proof = { { PORT_WENT_DOWN },
+			   { ALL_ACKNOWLEDGED, DISCONNECT_ANSWERED, PEER_KILLED } },
 	},
 	[HYP_ADDRESS_CHANGED] = {
 		"address_changed", CLASS_OWN_PORT,
 		"our own address or GID went away or moved",
-		"ip address show @IF; ibv_devinfo -v -d @DEV | grep GID", "ibstat @DEV; sminfo -C @DEV",
+		"ip address show @IF; ibv_devinfo -v -d @DEV | grep GID",
+		"ibstat @DEV; sminfo -C @DEV",
 		EXPLAINS(ANY_LOSS_OF_PATH, { PEER_DISCONNECTED, -7 }, { BAD_REQUEST, 0 }),
 		WEIGHS({ ADDRESS_GONE, 21 }, { ADDRESS_MOVED, 21 }, { ADDRESSING_CHANGED, 7 },
 		       { ALL_ACKNOWLEDGED, -4 }),
@@ -131,7 +137,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		EXPLAINS({ GID_UNUSABLE, 20 }, { OTHER_GID_FITS, 9 }, { GID_REJECTED, 10 },
 			 { NO_ROUTE, 4 }, { ADDRESS_UNRESOLVED, 4 }, { MOVE_INVALID, 4 },
 			 { NO_PATH_RECORD, 4 }, { SILENCE, 1 }),
-		WEIGHS({ REACHED_PEER, RULES_OUT }, { NEVER_ACKNOWLEDGED, 4 }, { NOTHING_ARRIVED, 4 }),
+		WEIGHS({ REACHED_PEER, RULES_OUT }, { NEVER_ACKNOWLEDGED, 4 },
+		       { NOTHING_ARRIVED, 4 }),
 		.proof = { { GID_UNUSABLE } },
 	},
 	[HYP_NO_SUBNET_MANAGER] = {
@@ -156,7 +163,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		"ssh @PEER rdma resource show mr",
 		EXPLAINS({ RKEY_REFUSED, 8 }, { WE_REFUSED_RKEY, 12 }, { SOME_KEY_REFUSED, 6 },
 			 { CATCH_ALL_EVENT, 2 }, { UNEXPLAINED_ERR, 5 }),
-		WEIGHS({ KEY_FAILED_EARLY, 3 }, { KEY_FAILED_LATE, -2 }, { PEER_SAW_RKEY_REFUSED, 10 },
+		WEIGHS({ KEY_FAILED_EARLY, 3 }, { KEY_FAILED_LATE, -2 },
+		       { PEER_SAW_RKEY_REFUSED, 10 },
 		       { KEY_OWNER_LIVED_ON, 1 }, { PEER_KILLED, -6 }, { OWNER_DIED, RULES_OUT },
 		       { PEER_FAILED_AS_IT_EXITED, RULES_OUT }),
 		.proof = { { PEER_SAW_RKEY_REFUSED, KEY_OWNER_LIVED_ON },
@@ -211,7 +219,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		"the receiver's buffer is smaller than the message",
 		merge_check,
 		EXPLAINS({ MESSAGE_TOO_LONG, 12 }, { REQUEST_INVALID, 7 }, { RECEIVER_REFUSED, 4 },
-			 { RECEIVER_HAD_NO_BUFFER, 6 }, { WE_REFUSED_REQUEST, 4 }, { COULD_NOT_SEND, 1 }),
+			 { RECEIVER_HAD_NO_BUFFER, 6 }, { WE_REFUSED_REQUEST, 4 },
+			 { COULD_NOT_SEND, 1 }),
 		WEIGHS({ PEER_SAW_TOO_LONG, 12 }, { RECEIVE_WAS_UNUSABLE, 10 },
 		       { PEER_SAW_NOT_READY, RULES_OUT }),
 		.proof = { { PEER_SAW_TOO_LONG } },
@@ -223,7 +232,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		EXPLAINS({ REQUEST_INVALID, 6 }, { WE_REFUSED_REQUEST, 6 }, { BAD_RESPONSE, 6 },
 			 { MOVE_INVALID, 5 }, { CONNECT_FAILED, 4 }, { REFUSED_BY_CM, 4 },
 			 { UNEXPLAINED_ERR, 0 }, { RKEY_REFUSED, -5 }, { WE_REFUSED_RKEY, -5 }),
-		WEIGHS({ PEER_LACKS_RIGHTS, 9 }, { LACKS_RIGHTS, 1 }, { PEER_SAW_TOO_LONG, RULES_OUT }),
+		WEIGHS({ PEER_LACKS_RIGHTS, 9 }, { LACKS_RIGHTS, 1 },
+		       { PEER_SAW_TOO_LONG, RULES_OUT }),
 	},
 	[HYP_BAD_LKEY] = {
 		"bad_lkey", CLASS_OWN_FAULT,
@@ -236,7 +246,8 @@ const struct hypothesis hypotheses[HYPOTHESES] = {
 		"dma_fault", CLASS_OWN_FAULT,
 		"the adapter could not reach the memory",
 		"dmesg | grep -iE 'DMAR|AMD-Vi|IOMMU|smmu'",
-		EXPLAINS({ LKEY_REFUSED, 5 }, { SRQ_FAILED, 4 }, { CQ_FAILED, 3 }, { CORRUPT_DATA, 3 }),
+		EXPLAINS({ LKEY_REFUSED, 5 }, { SRQ_FAILED, 4 }, { CQ_FAILED, 3 },
+			 { CORRUPT_DATA, 3 }),
 		WEIGHS({ ON_SOFTWARE_DRIVER, RULES_OUT }),
 	},
 	[HYP_BAD_WORK_REQUEST] = {

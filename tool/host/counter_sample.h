@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A reading of the counters that show faults, as lines of "\nDEV/PORT/NAME[@IFINDEX]=VALUE". */
+/* The counters that show faults, as lines of "\nDEV/PORT/NAME[@IFINDEX]=VALUE". */
 #ifndef TOOL_HOST_COUNTER_SAMPLE_H
 #define TOOL_HOST_COUNTER_SAMPLE_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The Lustre mounts that use a peer. A mount names only its management server, so sysfs is asked. */
+/* The Lustre mounts that use a peer. A mount names only its management server, so we ask sysfs. */
 #include <mntent.h>
 #include <stdio.h>
 

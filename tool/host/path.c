@@ -49,7 +49,7 @@ void find_path_details(const struct record *record, struct details *found)
 		look_up(&last, record);
 	memcpy(last.key, key, sizeof(key));
 	put_detail(found, KEY_INTERFACE, last.interface);
-	/* The module saves the MTU at the failure. One that has been changed since would mislead. */
+	/* The module saves the MTU at the failure. One changed since then would mislead. */
 	if (!has_failed(record))
 		put_detail(found, KEY_INTERFACE_MTU, last.mtu);
 	else

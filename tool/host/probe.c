@@ -109,8 +109,9 @@ static void index_line(char *line)
 	probe.keys = intern(line + strspn(line, " "));
 	while ((subject = strsep(&subjects, ","))) {
 		entry = map_add(&by_subject, subject);
-		kept = entry->value ?: allocate(1, sizeof(*kept));
-		entry->value = kept;
+		if (!entry->value)
+			entry->value = allocate(1, sizeof(*kept));
+		kept = entry->value;
 		kept->items = grow(kept->items, kept->count, sizeof(*kept->items));
 		kept->items[kept->count++] = probe;
 	}

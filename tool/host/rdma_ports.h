@@ -23,7 +23,7 @@ struct rdma_ports {
 void list_rdma_ports(struct rdma_ports *ports);
 /* A QP that never got a port counts for the first. */
 struct rdma_port port_of_record(const struct record *record);
-/* One of the port's files, interned, without the number before a state. NULL if unreadable. */
+/* One of the port's files, interned, without a state's number. NULL if unreadable. */
 const char *port_attribute(const struct rdma_port *port, const char *name);
 /* Adds the network interfaces that give the port its addresses. */
 void find_port_interfaces(const struct rdma_port *port, struct map *names);

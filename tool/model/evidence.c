@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "model/evidence.h"
 
+/* checkpatch: ignore BRACKET_SPACE, since a row begins with an index. */
 #define ROW(evidence, sentence) [evidence] = { #evidence, sentence }
 
 static const struct {

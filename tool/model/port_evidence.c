@@ -24,7 +24,8 @@ static struct span span_of(const struct record *record, struct evidence_set of_c
 	struct span span = { earliest_mono(record) - origin, 0, 0, EVENT_DELAY };
 
 	if (has_evidence(of_cause, NO_PROGRESS)) {
-		span.earliest = span.latest = record_seconds(record, KEY_STALLED_MONO) - origin;
+		span.earliest = record_seconds(record, KEY_STALLED_MONO) - origin;
+		span.latest = span.earliest;
 		span.lead = 2 * EVENT_DELAY;
 	} else if (has_any_evidence(of_cause, EVIDENCE(OWNER_GAVE_UP, REQUEST_UNANSWERED,
 						       REPLY_UNANSWERED, PEER_DISCONNECTED))) {
@@ -67,7 +68,8 @@ static bool next_outage(const struct record *record, unsigned int *next, double 
 {
 	double early_up = -INFINITY;
 
-	*down = *up = INFINITY;
+	*down = INFINITY;
+	*up = INFINITY;
 	while (*next < record->event_count && isinf(*up)) {
 		const struct ring_event *event = &record->events[(*next)++];
 		double at = event_offset(event);

@@ -62,7 +62,7 @@ static int cycle_in_child(size_t size)
 static int move(struct ibv_qp_attr attr, int mask)
 {
 	if (!qp)
-		errx(2, "there is no QP to move");
+		errx(2, "there is no QP yet");
 	return ibv_modify_qp(qp, &attr, IBV_QP_STATE | mask);
 }
 

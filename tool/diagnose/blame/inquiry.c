@@ -143,7 +143,8 @@ void inquiry_add(struct inquiry *inquiry, const struct sign *sign)
 	kept = &inquiry->signs[index];
 	peer_outlived = kept->peer_outlived || sign->peer_outlived;
 	/* A port's last return counts. */
-	if ((compare_signs(sign, kept) < 0) != (sign->kind == SIGN_PORT_UP))
+	if (sign->kind == SIGN_PORT_UP ? compare_signs(sign, kept) >= 0 :
+					 compare_signs(sign, kept) < 0)
 		*kept = *sign;
 	kept->peer_outlived = peer_outlived;
 }

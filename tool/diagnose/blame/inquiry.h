@@ -94,7 +94,7 @@ struct sign {
 	bool is_of_whole_job; /* its cancellation, which is of no host */
 	bool of_kernel; /* its owner does not abort, and so passes nothing on */
 	bool is_paired; /* @whom comes from the record of the other end */
-	bool is_doubtful; /* a fault that may have come later, or have another cause than it seems */
+	bool is_doubtful; /* a fault that may have come later, or have another cause */
 	bool peer_outlived; /* the other end of its QP was well afterwards */
 
 	/* What link_signs() finds. */

@@ -56,7 +56,8 @@ static void hand_out_signs(struct inquiry *inquiry)
 			party->faults = sign;
 		if (list_of(sign) == COMPLAINTS && !party->complaint_count++)
 			party->complaints = sign;
-		if (is_complaint(sign) && (peer = sign->whom.party)) {
+		peer = sign->whom.party;
+		if (is_complaint(sign) && peer) {
 			peer->has_more_accusers |= peer->accuser && peer->accuser != party;
 			peer->accuser = party;
 		}

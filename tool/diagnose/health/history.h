@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the module knows of a port's or an adapter's past. Times are monotonic, or 0 for never. */
+/* What the module knows of a port's or an adapter's past. Times are monotonic; 0 is never. */
 #ifndef TOOL_DIAGNOSE_HEALTH_HISTORY_H
 #define TOOL_DIAGNOSE_HEALTH_HISTORY_H
 

@@ -147,7 +147,7 @@ static const char *create(struct devx_qp *qp, const struct loopback *loop,
 	qp->object = mlx5dv_devx_obj_create(loop->verbs, &in, sizeof(in), &out,
 					    SHORT_WORDS * sizeof(__be32));
 	qp->qpn = get(&out, QPN);
-	return qp->object ? NULL : could_not("create a QP through DEVX");
+	return qp->object ? NULL : could_not("make a QP through DEVX");
 }
 
 static const char *move(const struct devx_qp *qp, enum opcode opcode, struct command *in)

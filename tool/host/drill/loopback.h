@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* RC QPs of our own that talk to each other on one port. Functions return NULL, or what went wrong. */
+/* Our own RC QPs, which talk to each other on one port. Functions return NULL, or the error. */
 #ifndef TOOL_HOST_DRILL_LOOPBACK_H
 #define TOOL_HOST_DRILL_LOOPBACK_H
 

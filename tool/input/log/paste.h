@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* Leaves printable ASCII with single spaces, and no quoting or marks. Returns false if it was so. */
+/* Leaves printable ASCII with single spaces, and no quoting or marks. False if it was so. */
 bool clean_line(struct text *line);
 /* Only colours and unusual spaces, and only if its start has any. Returns the new length. */
 size_t undecorate(char *line, size_t length);

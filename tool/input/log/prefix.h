@@ -23,7 +23,7 @@ struct prefix {
 	size_t labels_length;
 	/* The part of that which cannot be the start of a message. "node1: " can. */
 	size_t certain_length;
-	bool starts_message; /* it has a time or a library's prefix, so it continues no other line */
+	bool starts_message; /* it has a time or a library's prefix, so it continues no line */
 	const char *body; /* what follows a library's prefix */
 	const char *rest; /* NULL once the innermost prefix has been read */
 };

@@ -31,8 +31,8 @@ struct log_reader {
 	/* Optional. With it, the message of such an entry makes no observation. */
 	void (*take_entry)(void *context, const struct exported_entry *entry);
 	/*
-	 * Optional. Is offered each archive, unpacked dump and file of records first. It returns true
-	 * if it has read all of that, which is then no log.
+	 * Optional. Is offered each archive, unpacked dump and file of records first. It returns
+	 * true if it has read all of that, which is then no log.
 	 */
 	bool (*take_saved)(void *context, const char *path);
 	void *context;
