@@ -1,5 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
+# usage: blame.sh [perftest|mpi]
 # Real jobs crash, are killed, stop, end and are cancelled, and "blame" names the right rank or none.
 # long: Open MPI starts five times
 # deps: jobs
@@ -137,10 +138,10 @@ fabric_up rxe
 qperr_load
 ulimit -c 0
 must mpicc -o "$SCRATCH/ring" "$SELFTESTS/programs/mpi_ring/ring.c"
-for program in perftest mpi; do
-	check "$program: a rank that crashes is blamed" scoped job "$program" crashes 1
+for program in ${1:-perftest mpi}; do
 	check "$program: a rank that is killed is blamed" scoped job "$program" is_killed 1
 	check "$program: a rank that stops is blamed" scoped job "$program" stops 1
 	check "$program: a job that ends is blamed on nobody" scoped job "$program" ends
 	check "$program: a cancelled job is blamed on nobody" scoped job "$program" is_cancelled
+	check "$program: a rank that crashes is blamed" scoped job "$program" crashes 1
 done

@@ -82,7 +82,7 @@ static void write_implied_keys(struct text *text, const struct exported_entry *e
 			 moment, time, moment, entry->when.latest, time, entry->when.latest);
 	}
 	if (equals(exported_value(entry, "VERDICT"), "link_down"))
-		text_add(text, "  -0.000001 port_err\n");
+		text_add(text, "last_healthy_mono: %.6f\n  -2 port_err\n", entry->when.latest - 1);
 }
 
 static void write_events(struct text *text, const char *events)

@@ -337,7 +337,8 @@ static void put_answer(json *report, const struct finding *finding)
 			   "storm of pause frames, a file server or the scheduler.");
 	else if (finding->outcome == OUTCOME_NO_LEAD)
 		put_string(report, "advice",
-			   "Drain nothing yet. Add the other hosts' logs or dumps, and the "
+			   "Drain nothing yet. Add the hosts' dumps, or logs with their addresses, "
+			   "and the "
 			   "launcher's log. 'rdma-qperr explain' says what the errors mean.");
 }
 

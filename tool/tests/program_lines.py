@@ -84,7 +84,8 @@ GPU_JOBS = [
     (RETRY, ["Likely:? these two adapters cannot", "NCCL_IB_HCA"]),
     (RETRY + " localGid fe80::200:5eff:fe00:5301 remoteGidsfe80::200:5eff:fe00:5302",
      ["Likely:? the GID index picks a link-local", "NCCL_IB_GID_INDEX"]),
-    (INFO + "NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1:1/IB [RO]; OOB eno1:192.0.2.3<0>\n" + RETRY,
+    (INFO + "Bootstrap : Using eno1:192.0.2.3<0>\n" +
+     INFO + "NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1:1/IB [RO]; OOB eno1:192.0.2.3<0>\n" + RETRY,
      ["partitions", "!PFC|GID index"]),
     (RETRY.replace("=12", "=4"), ["Likely:? PCIe ACS", "NCCL_NET_GDR_LEVEL=0"]),
     (NCCL + ": Got CQE with error (devIndex=0, wr_id=0, qp_num=77)\n" + RETRY, ["QP 77 "]),

@@ -94,6 +94,30 @@ class Kinds(BlameTest):
         dumps.append(self.dump(record(status="live", local_lid=9, **plain), host="store"))
         self.assertHas(self.first(*dumps), kind="host", host="store", victims=2)
 
+    def test_logs_that_give_no_hosts_own_address(self):
+        def log(*complaints):
+            return self.file("".join(
+                f"[2026-03-01 04:05:{second:02}] gpu{host}:9:9 [0] NCCL WARN NET/IB : Got "
+                f"completion from peer 10.0.0.{peer}<1> with error 12, opcode 0\n"
+                for host, peer, second in complaints))
+
+        hub = log(*(pair for n in (1, 2, 3) for pair in ((n, 5, 0), (5, n, 0))))
+        self.assertHas(self.first(hub), kind="port", host="gpu5")
+        ring = log(*((n, n + 1, 50 - 5 * n) for n in range(1, 8)))
+        self.assertHas(self.first(ring), address="10.0.0.8", confidence="open")
+        at_once = log(*((n, n + 1, 0) for n in range(8)))
+        self.assertEqual(self.json("blame", at_once)["suspects"], [])
+
+    def test_entries_with_few_fields(self):
+        export = "".join(json.dumps({
+            "_HOSTNAME": name(host), "__REALTIME_TIMESTAMP": "1772373200000000", "MESSAGE": "",
+            **{f"RDMA_QPERR_{key}": value for key, value in dict(
+                KIND="failure", DEVICE="mlx5_0", QPN="7", PEER=peer, CAUSE="wc_retry_exc_err",
+                REASON="transport retry counter exceeded (status 12)", VERDICT=verdict).items()}
+        }) + "\n" for host, peer, verdict in ((1, "10.0.0.5", "undetermined"),
+                                              (5, "10.0.0.1", "link_down")))
+        self.assertHas(self.first(self.file(export)), kind="port", host="node5")
+
     def test_a_launchers_log_alone_names_the_rank(self):
         others = "srun: error: node[1-2]: tasks 0-4: Terminated\n"
         for how in ("Segmentation fault", "Killed", "Exited with exit code 1"):
@@ -117,6 +141,13 @@ class Inputs(BlameTest):
             for _ in range(3):
                 chance.shuffle(files)
                 self.assertEqual(self.json(command, *files, files[0]), expected)
+
+    def test_a_record_and_a_launchers_report_of_one_death_are_one_incident(self):
+        crash = job("crash")
+        log = self.file(f"mpirun noticed that process rank {crash.culprit} with PID 0 on node "
+                        f"{name(crash.culprit)} exited on signal 11\n")
+        dumps = self.inputs(crash, "dumps")
+        self.assertEqual(self.json("blame", dumps, log), self.json("blame", dumps))
 
     def test_archives_compression_and_pipes(self):
         crash = job("crash")

@@ -149,21 +149,12 @@ void inquiry_add(struct inquiry *inquiry, const struct sign *sign)
 	kept->peer_outlived = peer_outlived;
 }
 
-static void free_with_values(struct map *map)
-{
-	size_t i;
-
-	for (i = 0; i < map->count; i++)
-		free(map->entries[i]->value);
-	map_free(map);
-}
-
 void inquiry_free(struct inquiry *inquiry)
 {
 	free(inquiry->signs);
-	free_with_values(&inquiry->parties);
-	free_with_values(&inquiry->places);
-	free_with_values(&inquiry->processes);
+	map_free_with_values(&inquiry->parties);
+	map_free_with_values(&inquiry->places);
+	map_free_with_values(&inquiry->processes);
 	map_free(&inquiry->repeats);
 }
 

@@ -444,6 +444,14 @@ static const void *by_complainer(const struct sign *sign)
 	return (is_complaint(sign) && !sign->cause) || is_host_fault(sign) ? sign->who.party : NULL;
 }
 
+/* A record and a launcher's log tell of one death. */
+static const void *by_death(const struct sign *sign)
+{
+	if (!is_fault(sign) || !sign->who.rank)
+		return NULL;
+	return intern_format("%zu %s %d", sign->who.party->index, sign->who.rank, sign->kind);
+}
+
 /* A switch takes many ports with it. */
 static const void *by_dead_port(const struct sign *sign)
 {
@@ -505,8 +513,8 @@ static void join_by(struct sign **in_order, size_t count, incident_key *key_of)
 
 static void find_incidents_of_signs(struct inquiry *inquiry)
 {
-	static incident_key *const keys[] = { by_job, by_target, by_complainer, by_dead_port,
-					      by_lack_of_job };
+	static incident_key *const keys[] = { by_job,	     by_death,	   by_target,
+					      by_complainer, by_dead_port, by_lack_of_job };
 	AUTO_FREE struct sign **in_order = allocate(inquiry->count, sizeof(void *));
 	size_t i;
 

@@ -83,16 +83,7 @@ static void *slot_of(struct map *map, const void *pointer, size_t size)
 	return entry->value;
 }
 
-static void free_slots(struct map *map)
-{
-	size_t i;
-
-	for (i = 0; i < map->count; i++)
-		free(map->entries[i]->value);
-	map_free(map);
-}
-
-#define AUTO_SLOTS __attribute__((cleanup(free_slots)))
+#define AUTO_SLOTS __attribute__((cleanup(map_free_with_values)))
 
 /* Least squares, with a start of its own for each root. */
 static struct trend find_trend(struct sign **signs, size_t count, struct map *trees)
@@ -336,6 +327,46 @@ static bool is_everywhere(struct tally **all, size_t count)
 	return count >= CROWD && all[0]->edges * 2 <= edges && all[0]->edges <= 2 * all[1]->edges;
 }
 
+/* The host that complains of everyone has the address that everyone complains of. */
+static struct tally *both_sides_of_hub(struct tally **all, size_t count)
+{
+	size_t i;
+
+	for (i = 0; count >= 2 && i < 2; i++) {
+		if (all[i]->suspect.charge == CHARGE_CUT_OFF &&
+		    !all[i]->suspect.actor->party->has_address &&
+		    all[!i]->suspect.actor->party->is_address && all[1]->edges > 1 &&
+		    all[1]->edges * 2 >= all[0]->edges &&
+		    (count == 2 || all[2]->edges * 2 <= all[1]->edges))
+			return all[i];
+	}
+	return NULL;
+}
+
+/* If no host's address is known, no complaint can be followed to the next. */
+static bool is_unmapped(struct tally **all, size_t count)
+{
+	size_t i;
+
+	for (i = 0; i < count; i++) {
+		if (all[i]->suspect.sign->who.party->has_address || all[i]->edges > 2)
+			return false;
+	}
+	return true;
+}
+
+/* Then only the times are left. */
+static void choose_first(struct finding *finding, struct tally **all, size_t count)
+{
+	sort(all, count, sizeof(void *), by_onset);
+	if (!all[0]->timed)
+		finding->outcome = OUTCOME_NO_LEAD;
+	else if (onset_of(all[1]) - onset_of(all[0]) > TIGHT_SECONDS)
+		name_suspect(finding, all[0], false);
+	else
+		finding->outcome = OUTCOME_ALL_AT_ONCE;
+}
+
 static void choose(struct finding *finding, struct tally **all, size_t count,
 		   const struct trend *trend)
 {
@@ -350,8 +381,12 @@ static void choose(struct finding *finding, struct tally **all, size_t count,
 	sort(all, early, sizeof(void *), by_edges);
 	if (mutual && (!trend->is_cascade || !(onset_of(mutual) > onset_of(all[0]) + width))) {
 		name_suspect(finding, mutual, true);
+	} else if (both_sides_of_hub(all, early)) {
+		name_suspect(finding, both_sides_of_hub(all, early), true);
 	} else if (!trend->is_cascade && is_everywhere(all, early)) {
 		finding->outcome = OUTCOME_ALL_AT_ONCE;
+		if (is_unmapped(all, early))
+			choose_first(finding, all, early);
 	} else {
 		name_suspect(finding, all[0], early == 1 || all[0]->edges > 2 * all[1]->edges);
 		for (i = 1; i < early && all[i]->edges * 2 >= all[0]->edges; i++)

@@ -314,6 +314,8 @@ const struct format gpu_formats[] = {
 	  .refine = read_nccl_call },
 	{ NCCL, "NET/IB : Using [0]{*}OOB {text:w}:{address:w}<", .info = &adapters_in_use,
 	  .refine = read_adapter_list, .is_evidence = true },
+	{ NCCL, "NCCL INFO Bootstrap{*}Using {text:w}:{address:w}<", .info = &adapters_in_use,
+	  .is_evidence = true },
 	{ NCCL, "No device found", MARKS("NET/IB"), .info = &no_nccl_device },
 	{ NCCL, "Error: network IB not found", .call = CALL_FIND_DEVICE },
 	{ NCCL, "GID table changed", { NCCL_PORT }, MEANS(EVENT, EVENT_GID_CHANGE) },
