@@ -52,6 +52,10 @@ cancelled_jobs_are_silent() {
 }
 
 cgroup_v1_outranks_the_environment() {
+	if ! grep -q ^freezer /proc/cgroups; then
+		skip_case "this kernel has no freezer controller"
+		return
+	fi
 	cgroup_enter slurm/uid_0/job_88/step_0/task_5 -t cgroup -o freezer
 	SLURM_JOB_ID=1 rank_start && rank_gets KILL || return
 	expect_key cgroup /slurm/uid_0/job_88/step_0/task_5
