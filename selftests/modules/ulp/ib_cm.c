@@ -88,10 +88,21 @@ static int prepare(struct ulp *ulp, char **argv)
 	return PTR_ERR_OR_ZERO(ulp->listener);
 }
 
+/* No one header declares hex2bin() on every kernel. */
 static int set_refusal(struct ulp *ulp, char **argv)
 {
+	char digits[3];
+	int err = 0;
+	size_t i;
+
 	ulp->cm_reason = ulp_number(argv[0]);
-	return hex2bin(ulp->cm_data, argv[1], sizeof(ulp->cm_data));
+	if (strlen(argv[1]) != 2 * sizeof(ulp->cm_data))
+		return -EINVAL;
+	for (i = 0; i < sizeof(ulp->cm_data) && !err; i++) {
+		strscpy(digits, argv[1] + 2 * i, sizeof(digits));
+		err = kstrtou8(digits, 16, &ulp->cm_data[i]);
+	}
+	return err;
 }
 
 static int request(struct ulp *ulp, char **argv)
