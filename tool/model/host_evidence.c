@@ -21,10 +21,11 @@
 /* -1 if unknown. */
 static int64_t packets_between(const struct record *record, enum key first, enum key last)
 {
-	if (!record_get(record, first) || !record_get(record, last) ||
-	    driver_named(record_get(record, KEY_DRIVER))->hides_psns)
+	int64_t from = record_number(record, first), to = record_number(record, last);
+
+	if (from < 0 || to < 0 || driver_named(record_get(record, KEY_DRIVER))->hides_psns)
 		return -1;
-	return (record_number(record, last) - record_number(record, first)) & PSN_MASK;
+	return (to - from) & PSN_MASK;
 }
 
 static bool received_packets(const struct record *record)

@@ -94,5 +94,7 @@ class Reading(ToolTest):
             dump = self.dump(failures=damaged)
             self.json("-d", "list", "--from", dump)
             self.text("-d", "watch", "--from", dump)
+            self.json("incidents", dump)
+            self.json("blame", dump)
             self.json("merge", dump, dump)
             self.text("merge", "--html", dump)
