@@ -144,7 +144,7 @@ static void read_gid(struct qperr_record *rec, struct ib_device *ibdev, u8 port)
 		path->local_gid = gid->gid;
 		path->gid_type = gid->gid_type;
 		path->has_local_gid = true;
-		path->has_netdev = netdev;
+		path->has_netdev = !!netdev;
 		qperr_interface_copy(&rec->facts.interface, netdev);
 		qperr_record_unlock(rec, flags);
 	}

@@ -74,8 +74,11 @@ bool qperr_capture_end(struct qperr_record *rec)
 	unsigned long flags;
 
 	might_sleep();
-	if (!qperr_record_lock(rec, flags))
+	raw_spin_lock_irqsave(&rec->lock, flags);
+	if (rec->ended) {
+		qperr_record_unlock(rec, flags);
 		return false;
+	}
 	qperr_teardown_unseen(rec);
 	WRITE_ONCE(rec->ended, true);
 	qperr_counters_record_ended(rec);

@@ -86,7 +86,8 @@ static void word_stall(struct qperr_text *line, const char *device, const struct
 }
 
 static void write_line(struct qperr_record *rec, const struct qperr_facts *facts,
-		       typeof(word_stall) *word)
+		       void (*word)(struct qperr_text *line, const char *device,
+				    const struct qperr_ulp *ulp, const struct qperr_facts *facts))
 {
 	static char buffer[768], name[IB_DEVICE_NAME_MAX];
 	struct qperr_log_budget *budget = budget_of(rec->dev, qperr_holder_of(&facts->owner),

@@ -115,7 +115,11 @@ int pci_add_adapter(struct adapter *adapter)
 
 	adapter->sysdata.domain = FIRST_DOMAIN + adapter->index;
 	adapter->sysdata.node = NUMA_NO_NODE;
-	adapter->window = (struct resource)DEFINE_RES_MEM(adapter->bar, BAR_SIZE);
+	adapter->window = (struct resource){
+		.start = adapter->bar,
+		.end = adapter->bar + BAR_SIZE - 1,
+		.flags = IORESOURCE_MEM,
+	};
 	adapter->bus_numbers = (struct resource){ .flags = IORESOURCE_BUS };
 	pci_add_resource(&resources, &adapter->window);
 	pci_add_resource(&resources, &adapter->bus_numbers);
