@@ -58,7 +58,7 @@ dump_has_the_hosts_state() {
 	expect_dumps 1,2 || return
 	expect_equal "the modes" "$(stat -c %a "$DISK/dumps" "${DUMPS[0]}" | xargs)" '700 600'
 	must tar -xf "${DUMPS[0]}" -C "$SCRATCH"
-	for member in 'manifest dump_format: 1' 'summary.txt Incident 1 *2 QPs*undetermined' \
+	for member in 'manifest dump_format: 1' 'summary.txt undetermined*Incident    1 *2 QPs' \
 		'kernel.log rdma_qperr: * failed: qperr_ulp' 'events device_added' 'host/qps GSI' \
 		"host/links $NETDEV_A*mtu 1500" "host/neighbours $MAC_B" 'host/versions Linux version' \
 		"devices/$DEV_A/counters retry_exceeded_err: 2" "devices/$DEV_A/gids ffff:c000:0201" \

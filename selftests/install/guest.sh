@@ -92,7 +92,7 @@ anyone_can_read_a_copy() {
 sos_collects_it() {
 	expect sos report --batch --build --only-plugins rdma_qperr --tmp-dir "$SCRATCH" >"$RESULTS/sos.log"
 	expect test -f "$SCRATCH"/sosreport-*"${DUMPS[0]}"
-	expect grep -q 'Incident 1' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/*incidents
+	expect grep -q 'Incident  *1 at' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/*incidents
 	expect grep -q 'failed: nvme_rdma' "$SCRATCH"/sosreport-*/sos_commands/rdma_qperr/journalctl*identifier*
 	# sos gives up on a slow listing of units. Until systemd has finished it, no service starts.
 	wait_for 600 systemctl show --property=Version >/dev/null
