@@ -163,7 +163,9 @@ static bool driver_awaits(struct adapter *adapter, unsigned int slot)
 	struct mlx5_core_dev *mdev = pci_get_drvdata(pdev);
 	struct mlx5_cmd_work_ent *entry = mdev ? READ_ONCE(mdev->cmd.ent_arr[slot]) : NULL;
 
-	return entry && test_bit(MLX5_CMD_ENT_STATE_PENDING_COMP, &entry->state);
+	/* It rings as its work ends. An answer before that would free the entry under it. */
+	return entry && test_bit(MLX5_CMD_ENT_STATE_PENDING_COMP, &entry->state) &&
+	       !work_busy(&entry->work);
 }
 
 /*
