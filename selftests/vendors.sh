@@ -45,13 +45,16 @@ expect_verdict() {
 	expect_answer '[.verdict, .confidence, .diagnosis.candidates[]?.verdict] | join(" ")' "$1"
 }
 
+TIMED_OUT='undetermined open peer_went_silent never_reached_peer packet_loss rdma_blocked'
+TIMED_OUT+=' mtu_black_hole peer_closed_first peer_failed_first bad_address peer_process_died'
+
 bnxt_re_timeout() {
 	adapter_says requester 2 $QP_ACCESS_ERR
 	expect_key cause adapter_code
 	expect_key adapter_code_of requester
 	expect_key adapter_status 12
 	expect_log_count 1 "rdma_qperr: $DEV_A/1 qp $ULP_QPN failed: * (status 12)*requester code 0x02*"
-	expect_verdict 'undetermined * never_reached_peer peer_went_silent *peer_failed_first'
+	expect_verdict "$TIMED_OUT"
 	expect_answer .vendor_code '*REQ_TIMEOUT_RETRY_LIMIT*'
 }
 
@@ -59,7 +62,7 @@ bnxt_re_timeout() {
 bnxt_re_raises_no_event() {
 	adapter_says responder 6
 	expect_key adapter_code_of responder
-	expect_verdict 'bad_rkey certain'
+	expect_verdict 'bad_rkey likely'
 }
 
 bnxt_re_unknown_reason() {
@@ -96,7 +99,7 @@ irdma_timeout() {
 		adapter_says "$build" 0x50a $QP_FATAL
 		expect_key reason "* (status 12), from the adapter's event code 0x50a"
 	done
-	expect_verdict 'undetermined * never_reached_peer peer_went_silent *peer_failed_first'
+	expect_verdict "$TIMED_OUT"
 }
 
 irdma_unknown_build() {

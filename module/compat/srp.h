@@ -15,7 +15,10 @@ struct qperr_srp_channel {
 	void *target ____cacheline_aligned_in_smp;
 };
 
-/* The target is the host's private data. With another layout, returns NULL. */
+/*
+ * The target is the host's private data. With another layout, returns NULL.
+ * checkpatch: ignore CAMELCASE, since the name is SCSI's.
+ */
 static inline const struct Scsi_Host *qperr_srp_host(const struct ib_cq *cq)
 {
 	const struct qperr_srp_channel *channel;
