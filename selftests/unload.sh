@@ -80,7 +80,8 @@ removing_the_device_in_use() {
 	expect qps_find "$DEV_A" nvme_rdma || return
 	remove_with_files_open "$DEV_A" "${QPNS[0]}"
 	qperr_settle
-	expect_records 0 failures device="$DEV_A"
+	expect_records 2 failures device="$DEV_A"
+	expect_records 2 failures device="$DEV_A" owner=nvme_rdma cause=device_reset
 	must device_add "$DEV_A" rxe "$NETDEV_A"
 	nvme_connect keep_alive_tmo=30
 	data_survives_the_trip
