@@ -185,7 +185,8 @@ lesser_dumps_go_first() {
 stall_gets_a_dump() {
 	start_afresh
 	qperr_reload stall_after=1
-	fault_start rnr=7 "${CONNECTED[@]}" client.send=64 pause=posted
+	# rxe counts the wait for a receive against the ACK timeout, which must not end the stall.
+	fault_start rnr=7 timeout=26 "${CONNECTED[@]}" client.send=64 pause=posted
 	wait_for 120 records_find stalls pid="$FAULT_PID" || return
 	collect_quickly
 	DUMPS=("$DISK"/dumps/*)
