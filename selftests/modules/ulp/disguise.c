@@ -79,13 +79,12 @@ static int adapter_event(struct ulp *ulp, char **argv)
 static int force_error_state(struct ulp *ulp, char **argv)
 {
 	struct ib_device *ibdev = ulp_find_device(argv[0]);
-	void (*enter)(void *adapter, bool force);
 	unsigned long address;
 
 	if (!ibdev || kstrtoul(argv[1], 16, &address) || !address)
 		return -EINVAL;
-	enter = (void *)address;
-	enter(dev_get_drvdata(ibdev->dev.parent), true);
+	ulp->reset = (void *)address;
+	ulp->adapter_to_reset = dev_get_drvdata(ibdev->dev.parent);
 	return 0;
 }
 

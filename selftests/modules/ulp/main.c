@@ -76,6 +76,10 @@ static ssize_t write_command(struct file *file, const char __user *from, size_t 
 	down_read(&devices_rwsem);
 	err = run(ulp, strim(line));
 	up_read(&devices_rwsem);
+	/* It takes the driver's lock, under which devices are added. */
+	if (ulp->reset)
+		ulp->reset(ulp->adapter_to_reset, true);
+	ulp->reset = NULL;
 	strlcat(ulp->reply, "\n", sizeof(ulp->reply));
 	*at = 0;
 	return err ?: size;

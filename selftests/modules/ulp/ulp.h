@@ -52,6 +52,8 @@ struct ulp {
 	u8 cm_data[8];
 	char owner[16]; /* as its PDs name it */
 	char reply[512];
+	void (*reset)(void *adapter, bool force); /* called once the command has ended */
+	void *adapter_to_reset;
 };
 
 struct ulp_command {
