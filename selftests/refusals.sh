@@ -129,6 +129,7 @@ refused_memory() {
 
 # cgroup_refuses RESOURCE LIMIT COMMAND...: the limit is on the cgroup above the program's.
 cgroup_refuses() {
+	[[ -d $GROUPS_ROOT/job ]] || { skip_case "this kernel has no RDMA cgroup" && return; }
 	must put "$GROUPS_ROOT/job/rdma.max" "$DEV_A hca_handle=max hca_object=max"
 	must put "$GROUPS_ROOT/job/rdma.max" "$DEV_A $1=$2"
 	run in_cgroup "${@:3}"
@@ -138,6 +139,7 @@ cgroup_refuses() {
 }
 
 cgroups_up() {
+	grep -q ^rdma /proc/cgroups || return 0
 	must mkdir "$GROUPS_ROOT"
 	must mount -t cgroup2 none "$GROUPS_ROOT"
 	defer umount "$GROUPS_ROOT"
