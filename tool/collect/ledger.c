@@ -233,17 +233,8 @@ int ledger_save(const struct ledger *ledger)
 	return replace_file(LEDGER_PATH, &text);
 }
 
-static void free_with_values(struct map *map)
-{
-	size_t i;
-
-	for (i = 0; i < map->count; i++)
-		free(map->entries[i]->value);
-	map_free(map);
-}
-
 void ledger_free(struct ledger *ledger)
 {
-	free_with_values(&ledger->shares);
-	free_with_values(&ledger->saved);
+	map_free_with_values(&ledger->shares);
+	map_free_with_values(&ledger->saved);
 }

@@ -114,15 +114,3 @@ struct common_address find_common(const struct fleet *fleet, struct end **failur
 	common.end = end_with_address(fleet, common.address);
 	return common;
 }
-
-/* A root cause, over a pointer to the peer, over an open question, over a refused reconnect. */
-int weight_of(const struct end *end)
-{
-	enum fault_class fault_class = end->diagnosis.verdict->fault_class;
-
-	if (is_connect_failure(&end->qp.cause))
-		return 0;
-	if (fault_class == CLASS_UNKNOWN)
-		return 1;
-	return fault_class == CLASS_VICTIM_OF_FAILURE ? 2 : 3;
-}

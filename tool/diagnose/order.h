@@ -24,7 +24,5 @@ struct failure_order who_was_first(const struct end *end);
 bool speaks_for_connection(const struct end *end);
 /* The address that most failed connections touch, if they lead to more than one other. */
 struct common_address find_common(const struct fleet *fleet, struct end **failures, size_t count);
-/* Of an incident's failures, the one with the greatest weight gives its verdict. */
-int weight_of(const struct end *end);
 
 #endif

@@ -106,11 +106,6 @@ const char *try_stall(struct trial *trial)
 	return judge_records(trial, waiting, idle, posted);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	return compare_numbers(*(const double *)a, *(const double *)b);
-}
-
 /* The driver answers this verb with the command that the companion sends. */
 const char *try_query_time(struct trial *trial)
 {
@@ -129,7 +124,7 @@ const char *try_query_time(struct trial *trial)
 			return could_not("query its QP");
 		times[i] = monotonic_now() - began;
 	}
-	sort(times, TIMED_QUERIES, sizeof(*times), compare_times);
+	sort(times, TIMED_QUERIES, sizeof(*times), compare_doubles);
 	median = times[TIMED_QUERIES / 2];
 	conclude(trial, ASSUME_QUERY_TIME, median < QUICK_QUERY_SECONDS,
 		 "%.0f us (median of %d, from %.0f to %.0f)", median * 1e6, TIMED_QUERIES,
